@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.jmca</groupId>
+    <artifactId>jmca-mpi-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>jmca-runtime</artifactId>
+  <description>One rank: its frameworks, communicators and routes.</description>
+
+  <properties>
+    <bundle.name>org.jmca.runtime</bundle.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.jmca</groupId>
+      <artifactId>jmca-spi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jmca</groupId>
+      <artifactId>jmca-support</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,30 @@
+package org.jmca.spi;
+
+import org.jspecify.annotations.Nullable;
+
+/** A failure below the API, which hands it to the error handler of the object concerned. */
+public final class MpiError extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final ErrorClass errorClass;
+  private final String detail;
+
+  /** The detail names the cause with its values: "rank 7 is outside a communicator of 4". */
+  public MpiError(ErrorClass errorClass, String detail) {
+    this(errorClass, detail, null);
+  }
+
+  public MpiError(ErrorClass errorClass, String detail, @Nullable Throwable cause) {
+    super(errorClass.describe() + ": " + detail, cause);
+    this.errorClass = errorClass;
+    this.detail = detail;
+  }
+
+  public ErrorClass errorClass() {
+    return errorClass;
+  }
+
+  public String detail() {
+    return detail;
+  }
+}
