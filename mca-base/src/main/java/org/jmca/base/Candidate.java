@@ -1,0 +1,10 @@
+package org.jmca.base;
+
+/** One component of one revision of a bundle, as a container holds it for all of its ranks. */
+public interface Candidate {
+  /** Who it says it is. */
+  Identity identity();
+
+  /** Where it came from, for messages: a file or a bundle's location. */
+  String origin();
+}

@@ -1,0 +1,14 @@
+package org.jmca.base;
+
+/** Hears what the container's own commands do to component bundles, on the container's thread. */
+public interface ContainerListener {
+  /**
+   * The instance's bundle is being stopped, updated or uninstalled, which cannot be refused. This
+   * runs within the STOPPING event, with the instance already out of new selections. Modules that
+   * are still open when it returns are closed.
+   */
+  void stopping(Instance<?> instance);
+
+  /** A bundle of an open framework has started, and the selection list allows its component. */
+  void started(Components<?> framework, Candidate candidate);
+}
