@@ -1,0 +1,183 @@
+package org.jmca.support.launch;
+
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The folders of one user's jobs on this host: {@code TMP/jmca-USER/JOB_ID}, where TMP is {@code
+ * JMCA_TMPDIR} or the JVM's temporary folder.
+ *
+ * <p>A process that keeps a job alive leaves a mark in its folder. The last to leave removes the
+ * folder, and the next job removes those whose marks all name dead processes.
+ */
+public final class JobFolders {
+  public static final String TMPDIR_VARIABLE = "JMCA_TMPDIR";
+
+  private static final String MARK = "held-by-";
+  private static final Set<PosixFilePermission> OWNER_ONLY =
+      PosixFilePermissions.fromString("rwx------");
+
+  /** How long a folder with no live mark is spared, as its job may be about to make one. */
+  private static final long UNMARKED_MILLIS = 60_000;
+
+  private static final int REMOVE_ATTEMPTS = 5;
+
+  private final Path root;
+
+  private JobFolders(Path root) {
+    this.root = root;
+  }
+
+  /** Makes the user's folder if need be, and refuses one that somebody else could enter. */
+  public static JobFolders open(Map<String, String> environment) throws IOException {
+    String chosen = environment.getOrDefault(TMPDIR_VARIABLE, "");
+    Path tmp = Path.of(chosen.isEmpty() ? System.getProperty("java.io.tmpdir") : chosen);
+    Path root = Files.createDirectories(tmp.toAbsolutePath()).resolve("jmca-" + userName());
+    createPrivate(root);
+    return new JobFolders(root);
+  }
+
+  /** The folder that holds the jobs' folders. */
+  public Path root() {
+    return root;
+  }
+
+  /** Makes or joins a job's folder for this process, and clears away what dead jobs left. */
+  public FolderHold enter(String jobId) throws IOException {
+    Path folder = root.resolve(jobId);
+    for (Path other : list(root, "")) {
+      if (!other.equals(folder) && isAbandoned(other)) {
+        remove(other);
+      }
+    }
+    createPrivate(folder);
+    Files.write(ownMark(folder), new byte[0]);
+    return new FolderHold(folder);
+  }
+
+  /** The folders of the jobs that are running. */
+  public List<Path> running() throws IOException {
+    List<Path> running = new ArrayList<>();
+    for (Path folder : list(root, "")) {
+      if (isHeld(folder)) {
+        running.add(folder);
+      }
+    }
+    return running;
+  }
+
+  /** Takes this process's mark away, and the folder too unless a live process holds it. */
+  static void leave(Path folder) throws IOException {
+    Files.deleteIfExists(ownMark(folder));
+    if (!isHeld(folder)) {
+      remove(folder);
+    }
+  }
+
+  /** Removes a folder with all that it holds. Others may be removing or filling it meanwhile. */
+  public static void remove(Path path) throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      for (Path child : list(path, "")) {
+        remove(child);
+      }
+      try {
+        Files.deleteIfExists(path);
+        return;
+      } catch (DirectoryNotEmptyException e) {
+        if (attempt == REMOVE_ATTEMPTS) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private static boolean isAbandoned(Path folder) throws IOException {
+    boolean marked = !list(folder, MARK).isEmpty();
+    long age = System.currentTimeMillis() - folder.toFile().lastModified();
+    return (marked || age > UNMARKED_MILLIS) && !isHeld(folder);
+  }
+
+  private static boolean isHeld(Path folder) throws IOException {
+    String here = markPrefix();
+    for (Path mark : list(folder, MARK)) {
+      String name = mark.getFileName().toString();
+      // Where hosts or containers share the folder, another's process id says nothing here.
+      if (!name.startsWith(here)
+          || ProcessHandle.of(Long.parseLong(name.substring(here.length()))).isPresent()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Path ownMark(Path folder) throws IOException {
+    return folder.resolve(markPrefix() + ProcessHandle.current().pid());
+  }
+
+  private static String markPrefix() throws IOException {
+    Path namespace = Path.of("/proc/self/ns/pid");
+    String space = Files.isSymbolicLink(namespace) ? Files.readSymbolicLink(namespace) + "" : "";
+    return MARK + Hosts.localName() + "-" + Integer.toHexString(space.hashCode()) + "+";
+  }
+
+  /** The entries whose names have a prefix; none for a file, a link or nothing. */
+  private static List<Path> list(Path folder, String prefix) throws IOException {
+    List<Path> entries = new ArrayList<>();
+    if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+      try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
+        for (Path entry : stream) {
+          if (entry.getFileName().toString().startsWith(prefix)) {
+            entries.add(entry);
+          }
+        }
+      } catch (NoSuchFileException | DirectoryIteratorException _) {
+        return List.of(); // Another process has just removed it.
+      }
+    }
+    return entries;
+  }
+
+  private static void createPrivate(Path folder) throws IOException {
+    if (!folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      Files.createDirectories(folder); // Windows gives each user a temporary folder of their own.
+      return;
+    }
+    try {
+      Files.createDirectory(folder, PosixFilePermissions.asFileAttribute(OWNER_ONLY));
+    } catch (FileAlreadyExistsException _) {
+      PosixFileAttributes found =
+          Files.readAttributes(folder, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+      if (!found.isDirectory()
+          || !found.permissions().equals(OWNER_ONLY)
+          || !found.owner().getName().equals(userName())) {
+        throw new IOException(
+            folder
+                + " is not a folder that only user "
+                + userName()
+                + " can enter; remove it, or set "
+                + TMPDIR_VARIABLE
+                + " to another place");
+      }
+    }
+  }
+
+  /** The owner of our files, also for a user id that has no name, as in many containers. */
+  private static String userName() throws IOException {
+    Path self = Path.of("/proc/self");
+    return Files.exists(self) ? Files.getOwner(self).getName() : System.getProperty("user.name");
+  }
+}

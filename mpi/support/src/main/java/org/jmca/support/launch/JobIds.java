@@ -1,0 +1,27 @@
+package org.jmca.support.launch;
+
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Draws the id and the secret of a new job. */
+public final class JobIds {
+  /** Names a job that jmca run did not start. */
+  public static final String NAME_VARIABLE = "JMCA_JOB_NAME";
+
+  private static final int SECRET_BYTES = 16;
+
+  private JobIds() {}
+
+  /** Short, because it is part of the paths of Unix sockets, which have about 100 bytes. */
+  public static String newId() {
+    int salt = ThreadLocalRandom.current().nextInt();
+    return ProcessHandle.current().pid() + "-" + HexFormat.of().toHexDigits(salt);
+  }
+
+  public static String newSecret() {
+    byte[] secret = new byte[SECRET_BYTES];
+    new SecureRandom().nextBytes(secret);
+    return HexFormat.of().formatHex(secret);
+  }
+}

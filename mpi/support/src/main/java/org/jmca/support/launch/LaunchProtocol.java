@@ -1,0 +1,25 @@
+package org.jmca.support.launch;
+
+/**
+ * How a rank finds {@code jmca run}. It connects to a port on loopback and sends {@link
+ * Frame.Kind#HELLO}. From then on it sends requests, and the launcher answers each under its tag.
+ */
+public final class LaunchProtocol {
+  /** Both ends must speak the same one. */
+  public static final String NAME = "jmca-run/1";
+
+  public static final String PORT_VARIABLE = "JMCA_LAUNCHER_PORT";
+  public static final String SECRET_VARIABLE = "JMCA_JOB_SECRET";
+  public static final String RANK_VARIABLE = "JMCA_RANK";
+
+  /** An address, not a name, since JVMs differ in which loopback they prefer. */
+  public static final String HOST = "127.0.0.1";
+
+  /** The longest frame from a connection that has not yet shown the secret, in bytes. */
+  public static final int MAX_HELLO_BYTES = 1024;
+
+  /** The longest frame of any kind, in bytes. */
+  public static final int MAX_FRAME_BYTES = 256 * 1024;
+
+  private LaunchProtocol() {}
+}

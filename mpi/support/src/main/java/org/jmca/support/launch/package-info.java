@@ -1,0 +1,7 @@
+/** What the jmca command and a rank both need: the protocol between them, and the job's folder. */
+@Export
+@Version("1.0.0")
+package org.jmca.support.launch;
+
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;
