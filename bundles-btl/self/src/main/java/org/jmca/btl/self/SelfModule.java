@@ -1,0 +1,64 @@
+package org.jmca.btl.self;
+
+import java.lang.foreign.Arena;
+import org.jmca.base.Scope;
+import org.jmca.spi.Peer;
+import org.jmca.spi.RankView;
+import org.jmca.spi.btl.BtlEndpoint;
+import org.jmca.spi.btl.BtlModule;
+import org.jspecify.annotations.Nullable;
+
+/** Reaches this rank alone. Its queue is made when the rank first sends to itself. */
+final class SelfModule implements BtlModule {
+  private final RankView rank;
+  private final Scope scope;
+  private final int eagerLimit;
+  private final int maxSendSize;
+  private volatile @Nullable Loopback loopback;
+
+  SelfModule(RankView rank, Scope scope, int eagerLimit, int maxSendSize) {
+    this.rank = rank;
+    this.scope = scope;
+    this.eagerLimit = eagerLimit;
+    this.maxSendSize = maxSendSize;
+  }
+
+  @Override
+  public byte[] address() {
+    return new byte[0];
+  }
+
+  @Override
+  public void start() {
+    // The queue asks to be polled while it holds something.
+  }
+
+  @Override
+  public boolean reaches(Peer peer, byte[] address) {
+    return peer.self();
+  }
+
+  @Override
+  public BtlEndpoint connect(Peer peer, byte[] address) {
+    Loopback queue = loopback;
+    if (queue == null) {
+      queue =
+          new Loopback(
+              scope.own(Arena.ofShared()),
+              rank.progress(),
+              rank.route(peer.index()),
+              eagerLimit,
+              maxSendSize);
+      loopback = queue;
+    }
+    return queue;
+  }
+
+  @Override
+  public void stop() {
+    Loopback queue = loopback;
+    if (queue != null) {
+      rank.progress().deactivate(queue);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package org.jmca.btl.sm;
+
+import java.lang.foreign.MemorySegment;
+import org.jmca.spi.Doorbell;
+import org.jmca.spi.btl.BtlEndpoint;
+
+/** The sending end of a {@link Ring}. */
+final class RingWriter implements BtlEndpoint {
+  private final MemorySegment ring;
+  private final Doorbell reader;
+  private final int area;
+  private final int eagerLimit;
+  private final int maxSendSize;
+
+  private int sequence;
+  private int position;
+  // The reader's word is a line that it owns, so it is read only when these say "full".
+  private int consumedSlots;
+  private int consumedBytes;
+  private long claimedHeader;
+  private int claimedEnd;
+
+  RingWriter(MemorySegment ring, Doorbell reader, int eagerLimit, int maxSendSize) {
+    this.ring = ring;
+    this.reader = reader;
+    this.area = Ring.area(ring);
+    int longest = Math.min(area / Ring.FRAGMENTS_PER_AREA, Ring.MAX_FRAGMENT);
+    this.eagerLimit = Math.clamp(eagerLimit, MIN_FRAGMENT, longest);
+    this.maxSendSize = Math.clamp(maxSendSize, MIN_FRAGMENT, longest);
+  }
+
+  @Override
+  public long claim(int tag, int length) {
+    long offset = Ring.slot(sequence) + Long.BYTES;
+    int end = position;
+    if (length > Ring.INLINE) {
+      int start = Ring.bulkStart(position, length, area);
+      offset = Ring.bulkOffset(start, area);
+      end = Ring.bulkEnd(start, length);
+    }
+    if (!hasRoom(end) && !hasRoomByNow(end)) {
+      return FULL;
+    }
+    claimedHeader = Ring.header(sequence, tag, length);
+    claimedEnd = end;
+    return offset;
+  }
+
+  @Override
+  public MemorySegment buffer() {
+    return ring;
+  }
+
+  @Override
+  public void commit() {
+    Ring.WORD.setRelease(ring, Ring.slot(sequence), claimedHeader);
+    sequence++;
+    position = claimedEnd;
+    reader.ring();
+  }
+
+  @Override
+  public int eagerLimit() {
+    return eagerLimit;
+  }
+
+  @Override
+  public int maxSendSize() {
+    return maxSendSize;
+  }
+
+  private boolean hasRoom(int end) {
+    return sequence - consumedSlots < Ring.SLOTS && end - consumedBytes <= area;
+  }
+
+  private boolean hasRoomByNow(int end) {
+    long consumed = (long) Ring.WORD.getAcquire(ring, Ring.CONSUMED);
+    consumedSlots = (int) (consumed >>> 32);
+    consumedBytes = (int) consumed;
+    return hasRoom(end);
+  }
+}

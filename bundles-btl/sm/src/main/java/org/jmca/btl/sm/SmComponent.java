@@ -1,0 +1,89 @@
+package org.jmca.btl.sm;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.file.Path;
+import org.jmca.base.McaComponent;
+import org.jmca.base.Offer;
+import org.jmca.base.Param;
+import org.jmca.spi.RankContext;
+import org.jmca.spi.RankView;
+import org.jmca.spi.btl.BtlComponent;
+import org.jmca.spi.btl.BtlEndpoint;
+import org.jmca.spi.btl.BtlModule;
+import org.jmca.support.SharedFile;
+
+/** Carries fragments between ranks of one host through a ring per pair. */
+@McaComponent(framework = "btl", name = "sm", aliases = "vader")
+public final class SmComponent implements BtlComponent {
+  private static final int SMALLEST_SHARE = 64 * 1024;
+
+  private static final Param<Integer> EXCLUSIVITY =
+      Param.integer(
+              "exclusivity", 65536, "Of the transports that reach a peer, the highest is used.")
+          .level(7);
+  private static final Param<Long> RING_SIZE =
+      Param.bytes("ring_size", "512k", "Bytes in each pair's ring, rounded down to a power of two.")
+          .range(1024, 1 << 28)
+          .level(5);
+  private static final Param<Long> SEGMENT_SIZE =
+      Param.bytes(
+              "segment_size",
+              "16m",
+              "Bytes for all rings of one rank. With many ranks on a host, rings shrink to fit, down to 64k.")
+          .atLeast(0)
+          .level(5);
+  private static final Param<Long> EAGER_LIMIT =
+      Param.bytes(
+              "eager_limit",
+              "16k",
+              "Longest message, with its header, sent before it is matched. The ring grows to hold four.")
+          .range(BtlEndpoint.MIN_FRAGMENT, Ring.MAX_FRAGMENT)
+          .level(4);
+  private static final Param<Long> MAX_SEND_SIZE =
+      Param.bytes(
+              "max_send_size",
+              "32k",
+              "Size of the pieces of a longer message; at most a quarter of the ring.")
+          .range(BtlEndpoint.MIN_FRAGMENT, Ring.MAX_FRAGMENT)
+          .level(4);
+  private static final Param<String> BACKING_DIRECTORY =
+      Param.string(
+              "backing_directory", "/dev/shm", "The file system that shared memory comes from.")
+          .level(3);
+
+  public SmComponent() {}
+
+  @Override
+  public Offer<BtlModule> query(RankContext context) {
+    RankView rank = context.rank();
+    try {
+      SharedFile file =
+          context
+              .scope()
+              .own(SharedFile.create(Path.of(context.get(BACKING_DIRECTORY)), rank.jobFolder()));
+      Arena arena = context.scope().own(Arena.ofShared());
+      return Offer.of(
+          new SmModule(rank, arena, Inbox.create(file, arena), sizes(context)),
+          context.get(EXCLUSIVITY));
+    } catch (IOException failure) {
+      String reason =
+          "no shared memory in " + context.get(BACKING_DIRECTORY) + " (" + failure + ")";
+      if (rank.localSize() > 1 && rank.isFirstToMention("btl-sm-unusable")) {
+        context.log().warn(reason + "; the job goes on with its other transports");
+      }
+      return Offer.decline(reason);
+    }
+  }
+
+  private static SmModule.Sizes sizes(RankContext context) {
+    int eagerLimit = context.get(EAGER_LIMIT).intValue();
+    long share = context.get(SEGMENT_SIZE) / Math.max(1, context.rank().localSize() - 1);
+    long wanted = Math.min(context.get(RING_SIZE), Math.max(share, SMALLEST_SHARE));
+    int needed = Integer.highestOneBit(2 * Ring.FRAGMENTS_PER_AREA * eagerLimit - 1);
+    return new SmModule.Sizes(
+        Math.max((int) Long.highestOneBit(wanted), needed),
+        eagerLimit,
+        context.get(MAX_SEND_SIZE).intValue());
+  }
+}

@@ -1,0 +1,42 @@
+package org.jmca.pml.ob1;
+
+import java.lang.foreign.MemorySegment;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.pml.ReceiveRequest;
+
+/** Copies between fragments and the program's buffers, whose arenas may close at any time. */
+final class Buffers {
+  private Buffers() {}
+
+  static void pack(
+      TypeMap type, Object base, long offset, long position, MemorySegment to, long at, int bytes) {
+    try {
+      type.pack(base, offset, position, to, at, bytes);
+    } catch (IllegalStateException | WrongThreadException closed) {
+      throw lost("send", closed);
+    }
+  }
+
+  /**
+   * Appends to a matched receive. A failure spoils that request only, which still takes its bytes.
+   */
+  static void append(ReceiveRequest request, MemorySegment from, long at, int bytes) {
+    try {
+      request.type().unpack(request.base(), request.offset(), request.position(), from, at, bytes);
+    } catch (IllegalStateException | WrongThreadException closed) {
+      request.spoil(lost("receive", closed));
+    }
+    request.advance(bytes);
+  }
+
+  private static MpiError lost(String operation, RuntimeException cause) {
+    return new MpiError(
+        ErrorClass.BUFFER,
+        cause instanceof WrongThreadException
+            ? "the buffer of a " + operation + " is confined to another thread"
+            : "the arena of a " + operation + " buffer was closed while the message was in flight",
+        cause);
+  }
+}

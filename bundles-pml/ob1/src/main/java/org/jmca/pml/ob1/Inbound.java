@@ -1,0 +1,100 @@
+package org.jmca.pml.ob1;
+
+import static org.jmca.spi.btl.BtlEndpoint.FULL;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.btl.Route;
+import org.jmca.spi.pml.ReceiveRequest;
+
+/** The receiver's half of the protocols, from one peer. */
+final class Inbound {
+  private static final long LARGEST_CREDIT_BATCH = 256 * 1024;
+
+  final ArrayDeque<ReceiveRequest> accepting = new ArrayDeque<>();
+  final ArrayDeque<ReceiveRequest> incoming = new ArrayDeque<>();
+  final ArrayDeque<Long> withdrawn = new ArrayDeque<>();
+  long creditOwed;
+
+  private final Route route;
+  private final long creditBatch;
+
+  Inbound(Route route, long window) {
+    this.route = route;
+    this.creditBatch = Math.min(window / 4, LARGEST_CREDIT_BATCH);
+  }
+
+  boolean hasWork() {
+    return !accepting.isEmpty() || !withdrawn.isEmpty() || creditOwed >= creditBatch;
+  }
+
+  /** Notes that an eager message takes no memory any more. Returns whether to tell the sender. */
+  boolean consumed(int payload) {
+    creditOwed += UnexpectedStore.cost(payload);
+    return creditOwed >= creditBatch;
+  }
+
+  void onData(MemorySegment data, long offset, int length) {
+    ReceiveRequest request = incoming.getFirst();
+    Buffers.append(request, data, offset, length);
+    if (request.position() == request.end()) {
+      incoming.removeFirst().complete();
+    }
+  }
+
+  void onBroken() {
+    ReceiveRequest request = incoming.removeFirst();
+    request.end(request.position());
+    request.fail(
+        new MpiError(
+            ErrorClass.BUFFER,
+            "%s lost its send buffer after %d bytes of the message with tag %d"
+                .formatted(route.peer(), request.position(), request.matchedTag())));
+  }
+
+  /** Sends the replies that the route has room for, and returns how many that was. */
+  int flush() {
+    int sent = 0;
+    while (!accepting.isEmpty() && accept(accepting.getFirst())) {
+      ReceiveRequest request = accepting.removeFirst();
+      sent++;
+      if (request.end() == 0) {
+        request.complete();
+      } else {
+        incoming.add(request);
+      }
+    }
+    while (!withdrawn.isEmpty() && sendNumber(Wire.CANCELLED, withdrawn.getFirst())) {
+      withdrawn.removeFirst();
+      sent++;
+    }
+    if (creditOwed >= creditBatch && sendNumber(Wire.CREDIT, creditOwed)) {
+      creditOwed = 0;
+      sent++;
+    }
+    return sent;
+  }
+
+  private boolean accept(ReceiveRequest request) {
+    long at = route.claim(Wire.ACCEPT, Wire.ACCEPT_SIZE);
+    if (at == FULL) {
+      return false;
+    }
+    Wire.putLong(route.buffer(), at, request.ticket());
+    Wire.putLong(route.buffer(), at + Wire.WANTED, request.end());
+    route.commit();
+    return true;
+  }
+
+  private boolean sendNumber(int kind, long number) {
+    long at = route.claim(kind, Long.BYTES);
+    if (at == FULL) {
+      return false;
+    }
+    Wire.putLong(route.buffer(), at, number);
+    route.commit();
+    return true;
+  }
+}

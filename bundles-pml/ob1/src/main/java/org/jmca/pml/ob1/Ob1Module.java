@@ -1,0 +1,154 @@
+package org.jmca.pml.ob1;
+
+import java.lang.foreign.MemorySegment;
+import org.jmca.pml.ob1.Pairs.Pair;
+import org.jmca.spi.Communicator;
+import org.jmca.spi.RankContext;
+import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.pml.Arrival;
+import org.jmca.spi.pml.Envelope;
+import org.jmca.spi.pml.PmlModule;
+import org.jmca.spi.pml.PmlState;
+import org.jmca.spi.pml.ReceiveRequest;
+import org.jmca.spi.pml.SendRequest;
+import org.jmca.spi.pml.Transfer;
+import org.jspecify.annotations.Nullable;
+
+/** Directs calls and fragments to the matcher and to each pair's two halves. */
+final class Ob1Module implements PmlModule {
+  private final Tickets tickets;
+  private final Pairs pairs;
+  private final Matcher matcher;
+
+  /** {@code window} is the eager credit that this rank has with each peer. */
+  Ob1Module(RankContext context, long window) {
+    Statistics statistics = new Statistics(context);
+    tickets = new Tickets(context);
+    pairs = new Pairs(context.rank(), window, tickets, statistics);
+    matcher = new Matcher(context, pairs, statistics);
+  }
+
+  @Override
+  public boolean trySend(
+      Communicator comm, int dest, int tag, Object base, long offset, long bytes, TypeMap type) {
+    return pairs.with(comm.remote().peer(dest)).out.trySend(comm, tag, base, offset, bytes, type);
+  }
+
+  @Override
+  public void send(SendRequest request) {
+    Pair pair = pairOf(request);
+    if (!pair.out.send(request)) {
+      pairs.attend(pair);
+    }
+  }
+
+  @Override
+  public void receive(ReceiveRequest request) {
+    matcher.receive(request);
+  }
+
+  @Override
+  public void receive(ReceiveRequest request, Arrival message) {
+    matcher.receive(request, message);
+  }
+
+  @Override
+  public @Nullable Envelope probe(Communicator comm, int source, int tag) {
+    return matcher.probe(comm.id(), source, tag);
+  }
+
+  @Override
+  public @Nullable Arrival matchedProbe(Communicator comm, int source, int tag) {
+    return matcher.matchedProbe(comm.id(), source, tag);
+  }
+
+  @Override
+  public void cancel(Transfer request) {
+    switch (request) {
+      case ReceiveRequest receive -> matcher.cancel(receive);
+      case SendRequest send -> {
+        Pair pair = pairOf(send);
+        pair.out.cancel(send);
+        pairs.attend(pair);
+      }
+    }
+  }
+
+  @Override
+  public void onFragment(Route from, int kind, MemorySegment data, long at, int length) {
+    int peer = from.peer().index();
+    if (kind == Wire.EAGER) {
+      matcher.onEager(
+          peer,
+          Wire.getLong(data, at + Wire.COMMUNICATOR),
+          Wire.getInt(data, at + Wire.SOURCE),
+          Wire.getInt(data, at + Wire.TAG),
+          data,
+          at + Wire.ENVELOPE_SIZE,
+          length - Wire.ENVELOPE_SIZE);
+    } else if (kind == Wire.DATA) {
+      pairs.with(peer).in.onData(data, at, length);
+    } else {
+      onControl(peer, kind, data, at);
+    }
+  }
+
+  @Override
+  public PmlState snapshot() {
+    return new PmlState(matcher.posted(), matcher.unexpected(), pairs.snapshot(), tickets.next());
+  }
+
+  @Override
+  public PmlState handOver() {
+    PmlState state = snapshot();
+    pairs.stop();
+    matcher.clear();
+    tickets.clear();
+    return state;
+  }
+
+  @Override
+  public void takeOver(PmlState state) {
+    tickets.skipTo(state.nextTicket());
+    matcher.restore(state.posted(), state.unexpected());
+    state.pairs().forEach(pairs::restore);
+  }
+
+  private void onControl(int peer, int kind, MemorySegment data, long at) {
+    Pair pair = pairs.with(peer);
+    switch (kind) {
+      case Wire.ANNOUNCE, Wire.CANCEL -> onAnnouncement(peer, kind, data, at);
+      case Wire.ACCEPT -> {
+        pair.out.accepted(
+            tickets.redeem(Wire.getLong(data, at)), Wire.getLong(data, at + Wire.WANTED));
+        pairs.attend(pair);
+      }
+      case Wire.CANCELLED -> {
+        SendRequest request = tickets.redeem(Wire.getLong(data, at));
+        pair.out.cancelling.remove(request);
+        request.completeCancelled();
+      }
+      case Wire.CREDIT -> pair.out.creditUsed -= Wire.getLong(data, at);
+      case Wire.BROKEN -> pair.in.onBroken();
+      default -> throw new IllegalStateException("ob1 has no fragment of kind " + kind);
+    }
+  }
+
+  private void onAnnouncement(int peer, int kind, MemorySegment data, long at) {
+    long communicator = Wire.getLong(data, at + Wire.COMMUNICATOR);
+    int source = Wire.getInt(data, at + Wire.SOURCE);
+    int tag = Wire.getInt(data, at + Wire.TAG);
+    long ticket = Wire.getLong(data, at + Wire.TICKET);
+    if (kind == Wire.CANCEL) {
+      matcher.onCancel(communicator, source, tag, ticket);
+    } else {
+      matcher.onAnnounce(
+          peer, communicator, source, tag, Wire.getLong(data, at + Wire.LENGTH), ticket);
+    }
+  }
+
+  private Pair pairOf(SendRequest request) {
+    return pairs.with(request.comm().remote().peer(request.rank()));
+  }
+}

@@ -1,0 +1,200 @@
+package org.jmca.pml.ob1;
+
+import static org.jmca.spi.btl.BtlEndpoint.FULL;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import org.jmca.spi.Communicator;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.pml.SendRequest;
+
+/** The sender's half of the protocols, towards one peer. */
+final class Outbound {
+  // One poll sends no more than this, so that two ranks that stream to each other both also read.
+  private static final int FRAGMENTS_PER_POLL = 4;
+
+  final ArrayDeque<SendRequest> queued = new ArrayDeque<>();
+  final ArrayDeque<SendRequest> streaming = new ArrayDeque<>();
+  final ArrayDeque<SendRequest> cancelling = new ArrayDeque<>();
+  long creditUsed;
+
+  private final Route route;
+  private final long window;
+  private final Tickets tickets;
+  private final Statistics statistics;
+
+  Outbound(Route route, long window, Tickets tickets, Statistics statistics) {
+    this.route = route;
+    this.window = window;
+    this.tickets = tickets;
+    this.statistics = statistics;
+  }
+
+  boolean hasWork() {
+    return !queued.isEmpty() || !streaming.isEmpty() || !cancelling.isEmpty();
+  }
+
+  boolean trySend(Communicator comm, int tag, Object base, long offset, long bytes, TypeMap type) {
+    return queued.isEmpty()
+        && mayBeEager(bytes)
+        && sendEager(comm, tag, base, offset, (int) bytes, type);
+  }
+
+  /** Returns false if the request had to queue. */
+  boolean send(SendRequest request) {
+    if (queued.isEmpty() && begin(request)) {
+      finishIfEager(request);
+      return true;
+    }
+    queued.add(request);
+    return false;
+  }
+
+  void accepted(SendRequest request, long bytesWanted) {
+    cancelling.remove(request);
+    request.end(bytesWanted);
+    if (bytesWanted == 0) {
+      request.complete();
+    } else {
+      streaming.add(request);
+    }
+  }
+
+  void cancel(SendRequest request) {
+    if (request.ticket() == 0) {
+      if (queued.remove(request)) {
+        request.completeCancelled();
+      }
+    } else if (tickets.isAnnounced(request) && !cancelling.contains(request)) {
+      cancelling.add(request);
+    }
+  }
+
+  /** Sends what the route has room for, and returns how many fragments that was. */
+  int flush() {
+    int sent = 0;
+    while (!queued.isEmpty() && begin(queued.getFirst())) {
+      finishIfEager(queued.removeFirst());
+      sent++;
+    }
+    while (!cancelling.isEmpty() && writeAnnouncement(Wire.CANCEL, cancelling.getFirst())) {
+      cancelling.removeFirst();
+      sent++;
+    }
+    for (int piece = 0; piece < FRAGMENTS_PER_POLL && !streaming.isEmpty(); piece++) {
+      if (!sendPiece(streaming.getFirst())) {
+        break;
+      }
+      sent++;
+    }
+    return sent;
+  }
+
+  private boolean mayBeEager(long bytes) {
+    return route.isOpen()
+        && bytes <= route.eagerLimit() - Wire.ENVELOPE_SIZE
+        && creditUsed + UnexpectedStore.cost((int) bytes) <= window;
+  }
+
+  /** Sends a request's first fragment. It completes nothing, as a listener may send in its turn. */
+  private boolean begin(SendRequest request) {
+    if (request.mode() == SendRequest.Mode.SYNCHRONOUS || !mayBeEager(request.bytes())) {
+      return announce(request);
+    }
+    try {
+      return sendEager(
+          request.comm(),
+          request.tag(),
+          request.base(),
+          request.offset(),
+          (int) request.bytes(),
+          request.type());
+    } catch (MpiError unreadable) {
+      request.spoil(unreadable);
+      return true;
+    }
+  }
+
+  private static void finishIfEager(SendRequest request) {
+    if (request.ticket() == 0) {
+      request.complete();
+    }
+  }
+
+  private boolean sendEager(
+      Communicator comm, int tag, Object base, long offset, int bytes, TypeMap type) {
+    long at = route.claim(Wire.EAGER, Wire.ENVELOPE_SIZE + bytes);
+    if (at == FULL) {
+      return false;
+    }
+    MemorySegment fragment = route.buffer();
+    Buffers.pack(type, base, offset, 0, fragment, at + Wire.ENVELOPE_SIZE, bytes);
+    Wire.putEnvelope(fragment, at, comm.id(), comm.rank(), tag);
+    route.commit();
+    creditUsed += UnexpectedStore.cost(bytes);
+    statistics.eagerSends.increment();
+    return true;
+  }
+
+  private boolean announce(SendRequest request) {
+    request.ticket(tickets.next());
+    if (!writeAnnouncement(Wire.ANNOUNCE, request)) {
+      request.ticket(0);
+      return false;
+    }
+    tickets.add(request);
+    statistics.rendezvousSends.increment();
+    return true;
+  }
+
+  private boolean writeAnnouncement(int kind, SendRequest request) {
+    long at = route.claim(kind, Wire.ANNOUNCE_SIZE);
+    if (at == FULL) {
+      return false;
+    }
+    MemorySegment fragment = route.buffer();
+    Wire.putEnvelope(fragment, at, request.comm().id(), request.comm().rank(), request.tag());
+    Wire.putLong(fragment, at + Wire.TICKET, request.ticket());
+    Wire.putLong(fragment, at + Wire.LENGTH, request.bytes());
+    route.commit();
+    return true;
+  }
+
+  private boolean sendPiece(SendRequest request) {
+    boolean broken = request.error() != null;
+    int bytes =
+        broken ? 0 : (int) Math.min(route.maxSendSize(), request.end() - request.position());
+    long at = route.claim(broken ? Wire.BROKEN : Wire.DATA, bytes);
+    if (at == FULL) {
+      return false;
+    }
+    if (!broken && !packPiece(request, at, bytes)) {
+      return sendPiece(request);
+    }
+    route.commit();
+    request.advance(bytes);
+    if (broken || request.position() == request.end()) {
+      streaming.removeFirst().complete();
+    }
+    return true;
+  }
+
+  private boolean packPiece(SendRequest request, long at, int bytes) {
+    try {
+      Buffers.pack(
+          request.type(),
+          request.base(),
+          request.offset(),
+          request.position(),
+          route.buffer(),
+          at,
+          bytes);
+      return true;
+    } catch (MpiError unreadable) {
+      request.spoil(unreadable);
+      return false;
+    }
+  }
+}

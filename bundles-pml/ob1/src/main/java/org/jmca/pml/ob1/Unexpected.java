@@ -1,0 +1,65 @@
+package org.jmca.pml.ob1;
+
+import java.lang.foreign.MemorySegment;
+import org.jmca.pml.ob1.KeyedQueues.Link;
+import org.jmca.spi.pml.Arrival;
+import org.jmca.spi.pml.Envelope;
+import org.jspecify.annotations.Nullable;
+
+/** A pooled record of a message that came before its receive. */
+final class Unexpected {
+  private static final byte POISON = (byte) 0xDB;
+
+  /** The eager payload, in its first {@link #length} bytes. */
+  final MemorySegment storage;
+
+  int peer;
+  long communicator;
+  int source;
+  int tag;
+  long length;
+  long order;
+
+  /** 0 for an eager message. */
+  long ticket;
+
+  @SuppressWarnings("unchecked")
+  private final @Nullable Link<Unexpected>[] links =
+      (Link<Unexpected>[]) new Link<?>[UnexpectedMessages.INDEXES];
+
+  Unexpected(int capacity) {
+    storage = MemorySegment.ofArray(new byte[capacity]);
+  }
+
+  Link<Unexpected> link(int index) {
+    Link<Unexpected> link = links[index];
+    if (link == null) {
+      link = new Link<>(this);
+      links[index] = link;
+    }
+    return link;
+  }
+
+  boolean isEager() {
+    return ticket == 0;
+  }
+
+  Envelope envelope() {
+    return new Envelope(communicator, source, tag, length);
+  }
+
+  /** A copy that needs neither the pool nor this bundle. */
+  Arrival toArrival() {
+    MemorySegment payload =
+        isEager()
+            ? MemorySegment.ofArray(new byte[(int) length]).copyFrom(storage.asSlice(0, length))
+            : null;
+    return new Arrival(peer, envelope(), payload, ticket);
+  }
+
+  void poison() {
+    storage.fill(POISON);
+    peer = -1;
+    length = -1;
+  }
+}

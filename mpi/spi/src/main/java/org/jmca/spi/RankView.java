@@ -1,0 +1,47 @@
+package org.jmca.spi;
+
+import java.nio.file.Path;
+import org.jmca.spi.btl.Route;
+import org.jmca.spi.pml.PmlModule;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * The rank that a component serves. Any thread may call these methods, unless one says otherwise.
+ */
+@ProviderType
+public interface RankView {
+  Peer self();
+
+  /** The number of ranks in this job. */
+  int worldSize();
+
+  /** The number of this job's ranks on this host. */
+  int localSize();
+
+  /** The job's owner-only folder on this host. */
+  Path jobFolder();
+
+  /** True for only one of the job's calls with this word on this host: a way to warn once. */
+  boolean isFirstToMention(String word);
+
+  /** What a peer must prove that it knows before a transport believes it. */
+  byte[] secret(PeerId peer);
+
+  Progress progress();
+
+  Peer peer(int index);
+
+  /** The route to and from a peer. It is made on first use, and connected on first send. */
+  Route route(int peerIndex);
+
+  /** The same, for a peer that has introduced itself. */
+  Route route(PeerId peer);
+
+  /**
+   * A peer's doorbell. It is silent until the runtime has found that peer's, which it then does.
+   */
+  Doorbell doorbell(int peerIndex);
+
+  /** Under the lock: the pml now in use. A swap replaces it, so ask anew each time. */
+  PmlModule pml();
+}

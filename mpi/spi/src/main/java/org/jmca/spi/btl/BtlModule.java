@@ -1,0 +1,28 @@
+package org.jmca.spi.btl;
+
+import java.io.IOException;
+import org.jmca.spi.Peer;
+
+/** One rank's instance of a transport. */
+public interface BtlModule {
+  /** What peers need in order to connect. Keep it short: launchers carry it. */
+  byte[] address();
+
+  /** Under the lock, once: from now on the module may be polled and deliver fragments. */
+  void start();
+
+  /** Whether this kind of transport could reach the peer. It opens nothing. */
+  boolean reaches(Peer peer, byte[] address);
+
+  /**
+   * Opens the way to a peer that it {@linkplain #reaches reaches}. It runs on the service thread,
+   * outside the lock and beside polls, and must not wait for the peer. It is called again for a
+   * peer whose route has been away on another transport.
+   *
+   * @throws IOException if it cannot be done after all; the next transport is then tried
+   */
+  BtlEndpoint connect(Peer peer, byte[] address) throws IOException;
+
+  /** Under the lock, before the scope closes: stop polling and deliver nothing more. */
+  void stop();
+}

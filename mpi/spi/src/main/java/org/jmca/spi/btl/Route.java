@@ -1,0 +1,24 @@
+package org.jmca.spi.btl;
+
+import java.lang.foreign.MemorySegment;
+import org.jmca.spi.Peer;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * The first-in, first-out way to and from one peer, whichever transports carry it now. As an
+ * endpoint it is also full while it connects and while a swap has paused it, and its limits may
+ * change whenever the lock has been given up. It is used under the rank's lock.
+ */
+@ProviderType
+public interface Route extends BtlEndpoint {
+  /** The number of protocol tags. The pml has those below 16, and one-sided windows the next 16. */
+  int TAGS = 64;
+
+  Peer peer();
+
+  /** Whether a claim can succeed now. If not, the route sets about connecting. */
+  boolean isOpen();
+
+  /** For transports: hands an arrived fragment to the handler of its tag. */
+  void deliver(int tag, MemorySegment data, long offset, int length);
+}

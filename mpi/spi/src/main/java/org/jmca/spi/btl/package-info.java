@@ -1,0 +1,40 @@
+/**
+ * The btl framework: transports that carry tagged fragments of bytes between two ranks.
+ *
+ * <h2>Selection</h2>
+ *
+ * Every component is queried once at start-up, and every module on offer stays. An offer's priority
+ * is its exclusivity. The runtime publishes each module's {@linkplain
+ * org.jmca.spi.btl.BtlModule#address address}. When a rank first sends to a peer, the runtime asks
+ * its modules to {@linkplain org.jmca.spi.btl.BtlModule#connect connect}, most exclusive first,
+ * with the address of the peer's module of the same name and wire version. The first endpoint
+ * serves that direction. The other direction is chosen by the peer, and may differ.
+ *
+ * <h2>Sending</h2>
+ *
+ * Under the rank's lock the sender claims room, writes the fragment in place, and commits it. A
+ * claim that is never committed has no effect. A refused claim is tried again at a later poll, so a
+ * transport that regains room while the sender sleeps must wake it. A committed fragment belongs to
+ * the transport, which delivers it once, whole and in order, or else fails the rank through {@link
+ * org.jmca.spi.Progress#fail} with the peer's name.
+ *
+ * <h2>Receiving</h2>
+ *
+ * A module activates a {@link org.jmca.spi.Progress.Source} while it has anything to watch, and its
+ * poll hands each fragment to {@link org.jmca.spi.btl.Route#deliver}. The bytes belong to the
+ * transport again when that returns. Handlers always accept, may send, and never poll. Delivering
+ * one fragment per peer and poll lets a waiting receive return before the next message is taken for
+ * an unexpected one. An arrival must wake a sleeping rank: see {@link org.jmca.spi.Doorbell}.
+ *
+ * <h2>Closing</h2>
+ *
+ * A transport keeps nothing for a successor. The runtime pauses the routes and polls until each
+ * peer has received as many fragments as were sent. It then calls {@link
+ * org.jmca.spi.btl.BtlModule#stop} and closes the module's scope. No callback may follow.
+ */
+@Export
+@Version("1.0.0")
+package org.jmca.spi.btl;
+
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,96 @@
+package org.jmca.spi.pml;
+
+import java.lang.foreign.MemorySegment;
+import org.jmca.spi.Communicator;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.TypeMap;
+
+/** A receive. Once complete, {@link #end()} is the number of packed bytes that it got. */
+public final class ReceiveRequest extends Transfer {
+  private static final long LONGEST_ARRAY = Integer.MAX_VALUE - 8;
+
+  private boolean allocates;
+  private int matchedSource;
+  private int matchedTag;
+
+  public ReceiveRequest() {}
+
+  /** Makes it a pending receive of at most {@code bytes} packed bytes. */
+  public void prepare(
+      Communicator comm, int source, int tag, Object base, long offset, long bytes, TypeMap type) {
+    address(comm, source, tag);
+    buffer(base, offset, bytes, type);
+    allocates = false;
+  }
+
+  /**
+   * Makes it a pending receive of any length. When it matches, {@link #base()} becomes a new {@code
+   * byte[]} of that length or, past the limit of arrays, a heap segment.
+   */
+  public void prepareAllocating(Communicator comm, int source, int tag) {
+    address(comm, source, tag);
+    forgetBuffer();
+    allocates = true;
+  }
+
+  /**
+   * For the pml: pairs it with a message, and sets {@link #end()}. A message that does not fit
+   * fills the buffer and spoils the request.
+   */
+  public void match(int source, int tag, long messageBytes) {
+    matchedSource = source;
+    matchedTag = tag;
+    if (allocates) {
+      allocate(messageBytes);
+    }
+    if (messageBytes > bytes()) {
+      spoil(truncation(messageBytes));
+    }
+    end(Math.min(messageBytes, bytes()));
+  }
+
+  public int matchedSource() {
+    return matchedSource;
+  }
+
+  public int matchedTag() {
+    return matchedTag;
+  }
+
+  private void allocate(long length) {
+    try {
+      Object fresh =
+          length <= LONGEST_ARRAY
+              ? new byte[(int) length]
+              : MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(length, Long.BYTES))])
+                  .asSlice(0, length);
+      buffer(fresh, 0, length, TypeMap.BYTE);
+    } catch (OutOfMemoryError | ArithmeticException tooLong) {
+      // This runs inside a transport's poll, which must go on for the other messages.
+      buffer(base(), 0, 0, TypeMap.BYTE);
+      spoil(
+          new MpiError(
+              ErrorClass.NO_MEM,
+              "the heap has no room for a message of %d bytes from rank %d"
+                  .formatted(length, matchedSource),
+              tooLong));
+    }
+  }
+
+  private MpiError truncation(long messageBytes) {
+    return new MpiError(
+        ErrorClass.TRUNCATE,
+        "rank %d sent %d bytes with tag %d on %s, but rank %d's receive has room for %d bytes"
+            .formatted(matchedSource, messageBytes, matchedTag, comm(), comm().rank(), bytes()));
+  }
+
+  @Override
+  public String toString() {
+    return "a receive from %s with %s on %s"
+        .formatted(
+            rank() == Communicator.ANY_SOURCE ? "any rank" : "rank " + rank(),
+            tag() == Communicator.ANY_TAG ? "any tag" : "tag " + tag(),
+            comm());
+  }
+}

@@ -1,0 +1,164 @@
+package org.jmca.support;
+
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file whose regions the processes of one host map. Where {@code /proc} allows, it has no name:
+ * peers reach it through its owner's descriptor, so a killed job leaves nothing behind.
+ */
+public final class SharedFile implements AutoCloseable {
+  private static final Path OWN_PROCESS = Path.of("/proc/self");
+
+  // The first page holds a random number. A descriptor or a process id can be reused, and the
+  // number
+  // keeps a peer from writing to whatever file has that path by then.
+  private static final long HEADER = 4096;
+  private static final int ZEROS = 64 * 1024;
+
+  private final RandomAccessFile anchor;
+  private final @Nullable Path name;
+  private final String address;
+
+  private SharedFile(RandomAccessFile anchor, @Nullable Path name, String address) {
+    this.anchor = anchor;
+    this.name = name;
+    this.address = address;
+  }
+
+  /**
+   * Makes an empty file that only this user can open.
+   *
+   * @param directory where its memory comes from, such as {@code /dev/shm}
+   * @param jobFolder where it goes instead if it must keep its name, to be removed with the job
+   */
+  public static SharedFile create(Path directory, Path jobFolder) throws IOException {
+    boolean nameless = Files.isDirectory(OWN_PROCESS.resolve("fd"));
+    long stamp = ThreadLocalRandom.current().nextLong();
+    Path path = (nameless ? directory : jobFolder).resolve("jmca-" + Long.toHexString(stamp));
+    if (nameless) {
+      Files.createFile(
+          path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    }
+    RandomAccessFile anchor = null;
+    try {
+      anchor = new RandomAccessFile(path.toFile(), "rw");
+      Path location = nameless ? descriptorOf(path.toRealPath()) : path.toAbsolutePath();
+      if (nameless) {
+        Files.delete(path);
+      }
+      anchor.writeLong(stamp);
+      String address = Long.toHexString(stamp).concat("@").concat(location.toString());
+      return new SharedFile(anchor, nameless ? null : path, address);
+    } catch (IOException failure) {
+      if (anchor != null) {
+        anchor.close();
+      }
+      Files.deleteIfExists(path);
+      throw failure;
+    }
+  }
+
+  /** What any process of this user on this host maps the file by, until it is closed. */
+  public String address() {
+    return address;
+  }
+
+  /**
+   * Fills a new region with zeros and maps it. Writing the pages first turns a full file system
+   * into an exception here, instead of a SIGBUS at first touch.
+   */
+  public static MemorySegment allocate(String address, long offset, long size, Arena arena)
+      throws IOException {
+    return map(address, offset, size, arena, true);
+  }
+
+  /** Maps a region that somebody has {@linkplain #allocate allocated}. */
+  public static MemorySegment attach(String address, long offset, long size, Arena arena)
+      throws IOException {
+    return map(address, offset, size, arena, false);
+  }
+
+  /** Ends the address. Mappings live on until their arenas close. */
+  @Override
+  public void close() throws IOException {
+    anchor.close();
+    if (name != null) {
+      Files.deleteIfExists(name);
+    }
+  }
+
+  private static MemorySegment map(
+      String address, long offset, long size, Arena arena, boolean fill) throws IOException {
+    int at = address.indexOf('@');
+    long stamp = Long.parseUnsignedLong(address, 0, at, 16);
+    Path path = Path.of(address.substring(at + 1));
+    // An interrupt closes a channel, and the program's threads may be interrupted at any time.
+    boolean interrupted = false;
+    try {
+      while (true) {
+        interrupted |= Thread.interrupted();
+        try (FileChannel channel = FileChannel.open(path, READ, WRITE)) {
+          ByteBuffer found = ByteBuffer.allocate(Long.BYTES);
+          if (channel.read(found, 0) != Long.BYTES || found.getLong(0) != stamp) {
+            throw new IOException(path + " is not the shared file that was announced");
+          }
+          if (fill) {
+            fillWithZeros(channel, HEADER + offset, size);
+          } else if (HEADER + offset + size > channel.size()) {
+            throw new IOException(path + " ends before the region that was announced");
+          }
+          return channel.map(FileChannel.MapMode.READ_WRITE, HEADER + offset, size, arena);
+        } catch (ClosedByInterruptException again) {
+          interrupted = true;
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private static void fillWithZeros(FileChannel channel, long start, long size) throws IOException {
+    ByteBuffer zeros = ByteBuffer.allocate((int) Math.min(ZEROS, size));
+    for (long done = 0; done < size; ) {
+      zeros.clear().limit((int) Math.min(zeros.capacity(), size - done));
+      done += channel.write(zeros, start + done);
+    }
+  }
+
+  private static Path descriptorOf(Path file) throws IOException {
+    try (DirectoryStream<Path> links =
+        Files.newDirectoryStream(OWN_PROCESS.toRealPath().resolve("fd"))) {
+      for (Path link : links) {
+        if (leadsTo(link, file)) {
+          return link;
+        }
+      }
+    }
+    throw new IOException("no descriptor of this process leads to " + file);
+  }
+
+  private static boolean leadsTo(Path link, Path file) {
+    try {
+      return Files.readSymbolicLink(link).equals(file);
+    } catch (IOException closedMeanwhile) {
+      return false;
+    }
+  }
+}
