@@ -22,5 +22,36 @@
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.framework</artifactId>
     </dependency>
+    <dependency>
+      <groupId>biz.aQute.bnd</groupId>
+      <artifactId>biz.aQute.bndlib</artifactId>
+      <version>7.4.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.osgi</groupId>
+          <artifactId>osgi.core</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>bnd-maven-plugin</artifactId>
+        <configuration>
+          <!-- Felix's own classes are only used from a class path; either SLF4J will do. -->
+          <bnd><![CDATA[
+            Bundle-SymbolicName: ${bundle.name}
+            Import-Package: !org.jspecify.*, !org.jmca.*, org.apache.felix.framework;resolution:=optional, org.slf4j;version="[1.7,3)", *
+            -noimportjava: true
+            -reproducible: true
+            -snapshot: SNAPSHOT
+          ]]></bnd>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

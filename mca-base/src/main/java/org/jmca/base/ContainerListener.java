@@ -11,4 +11,7 @@ public interface ContainerListener {
 
   /** A bundle of an open framework has started, and the selection list allows its component. */
   void started(Components<?> framework, Candidate candidate);
+
+  /** The whole container is stopping. No bundle has stopped yet; the rank closes after this. */
+  default void shuttingDown() {}
 }

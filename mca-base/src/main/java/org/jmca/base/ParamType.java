@@ -137,7 +137,11 @@ enum ParamType {
   }
 
   private static String expandHome(String text) {
-    return text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text;
+    if (!text.startsWith("~/")) {
+      return text;
+    }
+    return System.getenv().getOrDefault("HOME", System.getProperty("user.home"))
+        + text.substring(1);
   }
 
   private static List<String> list(String text) {

@@ -1,0 +1,36 @@
+package org.jmca.base.catalog;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The components that a container holds. */
+public interface Catalog extends AutoCloseable {
+  /** Hears of changes that the container makes by itself. */
+  interface Watcher {
+    void stopping(Entry entry);
+
+    void started(Entry entry);
+
+    void shuttingDown();
+  }
+
+  /** The entries that a rank should find now. Of two with one name, the earlier is preferred. */
+  List<Entry> entries();
+
+  /** What was wrong with files that cannot be told to belong to any framework. */
+  List<String> problems();
+
+  /** A property of the container. */
+  @Nullable String property(String key);
+
+  /** Installs a private copy of a jar, which is not among the entries until it is published. */
+  Entry install(Path jar);
+
+  void addWatcher(Watcher watcher);
+
+  void removeWatcher(Watcher watcher);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,148 @@
+package org.jmca.base.catalog;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.JarURLConnection;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import org.jmca.base.McaComponent;
+import org.jmca.base.catalog.ComponentFiles.Found;
+
+/**
+ * What the class path holds for an embedded container: APIs for the system bundle to export, and
+ * components to install.
+ *
+ * <p>A shaded jar keeps no manifests. So an artifact may carry an index, each line of which names a
+ * resource: a nested component jar, or the manifest of an API, ending in {@code .MF}.
+ */
+final class ClassPathBundles {
+  static final String INDEX = "META-INF/jmca/index";
+
+  private final Set<String> exports = new LinkedHashSet<>();
+  private final Set<String> capabilities = new LinkedHashSet<>();
+  private final List<Found> components = new ArrayList<>();
+  private final List<Found> nested = new ArrayList<>();
+
+  ClassPathBundles(ClassLoader loader) throws IOException {
+    for (URL url : Collections.list(loader.getResources(JarFile.MANIFEST_NAME))) {
+      Attributes headers = headers(url);
+      if (header(headers, "Provide-Capability").contains(McaComponent.NAMESPACE)) {
+        components.add(bundleAround(url));
+      } else if (isApi(headers)) {
+        export(headers);
+      }
+    }
+    for (URL index : Collections.list(loader.getResources(INDEX))) {
+      readIndex(loader, index);
+    }
+    components.addAll(nested);
+  }
+
+  Set<String> exports() {
+    return exports;
+  }
+
+  Set<String> capabilities() {
+    return capabilities;
+  }
+
+  List<Found> components() {
+    return components;
+  }
+
+  private void readIndex(ClassLoader loader, URL index) throws IOException {
+    String text;
+    try (InputStream in = index.openStream()) {
+      text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    }
+    for (String line : text.lines().toList()) {
+      String name = line.strip();
+      if (name.isEmpty()) {
+        continue;
+      }
+      URL resource = loader.getResource(name);
+      if (resource == null) {
+        throw new IOException(index + " lists " + name + ", which is not on the class path");
+      }
+      if (name.endsWith(".MF")) {
+        export(headers(resource));
+      } else {
+        nested.add(Found.copyOf(resource));
+      }
+    }
+  }
+
+  /** Ours, SLF4J, and whatever builds on the MCA, as another project's frameworks do. */
+  private static boolean isApi(Attributes headers) {
+    String name = header(headers, "Bundle-SymbolicName");
+    return name.startsWith("org.jmca.")
+        || name.equals("slf4j.api")
+        || header(headers, "Import-Package").contains("org.jmca.");
+  }
+
+  private void export(Attributes headers) {
+    exports.addAll(clauses(header(headers, "Export-Package")));
+    capabilities.addAll(clauses(header(headers, "Provide-Capability")));
+  }
+
+  /** Without their uses directives, which cost time and cannot be violated in one class loader. */
+  private static List<String> clauses(String header) {
+    List<String> clauses = new ArrayList<>();
+    StringBuilder clause = new StringBuilder();
+    boolean quoted = false;
+    int start = 0;
+    for (int at = 0; at <= header.length(); at++) {
+      char c = at < header.length() ? header.charAt(at) : ',';
+      quoted ^= c == '"';
+      if (!quoted && (c == ',' || c == ';')) {
+        String part = header.substring(start, at).strip();
+        if (!part.startsWith("uses:=")) {
+          clause.append(clause.isEmpty() ? "" : ";").append(part);
+        }
+        if (c == ',' && !clause.isEmpty()) {
+          clauses.add(clause.toString());
+          clause.setLength(0);
+        }
+        start = at + 1;
+      }
+    }
+    return clauses;
+  }
+
+  private static Found bundleAround(URL manifest) throws IOException {
+    try {
+      if (manifest.openConnection() instanceof JarURLConnection connection) {
+        URL jar = connection.getJarFileURL();
+        return jar.getProtocol().equals("file")
+            ? Found.inPlace(Path.of(jar.toURI()))
+            : Found.copyOf(jar);
+      }
+      return Found.inPlace(Path.of(manifest.toURI().resolve("..")));
+    } catch (URISyntaxException e) {
+      throw new IOException("cannot locate the bundle of " + manifest, e);
+    }
+  }
+
+  private static Attributes headers(URL manifest) {
+    try (InputStream in = manifest.openStream()) {
+      return new Manifest(in).getMainAttributes();
+    } catch (IOException e) {
+      return new Attributes(); // some library's malformed manifest is no reason not to start
+    }
+  }
+
+  private static String header(Attributes headers, String name) {
+    String value = headers.getValue(name);
+    return value == null ? "" : value;
+  }
+}

@@ -1,0 +1,115 @@
+package org.jmca.base.host;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.jmca.base.Candidate;
+import org.jmca.base.Mca;
+import org.jmca.base.McaException;
+import org.jmca.base.Scope;
+import org.jmca.base.catalog.BundleCatalog;
+import org.jmca.base.catalog.Catalog;
+import org.jmca.base.catalog.ClassCatalog;
+import org.jmca.base.catalog.EmbeddedFelix;
+import org.jmca.base.catalog.Entry;
+import org.jmca.base.param.Assignments;
+import org.jmca.base.param.BaseParams;
+import org.jmca.base.rank.RankMca;
+import org.osgi.framework.BundleContext;
+
+/** Holds components, for any number of ranks. The ranks share their classes and nothing else. */
+public final class Container implements AutoCloseable {
+  private final Scope scope = new Scope("the container");
+  private final Catalog catalog;
+
+  private Container(Catalog catalog) {
+    this.catalog = scope.own(catalog);
+  }
+
+  /**
+   * Boots a Felix with the bundles of {@code mca_base_component_path}. Its system bundle exports
+   * what the manifests on the class path do, of bundles that are ours or import the MCA.
+   *
+   * @param cacheParent where it makes a private folder, which is removed on close
+   */
+  public static Container embedded(ParamSources sources, Path cacheParent) {
+    Assignments set = sources.resolve(_ -> null);
+    List<Path> places = new ArrayList<>();
+    String path = set.valueOf(BaseParams.COMPONENT_PATH);
+    for (String place : path.split(File.pathSeparator, -1)) {
+      if (!place.isBlank()) {
+        places.add(Path.of(BaseParams.COMPONENT_PATH.parse(place)));
+      }
+    }
+    boolean named = !places.isEmpty();
+    EmbeddedFelix.Search search =
+        new EmbeddedFelix.Search(named ? places : sources.componentFolders(), named);
+    return new Container(
+        EmbeddedFelix.boot(search, set.valueOf(BaseParams.SYSTEM_PACKAGES), cacheParent));
+  }
+
+  /** Uses the started bundles of somebody else's container, and its properties. */
+  public static Container of(BundleContext context) {
+    return new Container(new BundleCatalog(context));
+  }
+
+  /** Uses these classes, with no OSGi: for components that are linked in, and for their tests. */
+  public static Container ofClasses(Class<?>... components) {
+    return new Container(new ClassCatalog(List.of(components)));
+  }
+
+  /** A rank with no framework open. It gives each warning once. */
+  public Mca newRank(ParamSources sources) {
+    return newRank(sources, _ -> true);
+  }
+
+  /**
+   * A rank that leaves a warning out if another rank of its job has given it.
+   *
+   * @param isNewInJob answers true once for each text: {@link JobWarnings}, or a shared set's add
+   */
+  public Mca newRank(ParamSources sources, Predicate<String> isNewInJob) {
+    Scope rankScope = scope.child("the rank");
+    try {
+      return new RankMca(catalog, sources.resolve(catalog::property), isNewInJob, rankScope);
+    } catch (RuntimeException e) {
+      rankScope.close();
+      throw e;
+    }
+  }
+
+  /** The components that a rank would find now, of all frameworks. */
+  public List<Candidate> candidates() {
+    return List.copyOf(catalog.entries());
+  }
+
+  /**
+   * Installs and resolves a private copy of a component's jar, even beside an equal version. No
+   * rank finds it by itself until one has prepared and committed it.
+   *
+   * @throws McaException with the reason, having installed nothing
+   */
+  public Candidate install(Path jar) {
+    return catalog.install(jar);
+  }
+
+  /**
+   * Hides the candidate at once, and uninstalls its bundle, on another thread, when no rank has an
+   * instance of it any more. The result completes then.
+   */
+  public CompletableFuture<Void> uninstall(Candidate candidate) {
+    if (!(candidate instanceof Entry entry)) {
+      throw new McaException(candidate + " is not of this container");
+    }
+    return entry.withdraw();
+  }
+
+  /** Closes the ranks that are still open, newest first, and then an embedded Felix. */
+  @Override
+  public void close() {
+    scope.close();
+  }
+}

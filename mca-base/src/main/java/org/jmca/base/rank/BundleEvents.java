@@ -1,0 +1,80 @@
+package org.jmca.base.rank;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jmca.base.ContainerListener;
+import org.jmca.base.Log;
+import org.jmca.base.Scope;
+import org.jmca.base.catalog.Catalog;
+import org.jmca.base.catalog.Entry;
+
+/** Applies a container's own stop, start, update and uninstall to one rank. */
+final class BundleEvents implements Catalog.Watcher {
+  private final RankMca rank;
+  private final Log log;
+  private final List<ContainerListener> listeners = new CopyOnWriteArrayList<>();
+
+  BundleEvents(RankMca rank, Log log) {
+    this.rank = rank;
+    this.log = log;
+  }
+
+  void listen(Scope scope, ContainerListener listener) {
+    listeners.add(listener);
+    scope.onClose(() -> listeners.remove(listener));
+  }
+
+  @Override
+  public void stopping(Entry entry) {
+    String reason = "the container stopped its bundle " + entry.origin();
+    for (RankFramework<?> framework : rank.registeredFrameworks()) {
+      for (ComponentInstance<?> instance : framework.members()) {
+        if (instance.candidate() == entry && !instance.state().isFinal()) {
+          // Held open, so that the listeners find the component whole even if it has no module.
+          boolean held = instance.acquire(true) != null;
+          attempt(() -> instance.retire(reason));
+          for (ContainerListener listener : listeners) {
+            attempt(() -> listener.stopping(instance));
+          }
+          attempt(() -> framework.evict(instance, reason));
+          if (held) {
+            attempt(instance::release);
+          }
+        }
+      }
+    }
+  }
+
+  @Override
+  public void started(Entry entry) {
+    for (RankFramework<?> framework : rank.openFrameworks()) {
+      if (framework.allows(entry.identity()) && !isInUse(framework, entry)) {
+        for (ContainerListener listener : listeners) {
+          attempt(() -> listener.started(framework, entry));
+        }
+      }
+    }
+  }
+
+  private static boolean isInUse(RankFramework<?> framework, Entry entry) {
+    return framework.members().stream()
+        .anyMatch(instance -> instance.candidate() == entry && !instance.state().isFinal());
+  }
+
+  @Override
+  public void shuttingDown() {
+    for (ContainerListener listener : listeners) {
+      attempt(listener::shuttingDown);
+    }
+    attempt(rank::close);
+  }
+
+  /** The container would only log what a listener throws, and skip the rest of our work. */
+  private void attempt(Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException e) {
+      log.warn("while following the container: " + Failures.describe(e));
+    }
+  }
+}
