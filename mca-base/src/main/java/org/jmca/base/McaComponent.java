@@ -12,7 +12,8 @@ import org.osgi.annotation.bundle.Requirement;
  *
  * <p>bnd turns this into the bundle's capability and its requirement on the MCA. The import of the
  * framework's package is the requirement on that API. Both reach from the version built against up
- * to the next major, so the OSGi resolver refuses an incompatible bundle.
+ * to the next major, so the OSGi resolver refuses an incompatible bundle. The component's version
+ * is its bundle's, and its API version that of the imported package named after the framework.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
@@ -23,12 +24,10 @@ import org.osgi.annotation.bundle.Requirement;
       "name=${#name}",
       "aliases=\"${#aliases}\"",
       "class=${@class}",
-      "mca:Version=${packageattribute;org.jmca.base}",
-      "api:Version=${first;${packageattribute;${#apiParent}.${#framework}},0.0.0}",
-      "wire:Long=${#wire}",
-      "version:Version=${versionmask;===;${Bundle-Version}}"
+      "mca:Version=1.0.0",
+      "wire:Long=${#wire}"
     })
-@Requirement(namespace = McaComponent.MCA_NAMESPACE, version = "1.0.0")
+@Requirement(namespace = McaComponent.MCA_NAMESPACE, name = "base", version = "1.0.0")
 public @interface McaComponent {
   /** The namespace of a component's capability. */
   String NAMESPACE = "org.jmca.component";
@@ -50,7 +49,4 @@ public @interface McaComponent {
 
   /** The version of what this component exchanges with its peers. Only equal versions talk. */
   int wire() default 1;
-
-  /** The framework's API is the package of its name inside this one. */
-  String apiParent() default "org.jmca.spi";
 }

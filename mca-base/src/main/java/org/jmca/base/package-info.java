@@ -22,7 +22,7 @@
  */
 @Export
 @Version("1.0.0")
-@Capability(namespace = McaComponent.MCA_NAMESPACE, version = "1.0.0")
+@Capability(namespace = McaComponent.MCA_NAMESPACE, name = "base", version = "1.0.0")
 package org.jmca.base;
 
 import org.osgi.annotation.bundle.Capability;

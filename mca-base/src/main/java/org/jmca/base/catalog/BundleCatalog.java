@@ -81,11 +81,7 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
   }
 
   private static Version version(Entry entry) {
-    try {
-      return Version.parseVersion(entry.identity().version());
-    } catch (IllegalArgumentException e) {
-      return Version.emptyVersion; // a manifest written by hand, with an untyped attribute
-    }
+    return Version.parseVersion(entry.identity().version());
   }
 
   @Override

@@ -59,7 +59,7 @@ final class BundleEntry extends Entry {
     List<BundleEntry> entries = new ArrayList<>();
     List<String> claims = new ArrayList<>();
     for (BundleCapability capability : revision.getDeclaredCapabilities(McaComponent.NAMESPACE)) {
-      Identity identity = Identities.ofCapability(capability.getAttributes());
+      Identity identity = Identities.ofCapability(capability);
       String className = Identities.text(capability.getAttributes(), "class", "");
       String problem = identity.name().isEmpty() ? "its capability gives no name" : null;
       entries.add(new BundleEntry(context, revision, from, identity, className, problem));

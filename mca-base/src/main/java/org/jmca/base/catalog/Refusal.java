@@ -17,8 +17,6 @@ import org.osgi.framework.wiring.BundleRevision;
  * Puts the resolver's refusal of a bundle into words, with the version needed and those on offer.
  */
 final class Refusal {
-  private static final Pattern LOWEST_VERSION = Pattern.compile("\\(version>?=([^)]+)\\)");
-
   private Refusal() {}
 
   static String explain(BundleContext context, BundleRevision revision, String resolversWords) {
@@ -61,9 +59,9 @@ final class Refusal {
         versions.add(Identities.text(offer.getAttributes(), "version", Identities.NO_VERSION));
       }
     }
-    Matcher version = LOWEST_VERSION.matcher(filter);
+    String version = Identities.lowestVersion(filter);
     return "it was built for "
-        + (version.find() ? what + " " + version.group(1) : what)
+        + (version == null ? what : what + " " + version)
         + ", and this container has "
         + (versions.isEmpty() ? "none" : String.join(" and ", versions));
   }
