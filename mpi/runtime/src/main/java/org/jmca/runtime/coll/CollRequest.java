@@ -1,0 +1,96 @@
+package org.jmca.runtime.coll;
+
+import java.util.Objects;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.Progress;
+import org.jmca.spi.Request;
+import org.jmca.spi.coll.Call;
+import org.jmca.spi.coll.Execution;
+import org.jmca.spi.pml.Transfer;
+import org.jspecify.annotations.Nullable;
+
+/** A non-blocking collective. It cannot be cancelled. */
+public sealed class CollRequest extends Request permits PersistentCollective {
+  final Collectives owner;
+  final Call call;
+
+  /** Its place among the communicator's collectives. */
+  final long number;
+
+  private @Nullable Table table;
+  private @Nullable Execution execution;
+
+  CollRequest(Collectives owner, Call call, long number) {
+    this.owner = owner;
+    this.call = call;
+    this.number = number;
+  }
+
+  /** Under the lock: the transfer that it waits for, if that is what it does. */
+  public final @Nullable Transfer awaited() {
+    return execution == null ? null : execution.awaited();
+  }
+
+  /** Whether its next run comes before a switch at that position. */
+  boolean precedes(Position position) {
+    return number < position.count();
+  }
+
+  int tag() {
+    return Tags.ofCall(number);
+  }
+
+  /** Called once a run has been planned. */
+  void planned() {
+    call.clear();
+  }
+
+  final void begin(Table chosen) {
+    table = chosen;
+    chosen.running++;
+    execution = owner.engine.plan(chosen, call, tag());
+    planned();
+    owner.engine.drive(this);
+  }
+
+  final boolean canAdvance() {
+    return Objects.requireNonNull(execution).isMet();
+  }
+
+  /** Returns whether it needs polling. */
+  final boolean advance() {
+    Execution running = Objects.requireNonNull(execution);
+    Execution.State state = running.advance();
+    if (state == Execution.State.USER_CODE) {
+      owner.progress.defer(() -> applyOperation(running));
+    } else if (state == Execution.State.DONE) {
+      MpiError failure = owner.engine.recycle(running);
+      Table used = Objects.requireNonNull(table);
+      execution = null;
+      table = null;
+      owner.ended(used);
+      if (failure != null) {
+        spoil(failure);
+      }
+      complete();
+    }
+    return state == Execution.State.WAITING;
+  }
+
+  private void applyOperation(Execution running) {
+    running.runUserCode();
+    Progress progress = owner.progress;
+    progress.lock();
+    try {
+      owner.engine.drive(this);
+    } finally {
+      progress.unlock();
+    }
+    progress.wake();
+  }
+
+  @Override
+  public final String toString() {
+    return call.toString();
+  }
+}

@@ -1,0 +1,346 @@
+package org.jmca.runtime.coll;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jmca.spi.Communicator;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.Progress;
+import org.jmca.spi.Request;
+import org.jmca.spi.coll.Call;
+import org.jmca.spi.coll.Collective;
+import org.jmca.spi.coll.Data;
+import org.jmca.spi.coll.Schedule;
+import org.jmca.spi.coll.Team;
+import org.jmca.spi.datatype.TypeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One communicator's collectives on one rank. It numbers them, and gives each to the table of
+ * modules that is in force at its number.
+ *
+ * <p>To change modules, every member calls {@link #hold}; then each calls {@link #switchAt} with
+ * the {@linkplain Position#max maximum} of their positions, or else {@link #release}.
+ */
+public final class Collectives implements AutoCloseable {
+  final Engine engine;
+  final Progress progress;
+  private final CollSelector selector;
+  private final Communicator comm;
+  private volatile boolean selected;
+
+  // Unguarded: a thread that finds another's makes its own.
+  private @Nullable CollCall reusable;
+
+  // The rest is under the rank's lock. All tables but the last are draining.
+  private final List<Table> tables = new ArrayList<>(1);
+  private final Set<PersistentCollective> persistent = new HashSet<>();
+  private final Queue<CollRequest> queued = new ArrayDeque<>(0);
+  private long count;
+  private long persistentCount;
+  private int blocked;
+  private @Nullable Position held;
+  private boolean closed;
+
+  Collectives(CollSelector selector, Communicator comm) {
+    this.selector = selector;
+    this.comm = comm;
+    this.engine = selector.engine;
+    this.progress = selector.rank.progress();
+  }
+
+  public Communicator comm() {
+    return comm;
+  }
+
+  /**
+   * Begins to describe a call. A function without a root ignores that argument.
+   *
+   * @throws MpiError for a bad root, or a function or form that this communicator does not have
+   */
+  public CollCall call(Collective collective, int root, boolean inPlace) {
+    CollCall call = reusable;
+    if (call == null || call.threadId != Thread.currentThread().threadId()) {
+      call = new CollCall(this, comm);
+      reusable = call;
+    }
+    call.begin(collective, root, inPlace);
+    return call;
+  }
+
+  /**
+   * Copies the first one's values to the others of some ranks, which alone call this, with the same
+   * tag. It uses no module and does not count as a collective.
+   */
+  public void shareAmong(int[] ranks, int tag, long[] values) {
+    Call call = new Call(Team.subset(comm, "groups", IntStream.range(0, comm.size()).toArray()));
+    progress.lock();
+    try {
+      engine.run((_, schedule) -> planSharing(ranks, values, schedule), call, tag);
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  private void planSharing(int[] ranks, long[] values, Schedule schedule) {
+    Data data = schedule.data(values, 0, values.length, TypeMap.LONG);
+    if (comm.rank() != ranks[0]) {
+      schedule.receive(ranks[0], data);
+      return;
+    }
+    for (int i = 1; i < ranks.length; i++) {
+      schedule.send(ranks[i], data);
+    }
+  }
+
+  /**
+   * Chooses the modules now, if that has not happened yet.
+   *
+   * @throws MpiError if a function is left without a provider, or a parameter is bad
+   */
+  public void selectNow() {
+    if (selected) {
+      return;
+    }
+    Table table = selector.choose(comm, null, false);
+    progress.lock();
+    try {
+      if (selected) {
+        selector.retire(table);
+      } else {
+        tables.add(table);
+        selected = true;
+      }
+    } finally {
+      progress.unlock();
+    }
+    selector.closeDrained();
+  }
+
+  /** The tables in use, oldest first: all but the last are draining. None before the first call. */
+  public List<Table> tables() {
+    progress.lock();
+    try {
+      return List.copyOf(tables);
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  /**
+   * Lets no further collective begin, and returns how far this member has got. Call it before
+   * components or parameters change: it makes the choice of modules that has been put off.
+   */
+  public Position hold() {
+    selectNow();
+    progress.lock();
+    try {
+      if (held == null) {
+        Map<Long, Long> starts = new HashMap<>();
+        persistent.forEach(request -> starts.put(request.number, request.starts));
+        held = new Position(count, starts);
+      }
+      return held;
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  /** Ends a hold. From the agreed position on, calls use the table, which now belongs to this. */
+  public void switchAt(Position agreed, Table next) {
+    progress.lock();
+    try {
+      if (tables.isEmpty()) {
+        selector.retire(next);
+      } else {
+        tables.getLast().until = agreed;
+        tables.add(next);
+      }
+    } finally {
+      progress.unlock();
+    }
+    release();
+  }
+
+  /** Ends a hold with no change. */
+  public void release() {
+    progress.lock();
+    try {
+      held = null;
+      while (!queued.isEmpty()) {
+        // It stays in the queue while it begins, so that no table drains before it has its own.
+        queued.element().begin(tableFor(queued.element()));
+        queued.remove();
+      }
+      retireDrained();
+    } finally {
+      progress.unlock();
+    }
+    progress.wake();
+    selector.closeDrained();
+  }
+
+  /** The modules close once no call or persistent request needs them. */
+  @Override
+  public void close() {
+    progress.lock();
+    try {
+      closed = true;
+      selected = true;
+      retireDrained();
+    } finally {
+      progress.unlock();
+    }
+    selector.closeDrained();
+  }
+
+  void run(Call call) {
+    selectNow();
+    progress.lock();
+    try {
+      long number = nextNumber();
+      if (held != null) {
+        awaitRelease();
+      }
+      Table table = tableAt(number);
+      table.running++;
+      try {
+        engine.run(table, call, Tags.ofCall(number));
+      } finally {
+        ended(table);
+      }
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  private void awaitRelease() {
+    blocked++;
+    try {
+      progress.await(() -> held == null);
+    } finally {
+      blocked--;
+    }
+  }
+
+  Request start(Call call) {
+    selectNow();
+    progress.lock();
+    try {
+      CollRequest request = new CollRequest(this, call, nextNumber());
+      if (held != null) {
+        reusable = null;
+      }
+      submit(request);
+      return request;
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  PersistentCollective persist(Call call) {
+    selectNow();
+    reusable = null;
+    progress.lock();
+    try {
+      var request =
+          new PersistentCollective(this, call, nextNumber(), Tags.ofPersistent(persistentCount++));
+      persistent.add(request);
+      return request;
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  boolean isLive(PersistentCollective request) {
+    return persistent.contains(request);
+  }
+
+  void free(PersistentCollective request) {
+    progress.lock();
+    try {
+      persistent.remove(request);
+      retireDrained();
+    } finally {
+      progress.unlock();
+    }
+    selector.closeDrained();
+  }
+
+  void submit(CollRequest request) {
+    if (held == null) {
+      request.begin(tableFor(request));
+    } else {
+      queued.add(request);
+    }
+  }
+
+  void ended(Table table) {
+    table.running--;
+    if ((closed || tables.size() > 1) && retireDrained()) {
+      progress.defer(selector::closeDrained);
+    }
+  }
+
+  private long nextNumber() {
+    if (closed) {
+      throw new MpiError(ErrorClass.COMM, comm + " has been freed");
+    }
+    return count++;
+  }
+
+  private Table tableAt(long number) {
+    int index = 0;
+    while (index < tables.size() - 1 && number >= limit(index).count()) {
+      index++;
+    }
+    return tables.get(index);
+  }
+
+  private Table tableFor(CollRequest request) {
+    int index = 0;
+    while (index < tables.size() - 1 && !request.precedes(limit(index))) {
+      index++;
+    }
+    return tables.get(index);
+  }
+
+  private Position limit(int index) {
+    return Objects.requireNonNull(tables.get(index).until);
+  }
+
+  /** Returns whether some table now waits to be closed. */
+  private boolean retireDrained() {
+    if (!queued.isEmpty() || blocked > 0) {
+      return false;
+    }
+    int before = tables.size();
+    while (!tables.isEmpty() && !isNeeded(tables.getFirst())) {
+      selector.retire(tables.removeFirst());
+    }
+    if (closed && tables.isEmpty()) {
+      selector.forget(this);
+    }
+    return tables.size() < before;
+  }
+
+  private boolean isNeeded(Table table) {
+    Position until = table.until;
+    if (table.running > 0) {
+      return true;
+    }
+    if (until == null) {
+      return !closed || !persistent.isEmpty();
+    }
+    return (!closed && count < until.count())
+        || persistent.stream().anyMatch(request -> request.precedes(until));
+  }
+}

@@ -1,0 +1,94 @@
+package org.jmca.runtime.coll;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jmca.base.Selected;
+import org.jmca.base.Selection;
+import org.jmca.spi.Communicator;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.coll.Call;
+import org.jmca.spi.coll.CollModule;
+import org.jmca.spi.coll.Collective;
+import org.jmca.spi.coll.Planner;
+import org.jmca.spi.coll.Schedule;
+import org.jspecify.annotations.Nullable;
+
+/** One selection of modules for one communicator, with each function's providers in order. */
+public final class Table implements Planner, AutoCloseable {
+  private static final List<Collective> FUNCTIONS = List.of(Collective.values());
+
+  private record Link(CollModule module, Planner next) implements Planner {
+    @Override
+    public void plan(Call call, Schedule schedule) {
+      module.plan(call, schedule, next);
+    }
+  }
+
+  private record End() implements Planner {
+    @Override
+    public void plan(Call call, Schedule schedule) {
+      throw new MpiError(ErrorClass.UNSUPPORTED_OPERATION, "every coll module declined " + call);
+    }
+  }
+
+  private final Selection<CollModule> selection;
+  private final Planner[] chains = new Planner[FUNCTIONS.size()];
+
+  // Under the rank's lock: the calls in flight, and where a later table takes over.
+  int running;
+  @Nullable Position until;
+
+  /** Takes the selection over, and fails if a function is left without a provider. */
+  Table(Communicator comm, Selection<CollModule> selection) {
+    this.selection = selection;
+    List<CollModule> lowestFirst = new ArrayList<>();
+    for (Selected<CollModule> selected : selection.modules().reversed()) {
+      lowestFirst.add(selected.module());
+    }
+    List<Collective> missing = new ArrayList<>();
+    Planner end = new End();
+    for (Collective function : FUNCTIONS) {
+      Planner chain = end;
+      for (CollModule module : lowestFirst) {
+        chain = module.provides(function) ? new Link(module, chain) : chain;
+      }
+      chains[function.ordinal()] = chain;
+      if (chain instanceof End && function.isDefinedOn(comm)) {
+        missing.add(function);
+      }
+    }
+    if (!missing.isEmpty()) {
+      String reasons = selection.explain();
+      selection.close();
+      throw new MpiError(
+          ErrorClass.OTHER,
+          "no coll component provides %s on %s:\n%s"
+              .formatted(missing, comm, reasons.stripTrailing()));
+    }
+  }
+
+  /** The modules, and why each component was or was not chosen. */
+  public Selection<CollModule> selection() {
+    return selection;
+  }
+
+  /** The names of the components that provide a function, from the one that is asked first. */
+  public List<String> providers(Collective function) {
+    return selection.modules().stream()
+        .filter(selected -> selected.module().provides(function))
+        .map(selected -> selected.instance().identity().name())
+        .toList();
+  }
+
+  @Override
+  public void plan(Call call, Schedule schedule) {
+    chains[call.collective().ordinal()].plan(call, schedule);
+  }
+
+  /** Only for a table that was never given to {@link Collectives#switchAt}. */
+  @Override
+  public void close() {
+    selection.close();
+  }
+}

@@ -1,0 +1,20 @@
+package org.jmca.runtime.coll;
+
+/**
+ * The tags of collectives, all below -1024. A persistent request keeps one for all of its starts,
+ * from a range of its own so that it never meets the others when they wrap round.
+ */
+final class Tags {
+  private static final int FIRST = -1025;
+  private static final int RANGE = 1 << 29;
+
+  private Tags() {}
+
+  static int ofCall(long number) {
+    return FIRST - (int) (number % RANGE);
+  }
+
+  static int ofPersistent(long index) {
+    return ofCall(index) - RANGE;
+  }
+}

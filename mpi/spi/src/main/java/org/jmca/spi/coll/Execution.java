@@ -1,0 +1,196 @@
+package org.jmca.spi.coll;
+
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.Progress;
+import org.jmca.spi.RankView;
+import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.op.Predefined;
+import org.jmca.spi.op.Reduction;
+import org.jmca.spi.pml.Transfer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one schedule after another, for the runtime. All methods but {@link #runUserCode} are called
+ * under the rank's lock, and none waits.
+ */
+public final class Execution implements Progress.Condition {
+  /** Why {@link #advance} returned. */
+  public enum State {
+    /** It is worth advancing again once this condition is met. */
+    WAITING,
+    /** The next step is a user's operation: {@link Execution#runUserCode} comes next. */
+    USER_CODE,
+    /** Nothing is left but {@link Execution#finish}. */
+    DONE
+  }
+
+  private final Schedule schedule = new Schedule();
+  private final Transfers transfers;
+  private Collective collective = Collective.BARRIER;
+  private Reduction op = Predefined.NO_OP;
+  private int tag;
+  private int next;
+  private @Nullable MpiError error;
+  private @Nullable Call staged;
+
+  public Execution(RankView rank) {
+    this.transfers = new Transfers(rank);
+  }
+
+  /** Plans a call, which it needs no longer. If that fails, {@link #finish} will say so. */
+  public void plan(Planner planner, Call call, int newTag) {
+    collective = call.collective();
+    op = call.op();
+    tag = newTag;
+    schedule.call = call;
+    try {
+      if (Overlap.needsStaging(call)) {
+        planStaged(planner, call);
+      } else {
+        planner.plan(call, schedule);
+      }
+    } catch (RuntimeException | LinkageError failure) {
+      spoil(ErrorClass.INTERN, "planning", failure);
+      next = schedule.length;
+    }
+  }
+
+  private void planStaged(Planner planner, Call call) {
+    Call other = (staged == null || staged.comm() != call.comm()) ? new Call(call.comm()) : staged;
+    staged = other;
+    try {
+      schedule.call = Overlap.stage(call, other, schedule);
+      planner.plan(other, schedule);
+    } finally {
+      other.clear();
+    }
+  }
+
+  /** Runs steps until one has to wait. */
+  public State advance() {
+    for (; next < schedule.length; next++) {
+      Step step = schedule.steps[next];
+      if (step.kind == Step.AWAIT || step.kind == Step.TASK) {
+        if (!(step.kind == Step.AWAIT ? settle() : poll(step))) {
+          return State.WAITING;
+        }
+      } else if (step.kind == Step.REDUCE && op.isUserCode() && error == null) {
+        return State.USER_CODE;
+      } else {
+        perform(step);
+      }
+    }
+    return settle() ? State.DONE : State.WAITING;
+  }
+
+  /** Whether what {@link #advance} stopped for has happened. */
+  @Override
+  public boolean isMet() {
+    return (next < schedule.length && schedule.steps[next].kind == Step.TASK)
+        ? poll(schedule.steps[next])
+        : transfers.pending() == null;
+  }
+
+  /** Outside the lock, while nobody else advances: applies the user's operation. */
+  public void runUserCode() {
+    try {
+      reduce(schedule.steps[next]);
+    } catch (Throwable failure) {
+      // Whatever a user's code throws, the peers still need this rank's messages.
+      spoil(ErrorClass.OP, "the operation", failure);
+    }
+    next++;
+  }
+
+  /** The transfer that it waits for, if that is what it does. */
+  public @Nullable Transfer awaited() {
+    return transfers.pending();
+  }
+
+  /** The scratch memory that the planned call uses. */
+  public long scratchBytes() {
+    return schedule.scratchBytes();
+  }
+
+  /** Makes it ready for another call, and returns what went wrong with this one. */
+  public @Nullable MpiError finish() {
+    MpiError failure = error;
+    error = null;
+    op = Predefined.NO_OP;
+    next = 0;
+    schedule.clear();
+    return failure;
+  }
+
+  private boolean settle() {
+    if (transfers.pending() != null) {
+      return false;
+    }
+    MpiError failure = transfers.collect();
+    if (failure != null && error == null) {
+      error = new MpiError(failure.errorClass(), "in " + collective + ", " + failure.detail());
+    }
+    return true;
+  }
+
+  private boolean poll(Step step) {
+    try {
+      if (step.task != null && step.task.poll()) {
+        step.task = null;
+      }
+    } catch (RuntimeException | LinkageError failure) {
+      spoil(ErrorClass.INTERN, "a module", failure);
+      for (int later = next; later < schedule.length; later++) {
+        schedule.steps[later].kind = Step.AWAIT;
+        schedule.steps[later].task = null;
+      }
+    }
+    return step.task == null;
+  }
+
+  private void perform(Step step) {
+    try {
+      switch (step.kind) {
+        case Step.SEND -> transfers.send(step, tag);
+        case Step.RECEIVE -> transfers.receive(step, tag);
+        case Step.COPY -> copy(step);
+        default -> reduce(step);
+      }
+    } catch (RuntimeException failure) {
+      spoil(ErrorClass.BUFFER, "access to a buffer", failure);
+    }
+  }
+
+  private void copy(Step step) {
+    Data from = step.from;
+    Data to = step.to;
+    long bytes = Math.min(from.bytes(), to.bytes());
+    if (bytes > 0) {
+      TypeMap.copy(from.base, from.offset, from.type, to.base, to.offset, to.type, bytes);
+    }
+    if (bytes < from.bytes()) {
+      throw new MpiError(
+          ErrorClass.TRUNCATE,
+          "in %s on %s, rank %d has a block of %d bytes for itself, but room for %d bytes"
+              .formatted(collective, step.comm, step.comm.rank(), from.bytes(), bytes));
+    }
+  }
+
+  private void reduce(Step step) {
+    if (error == null) {
+      Data to = step.to;
+      op.apply(step.from.base, step.from.offset, to.base, to.offset, to.count, to.type);
+    }
+  }
+
+  private void spoil(ErrorClass errorClass, String what, Throwable failure) {
+    if (error == null) {
+      error =
+          failure instanceof MpiError known
+              ? known
+              : new MpiError(
+                  errorClass, what + " failed in " + collective + ": " + failure, failure);
+    }
+  }
+}

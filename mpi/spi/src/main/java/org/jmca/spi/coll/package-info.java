@@ -1,0 +1,52 @@
+/**
+ * The coll framework: collective operations, each written once as a {@link
+ * org.jmca.spi.coll.Schedule} that the blocking, non-blocking and persistent forms all run.
+ *
+ * <h2>Selection</h2>
+ *
+ * Components are queried for each communicator, outside the rank's lock, no later than its first
+ * collective. A query must not communicate or wait, and must give the same answer on every member.
+ * Each function goes to the module of highest priority that {@linkplain
+ * org.jmca.spi.coll.CollModule#provides provides} it. A module reads its parameters in the query: a
+ * run-time write leads to a new query.
+ *
+ * <h2>Planning</h2>
+ *
+ * {@link org.jmca.spi.coll.CollModule#plan} runs under the lock, once for each call and for each
+ * start of a persistent request. It appends steps to a schedule, moves no data, and should allocate
+ * nothing. To decline a call, a module passes it to the next provider; a wrapper does the same,
+ * with steps of its own before or after. Members must agree on who serves a call and how, so decide
+ * only by what the standard makes equal among them: byte sizes are, but outside reductions counts
+ * and types are not.
+ *
+ * <p>The arguments have been checked. A call in place has its input where the output has it. No
+ * other input overlaps the output, with one exception: the output of a reduce-scatter in place is
+ * the start of its input, and so must be written last.
+ *
+ * <h2>Running</h2>
+ *
+ * Steps run in order. Sends and receives only start, and have completed after the next {@link
+ * org.jmca.spi.coll.Schedule#await}. All messages of one call have one negative tag that no other
+ * call in flight has, so two ranks must send and receive their messages in the same order. A failed
+ * transfer, copy or reduction fails the call, but the other steps still run, so no peer is left
+ * waiting. A module that needs no messages adds a {@link org.jmca.spi.coll.Schedule.Task}.
+ *
+ * <h2>Ownership</h2>
+ *
+ * The call is valid during {@code plan} only. The schedule, its {@link org.jmca.spi.coll.Data} and
+ * its scratch memory belong to the runtime, which reuses them once the last step has run. A call's
+ * scratch must stay within twice this rank's buffers plus {@link
+ * org.jmca.spi.coll.Schedule#SPARE_BYTES}.
+ *
+ * <h2>Swapping</h2>
+ *
+ * Members agree on a point in each communicator's sequence of collectives. Calls before it use the
+ * old modules, which close when the last of them has completed; calls after it use new ones. No
+ * state is handed over.
+ */
+@Export
+@Version("1.0.0")
+package org.jmca.spi.coll;
+
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;
