@@ -13,7 +13,7 @@ final class Layout {
   static final long LIMIT = 1L << 60;
 
   long size;
-  long elements;
+  Signature signature = Signature.EMPTY;
   long lb;
   long ub;
   long trueLb;
@@ -35,7 +35,7 @@ final class Layout {
         size = kind.size();
         ub = size;
         trueUb = size;
-        elements = 1;
+        signature = Signature.of(kind);
         alignment = kind.width();
         builder.add(0, 1, 0, Plan.run(size));
       } else if (recipe instanceof Recipe.Repeat repeat) {
@@ -86,7 +86,7 @@ final class Layout {
       trueUb = limited(Math.max(end, first ? Long.MIN_VALUE : trueUb));
       element = first || element == type.element() ? type.element() : null;
       size = limited(addExact(size, multiplyExact(count, type.size())));
-      elements += count * type.elements;
+      signature = signature.then(type.signature.times(count));
       alignment = Math.max(alignment, type.alignment);
       builder.add(offset, count, stride, type.plan);
     }

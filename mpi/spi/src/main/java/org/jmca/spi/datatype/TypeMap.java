@@ -66,7 +66,7 @@ public final class TypeMap {
 
   final Recipe recipe;
   final Plan plan;
-  final long elements;
+  final Signature signature;
   final int alignment;
   final boolean resized;
 
@@ -89,7 +89,7 @@ public final class TypeMap {
     this.recipe = recipe;
     this.name = name;
     this.plan = layout.plan;
-    this.elements = layout.elements;
+    this.signature = layout.signature;
     this.alignment = layout.alignment;
     this.resized = layout.resized;
     this.element = name == null ? layout.element : this;
@@ -251,6 +251,11 @@ public final class TypeMap {
       return bytes == 0 ? 0 : -1;
     }
     return bytes % size == 0 ? bytes / size : -1;
+  }
+
+  /** The primitive values in so many packed bytes, or -1 if the last is partial. */
+  public long elements(long bytes) {
+    return Signatures.values(this, bytes);
   }
 
   /** Such as {@code INT}, or {@code a derived type of 24 bytes of DOUBLE}. */

@@ -60,7 +60,7 @@ final class Locations {
     if (kind == Primitive.SHORT) {
       byte high = Memory.getByte(base, LITTLE_ENDIAN ? at + 1 : at);
       byte low = Memory.getByte(base, LITTLE_ENDIAN ? at : at + 1);
-      return high << Byte.SIZE | Byte.toUnsignedInt(low);
+      return (long) high << Byte.SIZE | Byte.toUnsignedLong(low);
     }
     return kind == Primitive.LONG ? Memory.getLong(base, at) : Memory.getInt(base, at);
   }
