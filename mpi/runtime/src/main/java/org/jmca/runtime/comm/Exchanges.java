@@ -1,0 +1,125 @@
+package org.jmca.runtime.comm;
+
+import java.util.Arrays;
+import org.jmca.runtime.coll.CollCall;
+import org.jmca.runtime.coll.Operand;
+import org.jmca.spi.Communicator;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.Progress;
+import org.jmca.spi.RankView;
+import org.jmca.spi.Request;
+import org.jmca.spi.coll.Collective;
+import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.pml.ReceiveRequest;
+import org.jmca.spi.pml.SendRequest;
+
+/** The communication that making a communicator takes. */
+final class Exchanges {
+  private Exchanges() {}
+
+  /** The id that rank 0 draws. */
+  static long agreeOnId(OpenCommunicator comm) {
+    long[] id = {comm.registry().drawId()};
+    broadcast(comm, id, 0);
+    return id[0];
+  }
+
+  static void broadcast(OpenCommunicator comm, long[] values, int root) {
+    broadcastCall(comm, values, values.length, TypeMap.LONG, root).run();
+  }
+
+  /** Returns the root's bytes, whose length the others do not know. */
+  static byte[] broadcast(OpenCommunicator comm, byte[] bytes, int root) {
+    long[] length = {bytes.length};
+    broadcast(comm, length, root);
+    byte[] heard = Arrays.copyOf(bytes, (int) length[0]);
+    broadcastCall(comm, heard, heard.length, TypeMap.BYTE, root).run();
+    return heard;
+  }
+
+  /** From rank 0. */
+  static Request startBroadcast(OpenCommunicator comm, long[] values) {
+    return broadcastCall(comm, values, values.length, TypeMap.LONG, 0).start();
+  }
+
+  static long[] allGather(OpenCommunicator comm, long... own) {
+    long[] all = new long[own.length * comm.view().size()];
+    CollCall call = comm.collectives().call(Collective.ALLGATHER, 0, false);
+    call.send().set(own, 0, own.length, TypeMap.LONG);
+    call.receive().set(all, 0, own.length, TypeMap.LONG);
+    call.run();
+    return all;
+  }
+
+  /** Sends each rank its block, and returns the blocks for this one, joined in rank order. */
+  static int[] allToAll(OpenCommunicator comm, int[][] blocks) {
+    int[] sendCounts = Arrays.stream(blocks).mapToInt(block -> block.length).toArray();
+    int[] counts = new int[blocks.length];
+    CollCall call = comm.collectives().call(Collective.ALLTOALL, 0, false);
+    call.send().set(sendCounts, 0, 1, TypeMap.INT);
+    call.receive().set(counts, 0, 1, TypeMap.INT);
+    call.run();
+
+    int[] told = Arrays.stream(blocks).flatMapToInt(Arrays::stream).toArray();
+    int[] heard = new int[Arrays.stream(counts).sum()];
+    call = comm.collectives().call(Collective.ALLTOALLV, 0, false);
+    call.send().setConsecutive(told, 0, sendCounts, TypeMap.INT);
+    call.receive().setConsecutive(heard, 0, counts, TypeMap.INT);
+    call.run();
+    return heard;
+  }
+
+  /** Trades bytes with one rank, where no receive of the program can see them. */
+  static byte[] swap(OpenCommunicator bridge, int partner, int tag, byte[] bytes) {
+    Communicator comm = bridge.view();
+    Groups.checkRank(partner, comm.remote().size());
+    checkTag(tag);
+    Communicator side = Communicator.inter(~comm.id(), comm.localSide(), comm.remote());
+    side.rename("the bridge between two leaders");
+    SendRequest send = new SendRequest();
+    send.prepare(
+        side, partner, tag, bytes, 0, bytes.length, TypeMap.BYTE, SendRequest.Mode.STANDARD);
+    ReceiveRequest receive = new ReceiveRequest();
+    receive.prepareAllocating(side, partner, tag);
+    RankView view = bridge.registry().view();
+    view.progress().lock();
+    try {
+      view.pml().receive(receive);
+      view.pml().send(send);
+    } finally {
+      view.progress().unlock();
+    }
+    await(bridge, send);
+    await(bridge, receive);
+    return (byte[]) receive.base();
+  }
+
+  static void await(OpenCommunicator comm, Request request) {
+    Progress progress = comm.registry().view().progress();
+    progress.lock();
+    try {
+      progress.await(request);
+    } finally {
+      progress.unlock();
+    }
+    MpiError error = request.error();
+    if (error != null) {
+      throw error;
+    }
+  }
+
+  static void checkTag(int tag) {
+    if (tag < 0) {
+      throw new MpiError(ErrorClass.TAG, "the tag " + tag + " is negative");
+    }
+  }
+
+  private static CollCall broadcastCall(
+      OpenCommunicator comm, Object array, int count, TypeMap type, int root) {
+    CollCall call = comm.collectives().call(Collective.BCAST, root, false);
+    Operand operand = call.send().matters() ? call.send() : call.receive();
+    operand.set(array, 0, count, type);
+    return call;
+  }
+}

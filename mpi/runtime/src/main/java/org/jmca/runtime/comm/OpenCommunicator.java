@@ -1,0 +1,90 @@
+package org.jmca.runtime.comm;
+
+import org.jmca.runtime.coll.Collectives;
+import org.jmca.spi.Communicator;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.coll.Collective;
+import org.jspecify.annotations.Nullable;
+
+/** A communicator with its collectives and its topology, from its creation until it is freed. */
+public final class OpenCommunicator {
+  private final Communicators registry;
+  private final Communicator view;
+  private final Collectives collectives;
+  private final @Nullable Topology topology;
+  private final @Nullable OpenCommunicator bothGroups;
+
+  OpenCommunicator(
+      Communicators registry,
+      Communicator view,
+      Collectives collectives,
+      @Nullable Topology topology,
+      @Nullable OpenCommunicator bothGroups) {
+    this.registry = registry;
+    this.view = view;
+    this.collectives = collectives;
+    this.topology = topology;
+    this.bothGroups = bothGroups;
+  }
+
+  /** What components see of it. */
+  public Communicator view() {
+    return view;
+  }
+
+  public Collectives collectives() {
+    return collectives;
+  }
+
+  public @Nullable Topology topology() {
+    return topology;
+  }
+
+  /** Its topology, which must be of a certain kind. */
+  public <T extends Topology> T topology(Class<T> kind) {
+    if (!kind.isInstance(topology)) {
+      throw new MpiError(
+          ErrorClass.TOPOLOGY, view + " has no topology of the kind " + kind.getSimpleName());
+    }
+    return kind.cast(topology);
+  }
+
+  /** An intracommunicator of every member: this one, or a private one of its two groups. */
+  public OpenCommunicator everyone() {
+    return bothGroups == null ? this : bothGroups;
+  }
+
+  public Similarity compare(OpenCommunicator other) {
+    if (other == this) {
+      return Similarity.IDENT;
+    }
+    Similarity local = Groups.compare(view.local(), other.view.local());
+    Similarity remote = Groups.compare(view.remote(), other.view.remote());
+    Similarity least = local.compareTo(remote) > 0 ? local : remote;
+    return least == Similarity.IDENT ? Similarity.CONGRUENT : least;
+  }
+
+  /** Collective: waits until every member, of both groups if there are two, has called it. */
+  public void meet() {
+    everyone().collectives.call(Collective.BARRIER, 0, false).run();
+  }
+
+  /** Throws if it is predefined. */
+  public void requireFreeable() {
+    if (this == registry.world() || this == registry.self()) {
+      throw new MpiError(ErrorClass.COMM, view + " is predefined, so it cannot be freed");
+    }
+  }
+
+  /** Frees it without waiting for a peer. Operations that have begun still complete. */
+  public void free() {
+    requireFreeable();
+    registry.release(this);
+    registry.release(everyone());
+  }
+
+  Communicators registry() {
+    return registry;
+  }
+}
