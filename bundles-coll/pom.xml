@@ -12,6 +12,8 @@
 
   <modules>
     <module>basic</module>
+    <module>self</module>
+    <module>inter</module>
   </modules>
 
   <dependencies>

@@ -7,7 +7,7 @@ import org.jmca.base.Offer;
 /** A component of the coll framework. */
 public interface CollComponent extends Component {
   Framework<CollComponent> FRAMEWORK =
-      Framework.of("coll", CollComponent.class, "Collective operations.");
+      Framework.of("coll", CollComponent.class, "Collective operations.").implying("inter");
 
   /** Offers a module for the context's communicator, or declines. */
   Offer<CollModule> query(CollContext context) throws Exception;

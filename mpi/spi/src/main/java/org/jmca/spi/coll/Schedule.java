@@ -174,16 +174,19 @@ public final class Schedule {
     inner.setForm(outer.form());
     await();
     call = inner;
+    int arrays = scratch.inUse();
+    long bytes = scratch.taken();
     try {
       planner.plan(inner, this);
     } finally {
       call = outer;
+      scratch.releaseTo(arrays, bytes);
     }
     await();
   }
 
   long scratchBytes() {
-    return scratch.taken();
+    return scratch.peak();
   }
 
   /** Empties it. It then refers to no memory of the user's and no object of a module's. */

@@ -22,12 +22,14 @@ final class Scratch {
   private final List<SoftReference<Object>> arrays = new ArrayList<>();
   private int inUse;
   private long taken;
+  private long peak;
 
   Object take(long bytes, TypeMap type) {
     if (bytes == 0) {
       return Blocks.NOTHING;
     }
     taken += bytes;
+    peak = Math.max(peak, taken);
     Class<?> kind = kindFor(bytes, type);
     int spare = -1;
     for (int i = inUse; i < arrays.size(); i++) {
@@ -51,14 +53,28 @@ final class Scratch {
     return claim(spare, array);
   }
 
-  /** The bytes asked for since the last release. */
+  int inUse() {
+    return inUse;
+  }
+
   long taken() {
     return taken;
   }
 
+  /** The most bytes in use at once since the last release. */
+  long peak() {
+    return peak;
+  }
+
+  /** Lets later steps reuse what was taken since {@link #inUse} and {@link #taken} were these. */
+  void releaseTo(int arraysBefore, long bytesBefore) {
+    inUse = arraysBefore;
+    taken = bytesBefore;
+  }
+
   void release() {
-    inUse = 0;
-    taken = 0;
+    releaseTo(0, 0);
+    peak = 0;
   }
 
   private Object claim(int index, Object array) {

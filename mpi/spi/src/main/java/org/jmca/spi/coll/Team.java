@@ -81,6 +81,21 @@ public final class Team {
     include(schedule);
   }
 
+  /** Cuts the root's data into consecutive blocks with the counts of {@code shape}'s. */
+  public void scatter(Schedule schedule, Data all, Blocks shape, Data output, int root) {
+    call.set(Collective.SCATTERV, root, false);
+    if (call.isRoot()) {
+      call.input().setVarying(all.base, all.offset, size());
+      long first = 0;
+      for (int i = 0; i < size(); i++) {
+        call.input().setBlock(i, first * all.type.extent(), shape.count(i), all.type);
+        first += shape.count(i);
+      }
+    }
+    describe(call.output(), output);
+    include(schedule);
+  }
+
   public void barrier(Schedule schedule) {
     call.set(Collective.BARRIER, 0, false);
     include(schedule);
