@@ -27,6 +27,9 @@ import java.util.Set;
 public final class JobFolders {
   public static final String TMPDIR_VARIABLE = "JMCA_TMPDIR";
 
+  /** The one entry beside the jobs that is kept: for a user whose home cannot hold a cache. */
+  public static final String CACHE = "cache";
+
   private static final String MARK = "held-by-";
   private static final Set<PosixFilePermission> OWNER_ONLY =
       PosixFilePermissions.fromString("rwx------");
@@ -60,7 +63,7 @@ public final class JobFolders {
   public FolderHold enter(String jobId) throws IOException {
     Path folder = root.resolve(jobId);
     for (Path other : list(root, "")) {
-      if (!other.equals(folder) && isAbandoned(other)) {
+      if (!other.equals(folder) && !other.endsWith(CACHE) && isAbandoned(other)) {
         remove(other);
       }
     }

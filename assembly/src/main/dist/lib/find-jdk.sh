@@ -1,0 +1,38 @@
+# shellcheck shell=sh
+# Defines find_jdk, which sets $jdk to a JDK 25 or later, or says why it cannot and fails.
+# It reads each candidate's release file, because starting a JVM to ask would double our start-up.
+
+# is_jdk FOLDER PROGRAM
+is_jdk() {
+  [ -x "$1/bin/$2" ] && [ -r "$1/release" ] || return 1
+  while IFS='=".-' read -r jdk_key _ jdk_feature _; do
+    if [ "$jdk_key" = JAVA_VERSION ] && [ "$jdk_feature" -ge 25 ] 2>/dev/null; then
+      jdk=$1
+      return 0
+    fi
+  done <"$1/release"
+  return 1
+}
+
+find_jdk() {
+  if [ -n "${JMCA_JAVA_HOME:-}" ]; then
+    is_jdk "$JMCA_JAVA_HOME" java && return 0
+    echo "jmca: JMCA_JAVA_HOME is $JMCA_JAVA_HOME, which is not Java 25 or later" >&2
+    return 1
+  fi
+  is_jdk "${JAVA_HOME:-/nonexistent}" java && return 0
+  jdk_on_path=$(readlink -f "$(command -v java)" 2>/dev/null) || :
+  # A runtime without a compiler will do if there is nothing better.
+  for jdk_program in javac java; do
+    for jdk_folder in "${jdk_on_path%/bin/java}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* \
+      "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* "${HOME:-}"/.asdf/installs/java/* \
+      "${HOME:-}"/.local/share/mise/installs/java/* /opt/* /opt/java/* \
+      /Library/Java/JavaVirtualMachines/*/Contents/Home \
+      "${HOME:-}"/Library/Java/JavaVirtualMachines/*/Contents/Home \
+      /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home; do
+      is_jdk "$jdk_folder" "$jdk_program" && return 0
+    done
+  done
+  echo "jmca: found no JDK 25 or later. Install one, or set JAVA_HOME to where it is." >&2
+  return 1
+}

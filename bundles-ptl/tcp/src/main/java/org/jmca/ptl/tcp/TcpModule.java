@@ -1,0 +1,181 @@
+package org.jmca.ptl.tcp;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.ptl.JobInfo;
+import org.jmca.spi.ptl.LauncherLink;
+import org.jmca.spi.ptl.PtlEvents;
+import org.jmca.spi.ptl.PtlModule;
+import org.jmca.support.launch.Frame;
+import org.jmca.support.launch.Frame.Kind;
+import org.jmca.support.launch.FrameReader;
+import org.jmca.support.launch.Hosts;
+import org.jmca.support.launch.LaunchProtocol;
+import org.jspecify.annotations.Nullable;
+
+/** The client of {@code jmca run}. All ranks of such a job share one host. */
+final class TcpModule implements PtlModule, AutoCloseable {
+  private static final long NO_LIMIT = Long.MAX_VALUE;
+  private static final long ABORT_LIMIT_MILLIS = 10_000;
+
+  /** At four bytes a character, a report of this length still fits a frame. */
+  private static final int MAX_REPORT_CHARS = 60_000;
+
+  // What a link's state holds.
+  private static final String UNFINISHED = "unfinished";
+  private static final String LAST_TAG = "lastTag";
+
+  private final Map<String, String> environment;
+  private volatile @Nullable LauncherLink link;
+  private volatile @Nullable Session session;
+
+  TcpModule(Map<String, String> environment) {
+    this.environment = environment;
+  }
+
+  @Override
+  public LauncherLink connect() throws IOException {
+    String port = variable(LaunchProtocol.PORT_VARIABLE);
+    SocketChannel channel = SocketChannel.open();
+    try {
+      channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+      channel.connect(new InetSocketAddress(LaunchProtocol.HOST, Integer.parseInt(port)));
+      return new LauncherLink(LaunchProtocol.NAME, greet(channel), channel, Map.of());
+    } catch (IOException | IllegalArgumentException e) {
+      channel.close();
+      throw new IOException("cannot join jmca run at port " + port + ": " + e.getMessage(), e);
+    }
+  }
+
+  private JobInfo greet(SocketChannel channel) throws IOException {
+    String secret = variable(LaunchProtocol.SECRET_VARIABLE);
+    int rank = Integer.parseInt(variable(LaunchProtocol.RANK_VARIABLE));
+    channel.write(Frame.of(Kind.HELLO, 0, LaunchProtocol.NAME, secret, rank).encode());
+    Frame reply = new FrameReader().read(channel, LaunchProtocol.MAX_FRAME_BYTES);
+    Frame job = Session.granted(requireNonNull(reply));
+    int size = job.number(2);
+    List<Integer> everyRank = new ArrayList<>();
+    for (int peer = 0; peer < size; peer++) {
+      everyRank.add(peer);
+    }
+    return new JobInfo(
+        job.text(0),
+        job.text(1),
+        secret,
+        rank,
+        size,
+        everyRank,
+        job.number(3),
+        job.number(4),
+        Path.of(job.text(5)));
+  }
+
+  private String variable(String name) throws IOException {
+    String value = environment.get(name);
+    if (value == null) {
+      throw new IOException("the variable " + name + " is not set");
+    }
+    return value;
+  }
+
+  @Override
+  public void attach(LauncherLink link, PtlEvents events) throws IOException {
+    link.requireProtocol(LaunchProtocol.NAME);
+    Session started =
+        new Session(
+            (SocketChannel) requireNonNull(link.connection()),
+            (byte[]) link.state().getOrDefault(UNFINISHED, new byte[0]),
+            (Integer) link.state().getOrDefault(LAST_TAG, 0),
+            events);
+    this.link = link;
+    this.session = started;
+    started.start();
+  }
+
+  @Override
+  public LauncherLink detach() {
+    Session ended = requireNonNull(session);
+    ended.stop();
+    return requireNonNull(link)
+        .withState(Map.of(UNFINISHED, ended.unfinished(), LAST_TAG, ended.lastTag()));
+  }
+
+  @Override
+  public String hostName(int rank) {
+    return Hosts.localName();
+  }
+
+  @Override
+  public void put(String key, byte[] value) {
+    if (value.length > MAX_VALUE_LENGTH) {
+      throw new MpiError(
+          ErrorClass.ARG,
+          key + " has " + value.length + " bytes, and the limit is " + MAX_VALUE_LENGTH);
+    }
+    call(Kind.PUT, key, value);
+  }
+
+  @Override
+  public void fence() {
+    call(Kind.FENCE);
+  }
+
+  @Override
+  public byte @Nullable [] get(int rank, String key) {
+    Frame reply = call(Kind.GET, rank, key);
+    try {
+      return reply.fieldCount() == 0 ? null : reply.bytes(0);
+    } catch (IOException e) {
+      throw unserved(Kind.GET, e);
+    }
+  }
+
+  @Override
+  public void abort(int status, String report) {
+    Session current = requireNonNull(session);
+    current.expectEnd();
+    String cut = report.substring(0, Math.min(report.length(), MAX_REPORT_CHARS));
+    try {
+      current.call(ABORT_LIMIT_MILLIS, Kind.ABORT, status, cut);
+    } catch (IOException _) {
+      System.err.println("jmca: rank " + requireNonNull(link).job().rank() + " " + report);
+    }
+  }
+
+  @Override
+  public void finish() {
+    requireNonNull(session).expectEnd();
+    call(Kind.FINISH);
+  }
+
+  @Override
+  public void close() {
+    Session current = session;
+    if (current != null) {
+      current.stop();
+    }
+  }
+
+  private Frame call(Kind kind, Object... fields) {
+    try {
+      return requireNonNull(session).call(NO_LIMIT, kind, fields);
+    } catch (IOException e) {
+      throw unserved(kind, e);
+    }
+  }
+
+  private static MpiError unserved(Kind kind, IOException cause) {
+    return new MpiError(
+        ErrorClass.OTHER, "jmca run did not serve " + kind + ": " + cause.getMessage(), cause);
+  }
+}

@@ -1,0 +1,58 @@
+package org.jmca.cli;
+
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.jar.JarFile;
+
+/** The distribution that this command runs from: bin, lib, components and etc. */
+public record Installation(Path home) {
+  private static final String CLI_JAR = "jmca-cli.jar";
+  private static final String API_JAR = "jmca-api.jar";
+
+  static Installation locate() throws IOException {
+    try {
+      Path jar = Path.of(Main.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      return new Installation(jar.resolve("../..").normalize());
+    } catch (URISyntaxException e) {
+      throw new IOException("cannot tell where jmca is installed", e);
+    }
+  }
+
+  /** The jars that a program needs, with package mpi first. */
+  public List<Path> libraries() throws IOException {
+    List<Path> jars = new ArrayList<>();
+    try (DirectoryStream<Path> lib = Files.newDirectoryStream(home.resolve("lib"))) {
+      for (Path file : lib) {
+        String name = file.getFileName().toString();
+        if (name.endsWith(".jar") && !name.equals(CLI_JAR) && !name.equals(API_JAR)) {
+          jars.add(file);
+        }
+      }
+    }
+    jars.sort(null);
+    jars.addFirst(home.resolve("lib").resolve(API_JAR));
+    return jars;
+  }
+
+  /** The start of every rank's java command: the flags of {@code etc/jvm.options}. */
+  public List<String> javaWithFlags() {
+    return List.of(
+        jdkTool("java").toString(), "@" + home.resolve("etc/jvm.options"), "-Djmca.home=" + home);
+  }
+
+  /** A program of the JDK that runs this command. */
+  public static Path jdkTool(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name);
+  }
+
+  public String version() throws IOException {
+    try (JarFile jar = new JarFile(home.resolve("lib").resolve(CLI_JAR).toFile())) {
+      return jar.getManifest().getMainAttributes().getValue("Bundle-Version");
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package org.jmca.cli;
+
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jmca.cli.jvm.ClasspathCommand;
+import org.jmca.cli.jvm.JavaCommand;
+import org.jmca.cli.jvm.JavacCommand;
+import org.jmca.cli.run.RunCommand;
+
+/** The jmca command. */
+public final class Main {
+  private record Verb(String name, Command command, String summary) {}
+
+  private static final List<Verb> VERBS =
+      List.of(
+          new Verb("run", new RunCommand(), "Start a job on this machine, as mpirun does."),
+          new Verb("java", new JavaCommand(), "Run one JVM with the library."),
+          new Verb("javac", new JavacCommand(), "Compile against the library."),
+          new Verb("classpath", new ClasspathCommand(), "Print the library's class path."));
+
+  private Main() {}
+
+  public static void main(String[] args) throws InterruptedException {
+    int status;
+    try {
+      status = run(List.of(args));
+    } catch (CommandFailure e) {
+      System.err.println("jmca: " + e.getMessage());
+      status = e.status();
+    } catch (IOException e) {
+      // The message of a file's error is often only its path.
+      System.err.println("jmca: " + (e instanceof FileSystemException ? e : e.getMessage()));
+      status = 1;
+    }
+    System.out.flush();
+    // System.exit would first set up logging, which takes longer than the rest of some commands.
+    Runtime.getRuntime().halt(status);
+  }
+
+  private static int run(List<String> args) throws IOException, InterruptedException {
+    if (args.isEmpty()) {
+      System.err.print(help());
+      return CommandFailure.USAGE;
+    }
+    String word = args.getFirst();
+    if (word.equals("help") && args.size() > 1) {
+      return run(List.of(args.get(1), "--help"));
+    }
+    if (word.equals("help") || Options.isHelp(word)) {
+      System.out.print(help());
+      return 0;
+    }
+    if (word.equals("--version") || word.equals("-V")) {
+      System.out.println("jmca " + Installation.locate().version());
+      return 0;
+    }
+    List<String> names = new ArrayList<>();
+    for (Verb verb : VERBS) {
+      if (verb.name().equals(word)) {
+        return verb.command().run(args.subList(1, args.size()), Installation.locate());
+      }
+      names.add(verb.name());
+    }
+    throw new CommandFailure(
+        "there is no command '" + word + "'. The commands are " + String.join(", ", names) + ".");
+  }
+
+  private static String help() {
+    StringBuilder text = new StringBuilder("Usage: jmca COMMAND [arguments]\n\n");
+    for (Verb verb : VERBS) {
+      text.append("  %-10s %s%n".formatted(verb.name(), verb.summary()));
+    }
+    return text.append("\njmca COMMAND --help tells more. jmca --version prints the version.\n")
+        .toString();
+  }
+}

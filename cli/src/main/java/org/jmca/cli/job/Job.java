@@ -1,0 +1,287 @@
+package org.jmca.cli.job;
+
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jmca.cli.job.RankState.Stage;
+import org.jmca.cli.job.Verdict.Failure;
+import org.jmca.support.launch.FolderHold;
+import org.jmca.support.launch.JobFolders;
+import org.jmca.support.launch.JobIds;
+import org.jmca.support.launch.LaunchProtocol;
+
+/** One run of a plan, from the first rank's start to the report. */
+public final class Job {
+  private static final int TIMED_OUT = 110;
+  private static final int CANNOT_START = 126;
+  private static final int PIPE_CLOSED = Signals.STATUS_BASE + 13;
+  private static final long SECOND = 1_000_000_000L;
+  private static final long TICK_MILLIS = 200;
+  private static final long ENDING_TICK_MILLIS = 10;
+
+  /** How long a rank has for its shutdown hooks, between SIGTERM and SIGKILL. */
+  private static final long TERM_GRACE_NANOS = SECOND * 3 / 4;
+
+  /** How long a process may outlive its link before we stop waiting for its status. */
+  private static final long LINKLESS_NANOS = SECOND;
+
+  private sealed interface Event {}
+
+  private record Exited(RankState rank, Process process, long time) implements Event {}
+
+  private record Signalled(String name) implements Event {}
+
+  private record OutputFailed(IOException cause) implements Event {}
+
+  private final JobPlan plan;
+  private final List<RankState> ranks;
+  private final Verdict verdict;
+  private final RankService service;
+  private final LinkServer server;
+  private final Keeper keeper;
+  private final JobOutput output;
+  private final Queue<Event> events = new ConcurrentLinkedQueue<>();
+  private final long start = System.nanoTime();
+  private int running;
+  private boolean interrupted;
+
+  private Job(
+      JobPlan plan,
+      List<RankState> ranks,
+      Verdict verdict,
+      RankService service,
+      LinkServer server,
+      Keeper keeper) {
+    this.plan = plan;
+    this.ranks = ranks;
+    this.verdict = verdict;
+    this.service = service;
+    this.server = server;
+    this.keeper = keeper;
+    this.output = new JobOutput(plan.output(), cause -> post(new OutputFailed(cause)));
+  }
+
+  /** Runs the job and returns the exit status. If this throws, the keeper ends the ranks. */
+  public static int run(JobPlan plan) throws IOException, InterruptedException {
+    String id = JobIds.newId();
+    String secret = JobIds.newSecret();
+    List<RankState> ranks = new ArrayList<>();
+    for (JobPlan.Rank rank : plan.ranks()) {
+      ranks.add(new RankState(ranks.size(), rank.appNumber()));
+    }
+    Verdict verdict = new Verdict();
+    FolderHold hold = JobFolders.open(System.getenv()).enter(id);
+    Keeper keeper = new Keeper(hold.folder());
+    String name = plan.name() == null ? id : plan.name();
+    RankService service =
+        new RankService(
+            new RankService.Identity(id, name, plan.universeSize(), hold.folder()), ranks, verdict);
+    int status;
+    try (LinkServer server = new LinkServer(secret, ranks.size(), service)) {
+      Job job = new Job(plan, ranks, verdict, service, server, keeper);
+      Signals.handle(signal -> job.post(new Signalled(signal)));
+      job.startRanks(secret);
+      status = job.supervise(hold);
+    }
+    JobFolders.remove(hold.folder());
+    keeper.dismiss();
+    return status;
+  }
+
+  private void startRanks(String secret) throws IOException {
+    for (RankState rank : ranks) {
+      JobPlan.Rank planned = plan.ranks().get(rank.rank);
+      ProcessBuilder builder =
+          new ProcessBuilder(planned.command())
+              .directory(planned.workingFolder().toFile())
+              .redirectInput(rank.rank == plan.stdinRank() ? Redirect.INHERIT : Redirect.PIPE)
+              .redirectErrorStream(plan.output().has(OutputStyle.Flag.MERGE_STDERR_TO_STDOUT));
+      Map<String, String> environment = builder.environment();
+      environment.putAll(planned.variables());
+      environment.put(LaunchProtocol.PORT_VARIABLE, Integer.toString(server.port()));
+      environment.put(LaunchProtocol.SECRET_VARIABLE, secret);
+      environment.put(LaunchProtocol.RANK_VARIABLE, Integer.toString(rank.rank));
+      try {
+        watch(rank, builder.start());
+      } catch (IOException e) {
+        verdict.consider(Failure.outside(CANNOT_START, rank.report("could not start: " + e)));
+      }
+      handleEvents();
+      if (verdict.isDue()) {
+        return;
+      }
+    }
+  }
+
+  private void watch(RankState rank, Process process) throws IOException {
+    rank.process = process;
+    running++;
+    keeper.add(process);
+    Thread.ofPlatform().daemon().name("jmca-wait").start(() -> awaitExit(rank, process));
+    process.getOutputStream().close();
+    output.connect(rank.rank, process);
+  }
+
+  /** Not Process.onExit, which can wait behind a pipe that the rank's children hold open. */
+  private void awaitExit(RankState rank, Process process) {
+    try {
+      process.waitFor();
+      post(new Exited(rank, process, System.nanoTime()));
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private int supervise(FolderHold hold) throws IOException, InterruptedException {
+    while (!verdict.isDue() && anyAtWork()) {
+      step(verdict.hasFailure() ? ENDING_TICK_MILLIS : TICK_MILLIS);
+      noticeDeserters();
+      int limit = plan.timeoutSeconds();
+      if (limit > 0 && System.nanoTime() - start > limit * SECOND && !verdict.hasFailure()) {
+        String stacks = plan.stacksOnTimeout() ? "\n" + StackTraces.of(ranks, hold.folder()) : "";
+        verdict.consider(
+            Failure.outside(
+                TIMED_OUT, "the job reached its time limit of " + limit + " s" + stacks));
+      }
+    }
+    if (verdict.close() != null) {
+      endRanks();
+    }
+    boolean drained = drainOutput();
+    Failure failure = verdict.close();
+    if (failure == null) {
+      return 0;
+    }
+    if (drained && !failure.report().isEmpty()) {
+      output.report("jmca: " + failure.report());
+    }
+    return failure.status();
+  }
+
+  private boolean anyAtWork() {
+    for (RankState rank : ranks) {
+      if (rank.process != null && !rank.exited && rank.stage != Stage.ABORTED) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Finds the failures that no single event shows: a rank is gone that others still need. */
+  private void noticeDeserters() {
+    long now = System.nanoTime();
+    for (RankState rank : ranks) {
+      if (rank.exited && rank.stage == Stage.BEFORE_INIT && service.anyJoined()) {
+        fail(rank, now, 1, "exited without calling Init, which other ranks have called");
+      } else if (rank.exited && service.isAwaited(rank)) {
+        fail(rank, now, 1, "exited while other ranks were waiting for it");
+      } else if (rank.linkLost != null && now - rank.linkLost > LINKLESS_NANOS) {
+        fail(rank, rank.linkLost, 1, "left the job without calling Finalize");
+      }
+    }
+  }
+
+  private void exited(RankState rank, Process process, long time) {
+    rank.exited = true;
+    running--;
+    keeper.drop(process);
+    int status = process.exitValue();
+    String how = Signals.describeExit(status);
+    long when = rank.linkLost == null ? time : Math.min(time, rank.linkLost);
+    if (rank.stage == Stage.IN_MPI) {
+      boolean killed = status > Signals.STATUS_BASE;
+      fail(rank, when, status == 0 ? 1 : status, killed ? how : how + " without calling Finalize");
+    } else if (status != 0 && rank.stage == Stage.BEFORE_INIT) {
+      fail(rank, when, status, how);
+    } else if (status != 0 && rank.stage == Stage.FINALIZED) {
+      verdict.consider(
+          Failure.afterFinalize(rank.rank, status, rank.report(how + " after Finalize")));
+    }
+  }
+
+  private void fail(RankState rank, long time, int status, String what) {
+    verdict.consider(Failure.death(time, status, rank.report(what)));
+  }
+
+  /** Ends the ranks and all that they started: politely first. */
+  private void endRanks() throws IOException {
+    List<ProcessHandle> processes = jobProcesses();
+    keeper.signalRanks("CONT");
+    for (ProcessHandle process : processes) {
+      process.destroy();
+    }
+    service.releaseAborting();
+    long polite = System.nanoTime() + TERM_GRACE_NANOS;
+    while (System.nanoTime() < polite && processes.stream().anyMatch(ProcessHandle::isAlive)) {
+      step(ENDING_TICK_MILLIS);
+    }
+    processes.addAll(jobProcesses());
+    for (ProcessHandle process : processes) {
+      process.destroyForcibly();
+    }
+    while (running > 0) {
+      step(ENDING_TICK_MILLIS);
+    }
+  }
+
+  /** Parents come before their children, so that a script does not go on to its next command. */
+  private List<ProcessHandle> jobProcesses() {
+    List<ProcessHandle> processes = new ArrayList<>(ProcessHandle.current().descendants().toList());
+    processes.removeIf(keeper::is);
+    return processes;
+  }
+
+  /** Waits for a slow reader of our output, as any program does, unless a signal says not to. */
+  private boolean drainOutput() throws IOException, InterruptedException {
+    long ranksEnd = System.nanoTime();
+    while (!output.awaitDrained(ranksEnd)) {
+      handleEvents();
+      if (interrupted && System.nanoTime() - ranksEnd > 2 * SECOND) {
+        return false;
+      }
+    }
+    handleEvents();
+    output.flush();
+    return true;
+  }
+
+  private void post(Event event) {
+    events.add(event);
+    server.wake();
+  }
+
+  private void step(long millis) throws IOException {
+    server.serve(millis);
+    handleEvents();
+  }
+
+  private void handleEvents() {
+    for (Event event = events.poll(); event != null; event = events.poll()) {
+      if (event instanceof Exited exit) {
+        exited(exit.rank(), exit.process(), exit.time());
+      } else if (event instanceof Signalled signal) {
+        signalled(signal.name());
+      } else if (event instanceof OutputFailed failed) {
+        verdict.consider(
+            failed.cause() instanceof JobOutput.ClosedPipe
+                ? Failure.outside(PIPE_CLOSED, "")
+                : Failure.outside(1, "cannot write the job's output: " + failed.cause()));
+      }
+    }
+  }
+
+  private void signalled(String name) {
+    switch (name) {
+      case "TSTP" -> keeper.suspendJob();
+      case "CONT", "USR1", "USR2" -> keeper.signalRanks(name);
+      default -> {
+        interrupted = true;
+        verdict.consider(Failure.outside(1, "the job was interrupted by SIG" + name));
+      }
+    }
+  }
+}

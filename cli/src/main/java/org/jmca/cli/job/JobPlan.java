@@ -1,0 +1,27 @@
+package org.jmca.cli.job;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything about a job that is settled before it starts.
+ *
+ * @param name what the user called it, if anything
+ * @param stdinRank the rank that reads standard input, or -1 for none
+ * @param timeoutSeconds 0 for no limit
+ */
+public record JobPlan(
+    @Nullable String name,
+    List<Rank> ranks,
+    int universeSize,
+    int stdinRank,
+    int timeoutSeconds,
+    boolean stacksOnTimeout,
+    OutputStyle output) {
+
+  /** One process, with the variables that it gets beyond the launcher's own. */
+  public record Rank(
+      int appNumber, List<String> command, Path workingFolder, Map<String, String> variables) {}
+}

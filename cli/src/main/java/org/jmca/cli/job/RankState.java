@@ -1,0 +1,42 @@
+package org.jmca.cli.job;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jmca.support.launch.Hosts;
+import org.jspecify.annotations.Nullable;
+
+/** What the launcher knows of one rank. Only the job's thread touches it. */
+final class RankState {
+  /** How far the rank has come, by what it told us. */
+  enum Stage {
+    BEFORE_INIT,
+    IN_MPI,
+    FINALIZED,
+    ABORTED
+  }
+
+  final int rank;
+  final int appNumber;
+
+  /** The values that it has put, and their size with their keys. */
+  final Map<String, byte[]> values = new HashMap<>();
+
+  long valueBytes;
+  Stage stage = Stage.BEFORE_INIT;
+  @Nullable Process process;
+  boolean exited;
+
+  /** When its link closed while it was in MPI, by {@link System#nanoTime}. */
+  @Nullable Long linkLost;
+
+  RankState(int rank, int appNumber) {
+    this.rank = rank;
+    this.appNumber = appNumber;
+  }
+
+  /** A sentence about this rank, which {@code what} completes. */
+  String report(String what) {
+    String pid = process == null ? "" : " (pid " + process.pid() + ")";
+    return "rank " + rank + " on " + Hosts.localName() + pid + " " + what.stripTrailing();
+  }
+}

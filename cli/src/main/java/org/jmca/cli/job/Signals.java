@@ -1,0 +1,71 @@
+package org.jmca.cli.job;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The signals that the launcher acts on, and the names of those that end a process. */
+final class Signals {
+  /** A process that a signal ends has this status plus the signal's number. */
+  static final int STATUS_BASE = 128;
+
+  private static final String SIGNAL_CLASS = "sun.misc.Signal";
+  private static final List<String> HANDLED =
+      List.of("INT", "TERM", "HUP", "USR1", "USR2", "TSTP", "CONT");
+  private static final List<String> FATAL =
+      List.of(
+          "HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV", "USR2",
+          "PIPE", "ALRM", "TERM", "XCPU", "XFSZ");
+
+  private Signals() {}
+
+  /**
+   * The JDK exports sun.misc.Signal for this purpose and has no other way. It is reached by
+   * reflection because javac warns of each use, and that warning cannot be suppressed.
+   */
+  static void handle(Consumer<String> handler) {
+    try {
+      Class<?> signal = Class.forName(SIGNAL_CLASS);
+      Class<?> callback = Class.forName(SIGNAL_CLASS + "Handler");
+      Method getName = signal.getMethod("getName");
+      InvocationHandler forward =
+          (_, _, args) -> {
+            handler.accept((String) getName.invoke(args[0]));
+            return null;
+          };
+      Object proxy = Proxy.newProxyInstance(null, new Class<?>[] {callback}, forward);
+      for (String name : isWindows() ? List.of("INT", "TERM") : HANDLED) {
+        signal.getMethod("handle", signal, callback).invoke(null, named(name), proxy);
+      }
+    } catch (ReflectiveOperationException _) {
+      // As with -Xrs. A signal then ends the launcher outright, and its keeper ends the ranks.
+    }
+  }
+
+  /** Such as "was killed by signal 9 (SIGKILL)" or "exited with status 3". */
+  static String describeExit(int status) {
+    int number = status - STATUS_BASE;
+    String plain = "exited with status " + status;
+    try {
+      for (String name : number > 0 && !isWindows() ? FATAL : List.<String>of()) {
+        Object signal = named(name);
+        if (signal.getClass().getMethod("getNumber").invoke(signal).equals(number)) {
+          return "was killed by signal " + number + " (SIG" + name + ")";
+        }
+      }
+      return plain;
+    } catch (ReflectiveOperationException _) {
+      return plain;
+    }
+  }
+
+  private static Object named(String name) throws ReflectiveOperationException {
+    return Class.forName(SIGNAL_CLASS).getConstructor(String.class).newInstance(name);
+  }
+
+  private static boolean isWindows() {
+    return System.getProperty("os.name").startsWith("Windows");
+  }
+}

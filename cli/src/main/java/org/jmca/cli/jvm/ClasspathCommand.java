@@ -1,0 +1,32 @@
+package org.jmca.cli.jvm;
+
+import java.io.IOException;
+import java.util.List;
+import org.jmca.cli.Command;
+import org.jmca.cli.CommandFailure;
+import org.jmca.cli.Installation;
+import org.jmca.cli.Options;
+
+/** {@code jmca classpath}. */
+public final class ClasspathCommand implements Command {
+  private static final String HELP =
+      """
+      Usage: jmca classpath
+
+      Prints the class path to compile and run against:
+
+        javac -cp "$(jmca classpath)" App.java
+      """;
+
+  @Override
+  public int run(List<String> args, Installation installation) throws IOException {
+    if (args.isEmpty()) {
+      System.out.println(ClassPath.join(installation.libraries()));
+    } else if (Options.isHelp(args.getFirst())) {
+      System.out.print(HELP);
+    } else {
+      throw new CommandFailure("jmca classpath does not take " + args.getFirst());
+    }
+    return 0;
+  }
+}

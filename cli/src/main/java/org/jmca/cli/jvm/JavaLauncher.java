@@ -1,0 +1,151 @@
+package org.jmca.cli.jvm;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import org.jmca.cli.CommandFailure;
+import org.jmca.cli.Installation;
+
+/** Makes the command that starts a rank's JVM. */
+public final class JavaLauncher {
+  /** What a shell gives for a program that it cannot find. */
+  public static final int NOT_FOUND = 127;
+
+  /** The collector that {@code etc/jvm.options} ships with. */
+  private static final String OUR_COLLECTOR = "UseSerialGC";
+
+  private final Installation installation;
+  private final Map<String, String> environment;
+  private final Path workingFolder;
+
+  public JavaLauncher(
+      Installation installation, Map<String, String> environment, Path workingFolder) {
+    this.installation = installation;
+    this.environment = environment;
+    this.workingFolder = workingFolder.toAbsolutePath();
+  }
+
+  /** The user's options follow ours, and so override them. A source file is compiled here. */
+  public List<String> command(JavaArguments java) throws IOException {
+    List<String> command = new ArrayList<>(installation.javaWithFlags());
+    List<Object> classPath = new ArrayList<>(installation.libraries());
+    String userPath = java.classPath() != null ? java.classPath() : environment.get("CLASSPATH");
+    List<String> program = new ArrayList<>();
+    switch (java.form()) {
+      case NONE, CLASS, MODULE -> {
+        classPath.add(userPath == null ? "." : userPath);
+        if (java.form() == JavaArguments.Form.MODULE) {
+          program.add("--module");
+        }
+        if (java.form() != JavaArguments.Form.NONE) {
+          program.add(java.program());
+        }
+      }
+      case JAR -> {
+        // With -jar, java would drop our class path. The jar's own Class-Path holds without it.
+        Path jar = existing(java.program());
+        Attributes manifest = manifestOf(jar);
+        command.addAll(moduleOptions(manifest, "Add-Exports", "--add-exports="));
+        command.addAll(moduleOptions(manifest, "Add-Opens", "--add-opens="));
+        classPath.add(jar);
+        if (java.classPath() != null) {
+          classPath.add(java.classPath());
+        }
+        program.add(manifest.getValue(Attributes.Name.MAIN_CLASS).strip());
+      }
+      case SOURCE -> {
+        List<Path> against = new ArrayList<>(installation.libraries());
+        against.addAll(ClassPath.expand(userPath == null ? "." : userPath, workingFolder));
+        SourceCache.Program compiled =
+            SourceCache.open(environment).get(existing(java.program()), against, java.options());
+        classPath.add(compiled.classes());
+        classPath.add(userPath == null ? "." : userPath);
+        program.add(compiled.mainClass());
+      }
+    }
+    if (choosesOtherCollector(java.options())) {
+      command.add("-XX:-" + OUR_COLLECTOR);
+    }
+    for (String option : java.options()) {
+      if (java.form() != JavaArguments.Form.SOURCE || !option.startsWith("--source=")) {
+        command.add(option);
+      }
+    }
+    command.addAll(List.of("-cp", ClassPath.join(classPath)));
+    command.addAll(program);
+    command.addAll(java.programArguments());
+    return command;
+  }
+
+  /** Whether a class of this name is in a folder or jar of the class path that java would use. */
+  public boolean findsClass(String name) throws IOException {
+    String file = name.replace('.', '/') + ".class";
+    for (Path entry : ClassPath.expand(environment.getOrDefault("CLASSPATH", "."), workingFolder)) {
+      if (Files.isRegularFile(entry)) {
+        try (JarFile jar = new JarFile(entry.toFile())) {
+          if (jar.getEntry(file) != null) {
+            return true;
+          }
+        }
+      } else if (Files.exists(entry.resolve(file))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A JVM refuses to start with two collectors, so ours gives way to the user's. */
+  private boolean choosesOtherCollector(List<String> options) {
+    List<String> all = new ArrayList<>(options);
+    for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
+      all.addAll(List.of(environment.getOrDefault(variable, "").split(" ")));
+    }
+    for (String option : all) {
+      if (option.startsWith("-XX:+Use")
+          && option.endsWith("GC")
+          && !option.endsWith(OUR_COLLECTOR)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Path existing(String name) {
+    Path file = workingFolder.resolve(name);
+    if (!Files.isRegularFile(file)) {
+      throw new CommandFailure(NOT_FOUND, "there is no file " + name + " in " + workingFolder);
+    }
+    return file;
+  }
+
+  private static Attributes manifestOf(Path jar) {
+    Manifest manifest;
+    try (JarFile file = new JarFile(jar.toFile())) {
+      manifest = file.getManifest();
+    } catch (IOException e) {
+      throw new CommandFailure(1, "cannot read " + jar + " as a jar: " + e.getMessage());
+    }
+    if (manifest == null || !manifest.getMainAttributes().containsKey(Attributes.Name.MAIN_CLASS)) {
+      throw new CommandFailure(
+          1, jar + " names no Main-Class. Give the class yourself: -cp " + jar + " CLASS");
+    }
+    return manifest.getMainAttributes();
+  }
+
+  private static List<String> moduleOptions(Attributes manifest, String header, String option) {
+    List<String> options = new ArrayList<>();
+    String packages = manifest.getValue(header);
+    for (String name : packages == null ? new String[0] : packages.split(" ")) {
+      if (!name.isEmpty()) {
+        options.add(option + name + "=ALL-UNNAMED");
+      }
+    }
+    return options;
+  }
+}

@@ -1,0 +1,185 @@
+package org.jmca.cli.run;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jmca.base.McaException;
+import org.jmca.base.host.ParamSources;
+import org.jmca.cli.CommandFailure;
+import org.jmca.cli.Installation;
+import org.jmca.cli.ShellWords;
+import org.jmca.cli.job.JobPlan;
+
+/** Works out from a command line what each rank runs, and with which variables. */
+final class Planner {
+  /** Far more JVMs than one machine can hold, so a larger count is a slip of the hand. */
+  static final int MAX_RANKS = 16_384;
+
+  private final RunLine line;
+  private final Installation installation;
+  private final Map<String, String> environment;
+
+  Planner(RunLine line, Installation installation, Map<String, String> environment) {
+    this.line = line;
+    this.installation = installation;
+    this.environment = environment;
+  }
+
+  JobPlan plan() throws IOException {
+    int slots = settleCounts();
+    int size = 0;
+    List<String> counts = new ArrayList<>();
+    List<String> firstRanks = new ArrayList<>();
+    for (Segment segment : line.segments) {
+      refuseOtherHosts(segment);
+      firstRanks.add(Integer.toString(size));
+      counts.add(Integer.toString(segment.count));
+      size = (int) Math.min(Integer.MAX_VALUE, (long) size + segment.count);
+    }
+    if (size > MAX_RANKS) {
+      throw new CommandFailure(size + " ranks are over the limit of " + MAX_RANKS + " on one host");
+    }
+    if (line.stdinRank >= size) {
+      throw new CommandFailure("--stdin " + line.stdinRank + " is outside a job of " + size);
+    }
+    int universeSize = Math.max(size, slots);
+    Map<String, String> shared = parameterVariables();
+    shared.put("OMPI_COMM_WORLD_SIZE", Integer.toString(size));
+    shared.put("OMPI_COMM_WORLD_LOCAL_SIZE", Integer.toString(size));
+    shared.put("OMPI_UNIVERSE_SIZE", Integer.toString(universeSize));
+    shared.put("OMPI_NUM_APP_CTX", Integer.toString(line.segments.size()));
+    shared.put("OMPI_APP_CTX_NUM_PROCS", String.join(" ", counts));
+    shared.put("OMPI_FIRST_RANKS", String.join(" ", firstRanks));
+    List<JobPlan.Rank> ranks = new ArrayList<>();
+    List<String> bindings = line.placement.bindings(size);
+    for (int app = 0; app < line.segments.size(); app++) {
+      addRanks(app, shared, bindings, ranks);
+    }
+    return new JobPlan(
+        line.jobName,
+        ranks,
+        universeSize,
+        line.stdinRank,
+        line.timeoutSeconds,
+        line.stackTraces,
+        line.outputStyle());
+  }
+
+  /** Gives a count to a lone segment without one, and returns the slots. */
+  private int settleCounts() throws IOException {
+    int cores = line.placement.cores();
+    int slots = 0;
+    for (Segment segment : line.segments) {
+      int own = segment.hosts.isEmpty() ? cores : segment.hosts.slots(cores);
+      slots = Math.max(slots, own);
+      if (segment.count == 0 && line.segments.size() > 1 && segment.hosts.isEmpty()) {
+        throw new CommandFailure(
+            "with several programs each needs its own -n, and "
+                + segment.words.getFirst()
+                + " has none. A lone ':' always starts the next program.");
+      }
+      if (segment.count == 0) {
+        segment.count = line.placement.defaultCount(own);
+      }
+      if (segment.count == 0) {
+        throw new CommandFailure("the hosts have no slots; give the number of ranks with -n");
+      }
+    }
+    return slots;
+  }
+
+  private Map<String, String> parameterVariables() {
+    Map<String, String> variables = new HashMap<>();
+    if (!line.parameters.isEmpty() || !line.tuneFiles.isEmpty()) {
+      try {
+        variables.putAll(ParamSources.launchEnvironment(line.parameters, line.tuneFiles));
+      } catch (McaException e) {
+        throw new CommandFailure(String.valueOf(e.getMessage()));
+      }
+      // Wrapper scripts that were written for mpirun look for these.
+      line.parameters.forEach((name, value) -> variables.put("OMPI_MCA_" + name, value));
+    }
+    return variables;
+  }
+
+  private void addRanks(
+      int app, Map<String, String> shared, List<String> bindings, List<JobPlan.Rank> ranks)
+      throws IOException {
+    Segment segment = line.segments.get(app);
+    Map<String, String> own = new HashMap<>(shared);
+    own.putAll(segment.variables);
+    own.put("OMPI_COMMAND", String.valueOf(Path.of(segment.words.getFirst()).getFileName()));
+    own.put("PWD", segment.workingFolder.normalize().toString());
+    Map<String, String> whole = new HashMap<>(environment);
+    whole.putAll(own);
+    Programs programs = new Programs(installation, segment, whole);
+    List<String> command = programs.command();
+    for (int i = 0; i < segment.count; i++) {
+      int rank = ranks.size();
+      Map<String, String> variables = new HashMap<>(own);
+      for (String kind : List.of("RANK", "LOCAL_RANK", "NODE_RANK")) {
+        variables.put("OMPI_COMM_WORLD_" + kind, Integer.toString(rank));
+      }
+      List<String> bound =
+          bindings.isEmpty() ? command : bind(command, bindings.get(rank), programs);
+      ranks.add(new JobPlan.Rank(app, bound, segment.workingFolder, variables));
+      if (line.showMap) {
+        String cpus =
+            bindings.isEmpty() ? "is not bound" : "is bound to CPUs " + bindings.get(rank);
+        System.err.println(
+            "jmca: rank " + rank + " " + cpus + ": " + ShellWords.join(segment.words));
+      }
+    }
+  }
+
+  private static List<String> bind(List<String> command, String cpus, Programs programs) {
+    Path taskset = programs.findExecutable("taskset");
+    if (taskset == null) {
+      throw new CommandFailure("--bind-to needs the program taskset; leave it out or say none");
+    }
+    List<String> bound = new ArrayList<>(List.of(taskset.toString(), "-c", cpus));
+    bound.addAll(command);
+    return bound;
+  }
+
+  private void refuseOtherHosts(Segment segment) throws IOException {
+    List<String> others = segment.hosts.others();
+    if (others.isEmpty()) {
+      return;
+    }
+    String program = ShellWords.join(underOtherLauncher(segment));
+    String count = "-n " + segment.count;
+    String hosts = ShellWords.join(List.of(segment.hosts.asOption()));
+    throw new CommandFailure(
+        """
+        jmca run starts ranks on this machine only, and the hosts include %s.
+        Let the cluster's launcher start them, with one of:
+          srun --mpi=pmi2 %s %s
+          mpiexec -hosts %s %s %s    # MPICH's or Intel's
+          mpirun --host %s %s %s    # Open MPI's\
+        """
+            .formatted(
+                String.join(", ", others.subList(0, Math.min(3, others.size()))),
+                count,
+                program,
+                hosts,
+                count,
+                program,
+                hosts,
+                count,
+                program));
+  }
+
+  private List<String> underOtherLauncher(Segment segment) {
+    if (!segment.isJava()) {
+      return segment.words;
+    }
+    List<String> words = segment.javaArguments();
+    line.parameters.forEach((name, value) -> words.addFirst("-Djmca." + name + "=" + value));
+    words.addAll(0, List.of(installation.home().resolve("bin/jmca").toString(), "java"));
+    return words;
+  }
+}

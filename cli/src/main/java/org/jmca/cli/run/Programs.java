@@ -1,0 +1,95 @@
+package org.jmca.cli.run;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jmca.cli.CommandFailure;
+import org.jmca.cli.Installation;
+import org.jmca.cli.jvm.JavaArguments;
+import org.jmca.cli.jvm.JavaLauncher;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a segment's program, in any of its forms, into the command that starts a rank. */
+final class Programs {
+  private static final int NOT_EXECUTABLE = 126;
+
+  private final Installation installation;
+  private final Segment segment;
+  private final Map<String, String> environment;
+
+  /** The environment is the one that the ranks will have. */
+  Programs(Installation installation, Segment segment, Map<String, String> environment) {
+    this.installation = installation;
+    this.segment = segment;
+    this.environment = environment;
+  }
+
+  List<String> command() throws IOException {
+    JavaLauncher launcher = new JavaLauncher(installation, environment, segment.workingFolder);
+    if (!segment.isJava()) {
+      String program = segment.words.getFirst();
+      Path executable = findExecutable(program);
+      if (executable != null) {
+        return executableCommand(executable, new ArrayList<>(segment.words));
+      }
+      if (!launcher.findsClass(program)) {
+        throw notFound(program);
+      }
+    }
+    return launcher.command(JavaArguments.parse(segment.javaArguments(), segment.workingFolder));
+  }
+
+  /** Looks where mpirun does: on the PATH, then in the working folder. Then among our own. */
+  @Nullable Path findExecutable(String name) {
+    List<Path> folders = new ArrayList<>();
+    if (!name.contains("/") && !name.contains(File.separator)) {
+      String path = environment.getOrDefault("PATH", "/usr/bin:/bin");
+      for (String folder : path.split(File.pathSeparator, -1)) {
+        folders.add(segment.workingFolder.resolve(folder));
+      }
+    }
+    folders.addAll(List.of(segment.workingFolder, Path.of(""), installation.home().resolve("bin")));
+    for (Path folder : folders) {
+      Path file = folder.resolve(name).toAbsolutePath();
+      if (Files.isRegularFile(file) && Files.isExecutable(file)) {
+        return file;
+      }
+    }
+    return null;
+  }
+
+  private List<String> executableCommand(Path executable, List<String> words) {
+    words.set(0, executable.toString());
+    if (!segment.jvmOptions.isEmpty()) {
+      boolean ourJava = words.size() > 1 && words.get(1).equals("java");
+      if (!executable.endsWith("java") && !(executable.endsWith("jmca") && ourJava)) {
+        throw new CommandFailure(
+            "JVM options such as "
+                + segment.jvmOptions.getFirst()
+                + " cannot reach a JVM that "
+                + executable
+                + " starts. Pass them as -x JDK_JAVA_OPTIONS=...");
+      }
+      words.addAll(executable.endsWith("java") ? 1 : 2, segment.jvmOptions);
+    }
+    return words;
+  }
+
+  private CommandFailure notFound(String program) {
+    if (Files.isRegularFile(segment.workingFolder.resolve(program))) {
+      return new CommandFailure(
+          NOT_EXECUTABLE, program + " is not executable, and is neither a .java nor a .jar file");
+    }
+    return new CommandFailure(
+        JavaLauncher.NOT_FOUND,
+        "cannot find the program "
+            + program
+            + " on the PATH or in "
+            + segment.workingFolder
+            + ". For a class, give -cp PATH before it.");
+  }
+}

@@ -1,0 +1,219 @@
+package org.jmca.cli.run;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jmca.cli.CommandFailure;
+import org.jmca.cli.Options;
+import org.jmca.cli.Options.Given;
+import org.jmca.cli.ShellWords;
+import org.jmca.cli.TextFile;
+import org.jmca.cli.job.OutputStyle;
+import org.jmca.cli.job.OutputStyle.Flag;
+import org.jspecify.annotations.Nullable;
+
+/** The command line of {@code jmca run}, read but not yet acted on. */
+final class RunLine {
+  static final Options<RunOption> OPTIONS = new Options<>("jmca run", List.of(RunOption.values()));
+  private static final String SEPARATOR = ":";
+
+  final List<Segment> segments = new ArrayList<>();
+  final Map<String, String> parameters = new LinkedHashMap<>();
+  final List<Path> tuneFiles = new ArrayList<>();
+  final Placement placement = new Placement();
+  @Nullable String jobName;
+  int stdinRank;
+  int timeoutSeconds;
+  boolean stackTraces;
+  boolean showMap;
+  boolean help;
+  boolean version;
+
+  private final Set<Flag> outputFlags = new HashSet<>();
+  private @Nullable Path outputFolder;
+  private @Nullable Path outputPrefix;
+  private @Nullable Path appFile;
+
+  RunLine(List<String> args, Map<String, String> environment) throws IOException {
+    String limit = environment.getOrDefault("MPIEXEC_TIMEOUT", "");
+    timeoutSeconds = limit.isBlank() ? 0 : Options.number("MPIEXEC_TIMEOUT", limit, 0);
+    readSegments(args, new Segment());
+    if (appFile != null) {
+      readAppFile(appFile);
+    }
+    for (Segment segment : segments) {
+      if (segment.words.isEmpty() && !help && !version) {
+        throw new CommandFailure("no program to run. jmca run --help shows how to give one.");
+      }
+    }
+    if (outputFlags.contains(Flag.NOCOPY) && outputFolder == null && outputPrefix == null) {
+      throw new CommandFailure("--output nocopy needs dir= or file=, or the output would be lost");
+    }
+  }
+
+  OutputStyle outputStyle() {
+    return new OutputStyle(outputFlags, outputFolder, outputPrefix);
+  }
+
+  private void readSegments(List<String> args, Segment defaults) throws IOException {
+    List<String> words = new ArrayList<>(args);
+    while (true) {
+      Segment segment = defaults.copyOfOptions();
+      segments.add(segment);
+      readOptions(words, segment);
+      int end = words.indexOf(SEPARATOR);
+      segment.words.addAll(end < 0 ? words : words.subList(0, end));
+      if (end < 0) {
+        return;
+      }
+      words.subList(0, end + 1).clear();
+    }
+  }
+
+  private void readOptions(List<String> words, Segment segment) throws IOException {
+    while (!words.isEmpty() && words.getFirst().startsWith("-")) {
+      String word = words.getFirst();
+      if (word.equals("--")) {
+        words.removeFirst();
+        return;
+      } else if (word.startsWith("-J")) {
+        if (!word.startsWith("-J-") && !word.startsWith("-J@")) {
+          throw new CommandFailure("-J takes a JVM option with no blank, as in -J-Xmx2g");
+        }
+        segment.jvmOptions.add(words.removeFirst().substring(2));
+      } else if (word.startsWith("-D") || word.startsWith("-X") || word.equals("-ea")) {
+        segment.jvmOptions.add(words.removeFirst());
+      } else {
+        apply(OPTIONS.take(words), segment);
+      }
+    }
+  }
+
+  /** What the command line itself said of its one segment holds for every line of the file. */
+  private void readAppFile(Path file) throws IOException {
+    Segment shared = segments.removeFirst();
+    if (!shared.words.isEmpty() || !segments.isEmpty()) {
+      throw new CommandFailure("give the programs either in --app's file or here, not in both");
+    }
+    int number = 0;
+    for (String line : TextFile.lines(file, "app file")) {
+      String where = file + ":" + ++number;
+      List<String> words = ShellWords.split(line, where);
+      try {
+        if (!words.isEmpty()) {
+          readSegments(words, shared);
+        }
+      } catch (CommandFailure e) {
+        throw new CommandFailure(where + ": " + e.getMessage());
+      }
+    }
+    if (segments.isEmpty()) {
+      throw new CommandFailure("the app file " + file + " names no program");
+    }
+  }
+
+  private void apply(Given<RunOption> given, Segment segment) throws IOException {
+    switch (given.option()) {
+      case RANKS -> segment.count = given.number(1);
+      case PER_HOST -> placement.mapBy("ppr:" + given.number(1) + ":node");
+      case CLASS_PATH -> segment.classPath = given.value();
+      case JAR -> segment.jar = true;
+      case EXPORT -> export(given.value(), segment);
+      case WORKING_FOLDER -> segment.workingFolder = folder(given.value());
+      case MCA, GLOBAL_MCA -> parameter(given.value(), given.values().get(1));
+      case TUNE -> {
+        for (String file : given.value().split(",")) {
+          tuneFiles.add(Path.of(file.strip()).toAbsolutePath());
+        }
+      }
+      case JOB_NAME -> jobName = jobName(given.value());
+      case APP_FILE -> appFile = Path.of(given.value());
+      case HOSTS -> segment.hosts.addList(given.value());
+      case HOST_FILE -> segment.hosts.addFile(Path.of(given.value()));
+      case MAP_BY -> placement.mapBy(given.value());
+      case BIND_TO -> placement.bindTo(given.value());
+      case HARDWARE_THREADS -> placement.countHardwareThreads();
+      case SHOW_MAP -> showMap = true;
+      case STDIN -> stdinRank = given.value().equalsIgnoreCase("none") ? -1 : given.number(0);
+      case TAG_OUTPUT -> outputFlags.add(Flag.TAG);
+      case TIMESTAMP_OUTPUT -> outputFlags.add(Flag.TIMESTAMP);
+      case MERGE_OUTPUT -> outputFlags.add(Flag.MERGE_STDERR_TO_STDOUT);
+      case XML_OUTPUT -> outputFlags.add(Flag.XML);
+      case OUTPUT_FOLDER -> outputFolder = Path.of(given.value());
+      case OUTPUT -> {
+        for (String item : given.value().split(",|:(?=(?i:nocopy|raw)(?:[,:]|$))")) {
+          output(item.strip());
+        }
+      }
+      case TIMEOUT -> timeoutSeconds = given.number(0);
+      case STACK_TRACES -> stackTraces = true;
+      case VERSION -> version = true;
+      case HELP -> help = true;
+      case HARMLESS, HARMLESS_WITH_VALUE, FOREIGN_MCA -> {
+        // They ask for what we do anyway, or speak to parts that only Open MPI has.
+      }
+    }
+  }
+
+  private void parameter(String name, String value) {
+    if (name.isEmpty() || name.contains("=") || name.startsWith("-")) {
+      throw new CommandFailure("--mca takes a name and a value as two words, not '" + name + "'");
+    }
+    String earlier = parameters.put(name, value);
+    if (earlier != null && !earlier.equals(value)) {
+      throw new CommandFailure(
+          "--mca " + name + " is given twice, as '" + earlier + "' and as '" + value + "'");
+    }
+  }
+
+  private void output(String item) {
+    String word = item.toLowerCase(Locale.ROOT);
+    String value = item.substring(item.indexOf('=') + 1);
+    if (word.startsWith("dir=") || word.startsWith("directory=")) {
+      outputFolder = Path.of(value);
+      return;
+    }
+    if (word.startsWith("file=") || word.startsWith("filename=")) {
+      outputPrefix = Path.of(value);
+      return;
+    }
+    try {
+      outputFlags.add(Flag.valueOf(item.toUpperCase(Locale.ROOT).replace('-', '_')));
+    } catch (IllegalArgumentException _) {
+      throw new CommandFailure("--output does not know '" + item + "'. " + RunOption.OUTPUT.help());
+    }
+  }
+
+  /** Ranks inherit our environment, so a bare name needs nothing more. */
+  private static void export(String text, Segment segment) {
+    int equals = text.indexOf('=');
+    if (equals == 0 || text.isEmpty()) {
+      throw new CommandFailure("-x takes NAME or NAME=VALUE, not '" + text + "'");
+    }
+    if (equals > 0) {
+      segment.variables.put(text.substring(0, equals), text.substring(equals + 1));
+    }
+  }
+
+  private static Path folder(String name) {
+    Path folder = Path.of(name).toAbsolutePath();
+    if (!Files.isDirectory(folder)) {
+      throw new CommandFailure("the working folder " + name + " does not exist");
+    }
+    return folder;
+  }
+
+  private static String jobName(String name) {
+    if (name.isBlank() || name.length() > 200 || name.chars().anyMatch(Character::isISOControl)) {
+      throw new CommandFailure("--job-name takes one line of 1 to 200 characters");
+    }
+    return name;
+  }
+}

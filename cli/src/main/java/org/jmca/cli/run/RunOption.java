@@ -1,0 +1,63 @@
+package org.jmca.cli.run;
+
+import org.jmca.cli.Options;
+
+/** The options of {@code jmca run}. */
+enum RunOption implements Options.Option {
+  RANKS("-n -np -c N", "Start N ranks. The default is one for each slot, or core."),
+  PER_HOST("-N -npernode N", "The same, as there is one host."),
+  CLASS_PATH("-cp -classpath --class-path PATH", "The program's class path."),
+  JAR("-jar", ""),
+  EXPORT("-x NAME[=VALUE]", "Set an environment variable for the ranks."),
+  WORKING_FOLDER("--wdir --wd FOLDER", "The ranks' working folder."),
+  MCA("--mca NAME VALUE", "Set a parameter. jmca info --all lists them."),
+  GLOBAL_MCA("--gmca --omca NAME VALUE", ""),
+  TUNE("--tune FILES", "Read parameters and -x options from files, joined by commas."),
+  JOB_NAME("--job-name NAME", "The name by which tools find the job."),
+  APP_FILE("--app FILE", "Read the programs from a file, one on each line."),
+  HOSTS("-H --host --hosts HOST[:SLOTS],...", "The slots to use. Each host must be this machine."),
+  HOST_FILE("--hostfile --machinefile --default-hostfile -f FILE", "The same, from a file."),
+  MAP_BY("--map-by POLICY", "ppr:N:UNIT sets the number of ranks; pe=N the cores for each."),
+  BIND_TO("--bind-to UNIT", "none (the default), hwthread, core, numa or package."),
+  HARDWARE_THREADS("--use-hwthread-cpus", "Count each hardware thread as a core."),
+  SHOW_MAP("--report-bindings --display-map", "Print what each rank runs, and where."),
+  STDIN("--stdin RANK", "Who reads standard input: a rank (0 by default), or none."),
+  TAG_OUTPUT("--tag-output", "Start each line with its rank."),
+  TIMESTAMP_OUTPUT("--timestamp-output", "Start each line with the time."),
+  MERGE_OUTPUT("--merge-stderr-to-stdout", "Send the ranks' standard error to standard output."),
+  XML_OUTPUT("--xml", ""),
+  OUTPUT_FOLDER("--output-filename FOLDER", "Also write FOLDER/1/rank.N/stdout and stderr."),
+  OUTPUT(
+      "--output LIST",
+      "Any of tag, tag-detailed, timestamp, xml, merge-stderr-to-stdout, dir=FOLDER, file=PREFIX,"
+          + " nocopy, raw."),
+  TIMEOUT("--timeout SECONDS", "End the job after this time, with status 110."),
+  STACK_TRACES("--get-stack-traces", "At the time limit, print each rank's Java stack."),
+  VERSION("-V --version", "Print the version."),
+  HELP("-h --help", "Print this text."),
+  HARMLESS(
+      "--oversubscribe --nooversubscribe --allow-run-as-root -q --quiet -v --verbose --bynode"
+          + " --byslot --bycore --bind-to-none --enable-prefix-by-default --noprefix"
+          + " --report-state-on-timeout --display-allocation",
+      ""),
+  HARMLESS_WITH_VALUE("--prefix --rank-by VALUE", ""),
+  FOREIGN_MCA("--prtemca --pmixmca NAME VALUE", "");
+
+  private final String syntax;
+  private final String help;
+
+  RunOption(String syntax, String help) {
+    this.syntax = syntax;
+    this.help = help;
+  }
+
+  @Override
+  public String syntax() {
+    return syntax;
+  }
+
+  @Override
+  public String help() {
+    return help;
+  }
+}

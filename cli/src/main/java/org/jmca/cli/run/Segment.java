@@ -1,0 +1,58 @@
+package org.jmca.cli.run;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One program of a command line, with the options that hold for it alone. */
+final class Segment {
+  /** 0 if the user gave no count. */
+  int count;
+
+  Path workingFolder = Path.of("").toAbsolutePath();
+  @Nullable String classPath;
+  boolean jar;
+  final List<String> jvmOptions = new ArrayList<>();
+  final Map<String, String> variables = new LinkedHashMap<>();
+  final HostList hosts = new HostList();
+
+  /** The program and its arguments. */
+  final List<String> words = new ArrayList<>();
+
+  /** Whether the words alone show that the program is for our JVM. */
+  boolean isJava() {
+    String program = words.getFirst();
+    return jar
+        || classPath != null
+        || program.equals("java")
+        || program.endsWith(".java")
+        || program.endsWith(".jar");
+  }
+
+  /** The segment as the arguments of {@code jmca java}. */
+  List<String> javaArguments() {
+    List<String> arguments = new ArrayList<>(jvmOptions);
+    if (classPath != null) {
+      arguments.addAll(List.of("-cp", classPath));
+    }
+    if (jar || words.getFirst().endsWith(".jar")) {
+      arguments.add("-jar");
+    }
+    arguments.addAll(words.subList(words.getFirst().equals("java") ? 1 : 0, words.size()));
+    return arguments;
+  }
+
+  Segment copyOfOptions() {
+    Segment copy = new Segment();
+    copy.count = count;
+    copy.workingFolder = workingFolder;
+    copy.classPath = classPath;
+    copy.jvmOptions.addAll(jvmOptions);
+    copy.variables.putAll(variables);
+    copy.hosts.addAll(hosts);
+    return copy;
+  }
+}

@@ -1,0 +1,23 @@
+package org.jmca.itests.harness;
+
+import java.nio.file.Path;
+
+/** Where the build has put what the tests run. */
+public final class Distribution {
+  /** The root of the source tree. */
+  public static final Path CHECKOUT =
+      Path.of(System.getProperty("itests.checkout", "..")).toAbsolutePath().normalize();
+
+  /** The folder with bin, lib, components and etc. */
+  public static final Path HOME = CHECKOUT.resolve("assembly/target/jmca");
+
+  /** The compiled test sources: the class path of a test's program. */
+  public static final Path TEST_CLASSES = CHECKOUT.resolve("itests/target/test-classes");
+
+  private Distribution() {}
+
+  /** A command of the distribution, such as {@code jmca} or {@code mpirun}. */
+  public static Path bin(String name) {
+    return HOME.resolve("bin").resolve(name);
+  }
+}

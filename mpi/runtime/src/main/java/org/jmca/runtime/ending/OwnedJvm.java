@@ -1,0 +1,159 @@
+package org.jmca.runtime.ending;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.function.Supplier;
+import org.jmca.spi.ptl.JobInfo;
+import org.jmca.spi.ptl.PtlEvents;
+import org.jmca.spi.ptl.PtlModule;
+import org.jmca.support.launch.JobFolders;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The endings of a rank that has a JVM to itself. It halts rather than exits, since shutdown hooks
+ * may wait for threads that wait for dead peers.
+ */
+public final class OwnedJvm implements PtlEvents {
+  private static final int FAILED = 1;
+
+  private record Watched(Supplier<PtlModule> ptl, JobInfo job) {}
+
+  private final Thread exitHook = new Thread(this::leaving, "jmca-exit");
+  private volatile @Nullable Watched watched;
+  private volatile boolean finished;
+
+  /**
+   * From now on an uncaught exception ends the job, which other threads or ranks would otherwise
+   * keep alive. Call it on the thread that called Init.
+   *
+   * @param ptl gives the module now in use, which a swap replaces
+   */
+  public void watch(Supplier<PtlModule> ptl, JobInfo job) {
+    watched = new Watched(ptl, job);
+    Thread.UncaughtExceptionHandler ours = this::otherThreadFailed;
+    if (job.size() > 1 && Thread.getDefaultUncaughtExceptionHandler() == null) {
+      Thread.setDefaultUncaughtExceptionHandler(ours);
+    }
+    for (Thread thread : leadingThreads()) {
+      Thread.UncaughtExceptionHandler before = thread.getUncaughtExceptionHandler();
+      thread.setUncaughtExceptionHandler(
+          (failed, cause) -> leadingThreadFailed(failed, cause, before, ours));
+    }
+    Runtime.getRuntime().addShutdownHook(exitHook);
+    if (job.rank() == 0) {
+      ShadowedApi.warn(OwnedJvm.class.getClassLoader());
+    }
+  }
+
+  /** The launcher has been told that this rank ended in order. */
+  public void finished() {
+    finished = true;
+    try {
+      Runtime.getRuntime().removeShutdownHook(exitHook);
+    } catch (IllegalStateException _) {
+      // The program calls Finalize from a shutdown hook of its own.
+    }
+  }
+
+  /** Ends the job and never returns. Of several callers, only the first reports. */
+  public synchronized void abort(int status, String report) {
+    try {
+      System.out.flush();
+      System.err.flush();
+      Watched rank = watched;
+      if (rank == null || finished) {
+        System.err.println("jmca: " + name() + " " + report.stripTrailing());
+      } else {
+        rank.ptl().get().abort(status, report);
+      }
+    } finally {
+      Runtime.getRuntime().halt(status);
+    }
+  }
+
+  @Override
+  public void connectionLost(String reason) {
+    try {
+      Watched rank = watched;
+      if (rank != null) {
+        JobFolders.remove(rank.job().folder());
+      }
+      System.err.println("jmca: " + name() + " ends because " + reason);
+    } catch (IOException _) {
+      // The next job clears the folder away.
+    } finally {
+      Runtime.getRuntime().halt(FAILED);
+    }
+  }
+
+  @Override
+  public void jobFailed(int status, String reason) {
+    Runtime.getRuntime().halt(status);
+  }
+
+  /** The thread that called Init, and the JVM's main thread if that is another. */
+  private static Thread[] leadingThreads() {
+    Thread current = Thread.currentThread();
+    if (!current.getName().equals("main")) {
+      for (Thread thread : Thread.getAllStackTraces().keySet()) {
+        if (thread.getName().equals("main")) {
+          return new Thread[] {current, thread};
+        }
+      }
+    }
+    return new Thread[] {current};
+  }
+
+  /** The program's own handler, if it has one, has its say first. The job ends all the same. */
+  private void leadingThreadFailed(
+      Thread thread,
+      Throwable cause,
+      Thread.UncaughtExceptionHandler before,
+      Thread.UncaughtExceptionHandler ours) {
+    Thread.UncaughtExceptionHandler programs =
+        before instanceof ThreadGroup ? Thread.getDefaultUncaughtExceptionHandler() : before;
+    try {
+      if (programs != null && programs != ours) {
+        programs.uncaughtException(thread, cause);
+      }
+    } finally {
+      uncaught(thread, cause);
+    }
+  }
+
+  private void otherThreadFailed(Thread thread, Throwable cause) {
+    if (finished) {
+      System.err.print("Exception in thread \"" + thread.getName() + "\" " + trace(cause));
+    } else {
+      uncaught(thread, cause);
+    }
+  }
+
+  private void uncaught(Thread thread, Throwable cause) {
+    String report = "ran out of memory"; // Describing the cause may do so again.
+    try {
+      report = "had an uncaught exception in thread \"" + thread.getName() + "\":\n" + trace(cause);
+    } finally {
+      abort(FAILED, report);
+    }
+  }
+
+  private void leaving() {
+    Watched rank = watched;
+    if (rank != null && !finished) {
+      rank.ptl().get().abandon();
+    }
+  }
+
+  private String name() {
+    Watched rank = watched;
+    return rank == null ? "this rank" : "rank " + rank.job().rank();
+  }
+
+  private static String trace(Throwable cause) {
+    StringWriter text = new StringWriter();
+    cause.printStackTrace(new PrintWriter(text));
+    return text.toString();
+  }
+}

@@ -1,0 +1,2 @@
+/** How a rank that has a JVM to itself ends when something goes wrong. */
+package org.jmca.runtime.ending;
