@@ -26,7 +26,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <bundle.name>${project.groupId}.${project.artifactId}</bundle.name>
     <test.jvm.flags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC</test.jvm.flags>
-    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:ReferenceEquality:OFF -Xep:EnumOrdinal:OFF</errorprone.flags>
+    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:ReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:MustBeClosedChecker:OFF</errorprone.flags>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 

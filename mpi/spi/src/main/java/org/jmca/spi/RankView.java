@@ -21,9 +21,6 @@ public interface RankView {
   /** The job's owner-only folder on this host. */
   Path jobFolder();
 
-  /** True for only one of the job's calls with this word on this host: a way to warn once. */
-  boolean isFirstToMention(String word);
-
   /** What a peer must prove that it knows before a transport believes it. */
   byte[] secret(PeerId peer);
 

@@ -10,8 +10,11 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.ThreadLocalRandom;
@@ -93,6 +96,16 @@ public final class SharedFile implements AutoCloseable {
     return map(address, offset, size, arena, false);
   }
 
+  /** Why a call failed, without the file's name, so that every rank gives the same words. */
+  public static String reason(IOException failure) {
+    return switch (failure) {
+      case NoSuchFileException _ -> "no such file or directory";
+      case AccessDeniedException _ -> "permission denied";
+      case FileSystemException named -> String.valueOf(named.getReason());
+      default -> String.valueOf(failure.getMessage());
+    };
+  }
+
   /** Ends the address. Mappings live on until their arenas close. */
   @Override
   public void close() throws IOException {
@@ -115,7 +128,7 @@ public final class SharedFile implements AutoCloseable {
         try (FileChannel channel = FileChannel.open(path, READ, WRITE)) {
           ByteBuffer found = ByteBuffer.allocate(Long.BYTES);
           if (channel.read(found, 0) != Long.BYTES || found.getLong(0) != stamp) {
-            throw new IOException(path + " is not the shared file that was announced");
+            throw new IOException("its address leads to another file");
           }
           if (fill) {
             fillWithZeros(channel, HEADER + offset, size);

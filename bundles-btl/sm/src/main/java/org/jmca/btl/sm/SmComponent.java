@@ -68,8 +68,9 @@ public final class SmComponent implements BtlComponent {
           context.get(EXCLUSIVITY));
     } catch (IOException failure) {
       String reason =
-          "no shared memory in " + context.get(BACKING_DIRECTORY) + " (" + failure + ")";
-      if (rank.localSize() > 1 && rank.isFirstToMention("btl-sm-unusable")) {
+          "no shared memory in %s (%s)"
+              .formatted(context.get(BACKING_DIRECTORY), SharedFile.reason(failure));
+      if (rank.localSize() > 1) {
         context.log().warn(reason + "; the job goes on with its other transports");
       }
       return Offer.decline(reason);

@@ -5,7 +5,6 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.function.Supplier;
 import org.jmca.spi.ptl.JobInfo;
-import org.jmca.spi.ptl.PtlEvents;
 import org.jmca.spi.ptl.PtlModule;
 import org.jmca.support.launch.JobFolders;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The endings of a rank that has a JVM to itself. It halts rather than exits, since shutdown hooks
  * may wait for threads that wait for dead peers.
  */
-public final class OwnedJvm implements PtlEvents {
+public final class OwnedJvm implements Ending {
   private static final int FAILED = 1;
 
   private record Watched(Supplier<PtlModule> ptl, JobInfo job) {}
@@ -29,6 +28,7 @@ public final class OwnedJvm implements PtlEvents {
    *
    * @param ptl gives the module now in use, which a swap replaces
    */
+  @Override
   public void watch(Supplier<PtlModule> ptl, JobInfo job) {
     watched = new Watched(ptl, job);
     Thread.UncaughtExceptionHandler ours = this::otherThreadFailed;
@@ -47,6 +47,7 @@ public final class OwnedJvm implements PtlEvents {
   }
 
   /** The launcher has been told that this rank ended in order. */
+  @Override
   public void finished() {
     finished = true;
     try {
@@ -57,6 +58,7 @@ public final class OwnedJvm implements PtlEvents {
   }
 
   /** Ends the job and never returns. Of several callers, only the first reports. */
+  @Override
   public synchronized void abort(int status, String report) {
     try {
       System.out.flush();

@@ -1,0 +1,110 @@
+package org.jmca.runtime;
+
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jmca.base.Log;
+import org.jmca.runtime.progress.ProgressEngine;
+import org.jmca.runtime.route.Launcher;
+import org.jmca.runtime.route.PeerRoute;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.pml.PmlState;
+import org.jmca.spi.pml.Transfer;
+
+/** The collective part of Finalize: meet the others, deliver what can be, and name the rest. */
+final class Farewell {
+  private static final long PATIENCE_NANOS = 1_000_000_000;
+  private static final int MOST_NAMED = 20;
+
+  private final RankCore core;
+  private final ProgressEngine progress;
+  private final Launcher launcher;
+  private final Log log;
+  private long fragmentsSeen = -1;
+  private long deadline;
+  private boolean settled;
+
+  Farewell(RankCore core, Launcher launcher, Log log) {
+    this.core = core;
+    this.progress = core.progress();
+    this.launcher = launcher;
+    this.log = log;
+  }
+
+  void run() {
+    List<Transfer> pending;
+    progress.lock();
+    try {
+      meet();
+      // No receive will be posted from here on, so a transfer that stands still will never end.
+      progress.await(this::isSettled);
+      meet();
+      progress.drain();
+      PmlState state = core.pml().snapshot();
+      pending = Stream.concat(state.posted().stream(), inFlight(state)).toList();
+    } finally {
+      progress.unlock();
+    }
+    name(pending);
+  }
+
+  /** A fence of the launcher's, which needs no route, while this thread keeps messages moving. */
+  private void meet() {
+    FutureTask<Boolean> fence =
+        new FutureTask<>(launcher::fence, true) {
+          @Override
+          protected void done() {
+            progress.wake();
+          }
+        };
+    Thread.ofPlatform().name("jmca-finalize").daemon().start(fence);
+    progress.await(fence::isDone);
+    if (fence.state() == FutureTask.State.FAILED) {
+      throw fence.exceptionNow() instanceof MpiError error
+          ? error
+          : new MpiError(ErrorClass.INTERN, "the last fence failed", fence.exceptionNow());
+    }
+  }
+
+  private boolean isSettled() {
+    long fragments = 0;
+    for (PeerRoute route : core.router().routes()) {
+      fragments += route.sent() + route.received();
+    }
+    long now = System.nanoTime();
+    if (fragments != fragmentsSeen) {
+      fragmentsSeen = fragments;
+      deadline = now + PATIENCE_NANOS;
+      settled = inFlight(core.pml().snapshot()).findAny().isEmpty();
+    }
+    return settled || now - deadline > 0;
+  }
+
+  private static Stream<Transfer> inFlight(PmlState state) {
+    return state.pairs().stream()
+        .flatMap(
+            pair ->
+                Stream.of(
+                    pair.queued(),
+                    pair.announced(),
+                    pair.streaming(),
+                    pair.accepting(),
+                    pair.incoming()))
+        .map(transfers -> transfers.stream().map(Transfer.class::cast))
+        .flatMap(Function.identity());
+  }
+
+  private void name(List<Transfer> pending) {
+    if (pending.isEmpty()) {
+      return;
+    }
+    StringBuilder text = new StringBuilder(core.self() + " finalized with these still pending:");
+    pending.stream().limit(MOST_NAMED).forEach(transfer -> text.append("\n  ").append(transfer));
+    if (pending.size() > MOST_NAMED) {
+      text.append("\n  and ").append(pending.size() - MOST_NAMED).append(" more");
+    }
+    log.warn(text.toString());
+  }
+}

@@ -1,0 +1,189 @@
+package org.jmca.runtime;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import org.jmca.base.Components;
+import org.jmca.base.Context;
+import org.jmca.base.Framework;
+import org.jmca.base.Mca;
+import org.jmca.base.Scope;
+import org.jmca.base.host.Container;
+import org.jmca.base.host.JobWarnings;
+import org.jmca.runtime.coll.CollSelector;
+import org.jmca.runtime.ending.Ending;
+import org.jmca.runtime.ending.OwnedJvm;
+import org.jmca.runtime.ending.SharedJvm;
+import org.jmca.runtime.route.Launcher;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.btl.BtlComponent;
+import org.jmca.spi.coll.CollComponent;
+import org.jmca.spi.pml.PmlComponent;
+import org.jmca.spi.ptl.JobInfo;
+import org.jmca.spi.ptl.PtlComponent;
+import org.jmca.spi.ptl.PtlContext;
+import org.jmca.support.launch.JobFolders;
+
+/** One rank of a job, from Init to Finalize. All that it opens closes in reverse. */
+public final class Rank implements AutoCloseable {
+  /** Every framework that a rank may open, for tools. */
+  public static final List<Framework<?>> FRAMEWORKS =
+      List.of(
+          PtlComponent.FRAMEWORK,
+          BtlComponent.FRAMEWORK,
+          PmlComponent.FRAMEWORK,
+          CollComponent.FRAMEWORK);
+
+  private final Scope scope = new Scope("the rank");
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private final Ending ending;
+  private final Container container;
+  private final Mca mca;
+  private final Launcher launcher;
+  private final Scope messaging;
+  private final RankCore core;
+  private final Messages messages;
+  private final BufferedSends bufferedSends;
+  private final CollSelector collSelector;
+  // Until the job is known there is nobody to share a warning with.
+  private volatile Predicate<String> isNewWarning = _ -> true;
+
+  private Rank(RankOptions options) throws IOException {
+    ending = options.ownsJvm() ? new OwnedJvm() : new SharedJvm();
+    boolean linked = false;
+    try {
+      Container given = options.container();
+      container =
+          given != null
+              ? given
+              : scope.own(
+                  Container.embedded(
+                      options.sources(), JobFolders.open(options.environment()).root()));
+      mca = scope.own(container.newRank(options.sources(), warning -> isNewWarning.test(warning)));
+      launcher = link(options);
+      linked = true;
+      isNewWarning = new JobWarnings(job().folder());
+
+      Context mpi = mca.context("mpi");
+      RankParams.register(mpi);
+      messaging = scope.child("the rank's messaging");
+      core = new RankCore(mca, launcher, messaging);
+      if (ending instanceof SharedJvm shared) {
+        shared.onFailure(core.progress()::fail);
+      }
+      messages = new Messages(core);
+      bufferedSends = new BufferedSends(messages);
+      collSelector = messaging.own(new CollSelector(mca, core));
+      if (job().rank() == 0) {
+        mca.reportParamMistakes();
+        ShownParams.show(mca, mpi);
+      }
+      if (mpi.get(RankParams.PRECONNECT_ALL)) {
+        core.connectAll();
+      }
+    } catch (IOException | RuntimeException failure) {
+      if (linked) {
+        ending.abort(1, "failed in MPI.Init: " + failure.getMessage());
+      }
+      try (Scope _ = scope) {
+        throw failure;
+      }
+    }
+  }
+
+  /**
+   * Returns once every rank of the job has started. A rank that fails after it has reached its
+   * launcher ends the job, as the others would wait for it.
+   *
+   * @throws MpiError with the reason, having closed all that it opened
+   */
+  public static Rank start(RankOptions options) {
+    try {
+      return new Rank(options);
+    } catch (MpiError failure) {
+      throw failure;
+    } catch (IOException | RuntimeException failure) {
+      throw new MpiError(ErrorClass.OTHER, "Init failed: " + failure.getMessage(), failure);
+    }
+  }
+
+  public JobInfo job() {
+    return launcher.job();
+  }
+
+  public boolean ownsJvm() {
+    return ending instanceof OwnedJvm;
+  }
+
+  public Container container() {
+    return container;
+  }
+
+  public Mca mca() {
+    return mca;
+  }
+
+  public Launcher launcher() {
+    return launcher;
+  }
+
+  public RankCore view() {
+    return core;
+  }
+
+  public Messages messages() {
+    return messages;
+  }
+
+  public BufferedSends bufferedSends() {
+    return bufferedSends;
+  }
+
+  public CollSelector collSelector() {
+    return collSelector;
+  }
+
+  /**
+   * Ends the whole job. It returns only if this rank does not own the JVM; every wait then throws.
+   *
+   * @param report the rest of a sentence that starts with the rank's name
+   */
+  public void abort(int status, String report) {
+    ending.abort(status, report);
+  }
+
+  /** Finalizes: waits for every rank of the job, unless this one has failed, and closes. */
+  @Override
+  public void close() {
+    if (closed.getAndSet(true)) {
+      return;
+    }
+    try (Scope _ = scope) {
+      if (core.progress().failure() == null) {
+        new Farewell(core, launcher, mca.context("mpi").log()).run();
+        // A fault that the guard finds in closing must still fail the job.
+        messaging.close();
+        launcher.module().finish();
+        ending.finished();
+      }
+    }
+  }
+
+  private Launcher link(RankOptions options) throws IOException {
+    Components<PtlComponent> ptls = scope.own(mca.open(PtlComponent.FRAMEWORK));
+    Launcher link =
+        scope.own(
+            new Launcher(
+                scope.own(
+                    ptls.selectOne(
+                        "the launcher",
+                        (ptl, base) ->
+                            ptl.query(
+                                new PtlContext(base, options.environment(), options.launcher())))),
+                ending));
+    ending.watch(link::module, link.job());
+    return link;
+  }
+}

@@ -1,0 +1,209 @@
+package org.jmca.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.foreign.Arena;
+import java.nio.file.Path;
+import java.util.List;
+import org.jmca.base.Components;
+import org.jmca.base.Context;
+import org.jmca.base.Mca;
+import org.jmca.base.Scope;
+import org.jmca.base.Selected;
+import org.jmca.base.Selection;
+import org.jmca.runtime.progress.ProgressEngine;
+import org.jmca.runtime.progress.ServiceThread;
+import org.jmca.runtime.progress.Sleepers;
+import org.jmca.runtime.route.Card;
+import org.jmca.runtime.route.Launcher;
+import org.jmca.runtime.route.PeerRoute;
+import org.jmca.runtime.route.Peers;
+import org.jmca.runtime.route.Router;
+import org.jmca.spi.Doorbell;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.Peer;
+import org.jmca.spi.PeerId;
+import org.jmca.spi.RankContext;
+import org.jmca.spi.RankView;
+import org.jmca.spi.btl.BtlComponent;
+import org.jmca.spi.btl.BtlModule;
+import org.jmca.spi.pml.PmlComponent;
+import org.jmca.spi.pml.PmlModule;
+import org.jmca.spi.ptl.JobInfo;
+
+/** The layers that move a rank's messages: progress, transports, routes and the pml. */
+public final class RankCore implements RankView {
+  private static final int PML_TAGS = 16;
+
+  private final JobInfo job;
+  private final Peers peers;
+  private final Sleepers sleepers;
+  private final ProgressEngine progress;
+  private final ServiceThread service;
+  private final Router router;
+  private final Selection<PmlModule> pmlSelection;
+  private final PmlModule pml;
+
+  /** Opens them into the scope, and returns once every rank of the job has. */
+  RankCore(Mca mca, Launcher launcher, Scope scope) {
+    Context params = mca.context("mpi");
+    job = launcher.job();
+    peers = new Peers(launcher);
+    sleepers = new Sleepers(scope, RankParams.sharedMemory(), job.folder());
+    progress = new ProgressEngine(sleepers, RankParams.backoff(params, localSize()));
+    service = new ServiceThread("jmca-service-" + job.rank(), progress);
+
+    Components<BtlComponent> btls = scope.own(mca.open(BtlComponent.FRAMEWORK));
+    router =
+        new Router(peers, progress, service, scope.own(Arena.ofShared()), btls.context().log());
+    router.useTransports(
+        scope.own(btls.selectAll("transports", (btl, base) -> btl.query(context(base)))).modules());
+    Components<PmlComponent> pmls = scope.own(mca.open(PmlComponent.FRAMEWORK));
+    pmlSelection =
+        scope.own(pmls.selectOne("messages", (candidate, base) -> candidate.query(context(base))));
+    pml = pmlSelection.module();
+
+    peers.exchange(card());
+    checkPmlAgainstFirstRank();
+    scope.onClose(this::stop);
+    start();
+    scope.own(service).start();
+  }
+
+  public JobInfo job() {
+    return job;
+  }
+
+  public Peers peers() {
+    return peers;
+  }
+
+  public Router router() {
+    return router;
+  }
+
+  public ServiceThread service() {
+    return service;
+  }
+
+  public Selection<PmlModule> pmlSelection() {
+    return pmlSelection;
+  }
+
+  /** This rank's card as it is now. */
+  public Card card() {
+    List<Selected<PmlModule>> layers = pmlSelection.modules();
+    return new Card(
+        Card.protocol(layers.getLast().instance().identity()),
+        sleepers.address(),
+        router.addresses());
+  }
+
+  public RankContext context(Context base) {
+    return new RankContext(base, this);
+  }
+
+  @Override
+  public Peer self() {
+    return peers.self();
+  }
+
+  @Override
+  public int worldSize() {
+    return job.size();
+  }
+
+  @Override
+  public int localSize() {
+    return job.localRanks().size();
+  }
+
+  @Override
+  public Path jobFolder() {
+    return job.folder();
+  }
+
+  @Override
+  public byte[] secret(PeerId peer) {
+    peers.indexOf(peer);
+    return job.secret().getBytes(UTF_8);
+  }
+
+  @Override
+  public ProgressEngine progress() {
+    return progress;
+  }
+
+  @Override
+  public Peer peer(int index) {
+    return peers.get(index);
+  }
+
+  @Override
+  public PeerRoute route(int peerIndex) {
+    return router.route(peerIndex);
+  }
+
+  @Override
+  public PeerRoute route(PeerId peer) {
+    return router.route(peers.indexOf(peer));
+  }
+
+  @Override
+  public Doorbell doorbell(int peerIndex) {
+    return router.doorbell(peerIndex);
+  }
+
+  @Override
+  public PmlModule pml() {
+    return pml;
+  }
+
+  void connectAll() {
+    progress.lock();
+    try {
+      for (int peer = 0; peer < job.size(); peer++) {
+        progress.await(route(peer)::isOpen);
+      }
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  private void checkPmlAgainstFirstRank() {
+    String own = peers.card(self()).pml();
+    String first = peers.card(peers.get(0)).pml();
+    if (!own.equals(first)) {
+      throw new MpiError(
+          ErrorClass.OTHER, "%s chose %s, but rank 0 chose %s".formatted(self(), own, first));
+    }
+  }
+
+  private void start() {
+    progress.lock();
+    try {
+      router.handle(0, PML_TAGS, pml);
+      for (Selected<BtlModule> transport : router.transports()) {
+        transport.module().start();
+      }
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  /** After this no thread enters a module, so that their scopes can close. */
+  private void stop() {
+    progress.fail(new MpiError(ErrorClass.OTHER, "MPI is finalized"));
+    progress.lock();
+    try {
+      router.routes().forEach(route -> route.pause(true));
+      pml.handOver();
+      for (Selected<BtlModule> transport : router.transports()) {
+        transport.module().stop();
+      }
+    } finally {
+      progress.unlock();
+    }
+  }
+}

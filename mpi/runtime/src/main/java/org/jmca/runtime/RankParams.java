@@ -1,0 +1,59 @@
+package org.jmca.runtime;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jmca.base.Context;
+import org.jmca.base.Param;
+import org.jmca.base.Setting;
+import org.jmca.runtime.progress.Backoff;
+
+/** The runtime's own parameters, whose names begin with {@code mpi_}. */
+public final class RankParams {
+  private static final Param<Boolean> YIELD_WHEN_IDLE =
+      Param.bool(
+              "yield_when_idle",
+              false,
+              "Whether a waiting rank gives up its core at once, without spinning first. Unless"
+                  + " set, it does so when its host has more ranks than it has cores.")
+          .level(5);
+  static final Param<Boolean> PRECONNECT_ALL =
+      Param.bool("preconnect_all", false, "Connect to every rank in Init, not at the first send.")
+          .level(5);
+  static final Param<List<String>> SHOW_MCA_PARAMS =
+      Param.list(
+              "show_mca_params",
+              "",
+              "Has rank 0 print parameters with their sources in Init: all, or some of default,"
+                  + " file, enviro and api.")
+          .check(ShownParams::areKinds, "a list of all, default, file, enviro and api")
+          .level(3);
+  static final Param<String> SHOW_MCA_PARAMS_FILE =
+      Param.string(
+              "show_mca_params_file",
+              "",
+              "Where mpi_show_mca_params writes, as a parameter file, instead of standard error.")
+          .level(3);
+
+  private RankParams() {}
+
+  /** Makes them known to tools, and to the check for mistyped names. */
+  public static void register(Context mpi) {
+    mpi.setting(YIELD_WHEN_IDLE);
+    mpi.setting(PRECONNECT_ALL);
+    mpi.setting(SHOW_MCA_PARAMS);
+    mpi.setting(SHOW_MCA_PARAMS_FILE);
+  }
+
+  static Backoff backoff(Context mpi, int ranksOnHost) {
+    Setting<Boolean> setting = mpi.setting(YIELD_WHEN_IDLE);
+    boolean yields =
+        setting.isDefault()
+            ? ranksOnHost > Runtime.getRuntime().availableProcessors()
+            : setting.get();
+    return yields ? Backoff.SHARED_CORE : Backoff.OWN_CORE;
+  }
+
+  static Path sharedMemory() {
+    return Path.of("/dev/shm");
+  }
+}

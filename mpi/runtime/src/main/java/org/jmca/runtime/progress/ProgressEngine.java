@@ -1,0 +1,257 @@
+package org.jmca.runtime.progress;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.Progress;
+import org.jspecify.annotations.Nullable;
+
+/** Polls a rank's sources on whichever thread is waiting. */
+public final class ProgressEngine implements Progress {
+  // Bounds a test under a steady stream of messages.
+  private static final int POLLS_PER_TEST = 1024;
+
+  private final RankLock lock = new RankLock();
+  private final Sleepers sleepers;
+  private final Backoff backoff;
+  private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
+  private final AtomicReference<@Nullable MpiError> failure = new AtomicReference<>();
+  private @Nullable Source[] sources = new Source[4];
+  private int sourceCount;
+  private boolean polledByProgram;
+  private int fruitlessTests;
+
+  public ProgressEngine(Sleepers sleepers, Backoff backoff) {
+    this.sleepers = sleepers;
+    this.backoff = backoff;
+  }
+
+  @Override
+  public void lock() {
+    lock.lock();
+  }
+
+  /** For the service thread alone: takes the lock ahead of the program's threads. */
+  public void lockFirst() {
+    lock.lockFirst();
+  }
+
+  @Override
+  public void unlock() {
+    lock.unlock();
+  }
+
+  @Override
+  public void await(Condition condition) {
+    int spins = backoff.spins();
+    while (!condition.isMet()) {
+      if (step() != 0) {
+        spins = backoff.spins();
+        shareLock();
+      } else if (spins > 0 && !lock.isWanted()) {
+        spins--;
+        Thread.onSpinWait();
+      } else {
+        idle(condition);
+      }
+    }
+  }
+
+  @Override
+  public boolean test(Condition condition) {
+    for (int polls = 0; polls < POLLS_PER_TEST && !condition.isMet(); polls++) {
+      if (step() == 0) {
+        restAfterFruitlessTest();
+        break;
+      }
+      fruitlessTests = 0;
+    }
+    return condition.isMet();
+  }
+
+  /** Under the lock: takes in what has arrived, with no pause and no user code. */
+  public void drain() {
+    int polls = 0;
+    while (polls < POLLS_PER_TEST && poll() != 0) {
+      polls++;
+    }
+  }
+
+  /** Under the lock: polls every source once, and returns how many things happened. */
+  public int poll() {
+    if (failure.get() != null) {
+      return 0;
+    }
+    int events = 0;
+    try {
+      // Downwards, because a source may take itself out.
+      for (int i = sourceCount - 1; i >= 0; i--) {
+        Source source = sources[i];
+        if (source != null) {
+          events += source.poll();
+        }
+      }
+    } catch (MpiError broken) {
+      fail(broken);
+    } catch (RuntimeException broken) {
+      fail(new MpiError(ErrorClass.INTERN, "a component failed: " + broken, broken));
+    }
+    if (events != 0 && sleepers.any()) {
+      sleepers.wakeAll();
+    }
+    return events;
+  }
+
+  /**
+   * For the service thread's timer: polls once, unless the program has polled since the last call
+   * or holds the lock. Returns whether anything happened.
+   */
+  boolean pollIfNeglected() {
+    if (!lock.tryLock()) {
+      return false;
+    }
+    try {
+      boolean neglected = !polledByProgram;
+      polledByProgram = false;
+      return neglected && poll() != 0;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public void activate(Source source) {
+    if (sourceCount == sources.length) {
+      sources = Arrays.copyOf(sources, 2 * sourceCount);
+    }
+    sources[sourceCount++] = source;
+  }
+
+  @Override
+  public void deactivate(Source source) {
+    for (int i = 0; i < sourceCount; i++) {
+      if (sources[i] == source) {
+        sources[i] = sources[--sourceCount];
+        sources[sourceCount] = null;
+        return;
+      }
+    }
+  }
+
+  @Override
+  public void defer(Runnable userCode) {
+    deferred.add(userCode);
+    wake();
+  }
+
+  @Override
+  public void wake() {
+    sleepers.wakeAll();
+  }
+
+  @Override
+  public void fail(MpiError cause) {
+    failure.compareAndSet(null, cause);
+    wake();
+  }
+
+  /** Why the rank cannot go on, if it cannot. Nothing is polled after that. */
+  public @Nullable MpiError failure() {
+    return failure.get();
+  }
+
+  /** Throws the rank's failure, if it has one, with the caller's stack. */
+  public void checkAlive() {
+    MpiError cause = failure.get();
+    if (cause != null) {
+      throw new MpiError(cause.errorClass(), cause.detail(), cause.getCause());
+    }
+  }
+
+  private int step() {
+    polledByProgram = true;
+    int events = poll();
+    if (!deferred.isEmpty()) {
+      runUserCode();
+      return events + 1;
+    }
+    if (events == 0) {
+      checkAlive();
+    }
+    return events;
+  }
+
+  private void runUserCode() {
+    Runnable userCode = deferred.removeFirst();
+    lock.unlock();
+    try {
+      userCode.run();
+    } finally {
+      lock.lock();
+    }
+    if (sleepers.any()) {
+      sleepers.wakeAll();
+    }
+  }
+
+  /** Yields, and later sleeps, until something happens or the condition is met. */
+  private void idle(Condition condition) {
+    long start = System.nanoTime();
+    do {
+      yieldUnlocked();
+      if (condition.isMet() || step() != 0) {
+        return;
+      }
+    } while (System.nanoTime() - start < backoff.yieldNanos());
+    int nth = 0;
+    while (!condition.isMet() && sleep(condition, nth)) {
+      nth = Math.min(nth + 1, Integer.SIZE);
+    }
+  }
+
+  /** Returns false if the last look before sleeping found something to do. */
+  private boolean sleep(Condition condition, int nth) {
+    checkAlive();
+    int prepared = sleepers.prepare();
+    try {
+      for (int i = sourceCount - 1; i >= 0; i--) {
+        Source source = sources[i];
+        if (source != null) {
+          source.willSleep();
+        }
+      }
+      if (step() != 0 || condition.isMet()) {
+        return false;
+      }
+      sleepers.sleep(lock, prepared, nth);
+    } finally {
+      sleepers.leave(prepared, failure.get() == null);
+    }
+    // A thread that was woken need not arm the bell again to find out why.
+    return step() == 0;
+  }
+
+  private void shareLock() {
+    if (lock.isWanted()) {
+      yieldUnlocked();
+    }
+  }
+
+  // A loop of tests is a wait too, and must let other threads and ranks run.
+  private void restAfterFruitlessTest() {
+    if (fruitlessTests < backoff.spins()) {
+      fruitlessTests++;
+      shareLock();
+    } else {
+      yieldUnlocked();
+    }
+  }
+
+  private void yieldUnlocked() {
+    lock.unlock();
+    Backoff.giveWay();
+    lock.lock();
+  }
+}

@@ -1,0 +1,76 @@
+package org.jmca.runtime.progress;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * A lock that costs one compare-and-set to take and one plain store to release. The release wakes
+ * nobody, which is what makes it cheap, so contenders poll. Its holder can see that they do.
+ */
+final class RankLock {
+  private static final int SPINS = 64;
+  private static final int YIELDS = 256;
+  private static final long NAP_NANOS = 50_000;
+  private static final VarHandle HELD;
+
+  static {
+    try {
+      HELD = MethodHandles.lookup().findVarHandle(RankLock.class, "held", boolean.class);
+    } catch (ReflectiveOperationException impossible) {
+      throw new ExceptionInInitializerError(impossible);
+    }
+  }
+
+  private final AtomicInteger contenders = new AtomicInteger();
+  private volatile boolean held;
+  private volatile boolean reserved;
+
+  void lock() {
+    if (!tryLock()) {
+      contend(false);
+    }
+  }
+
+  boolean tryLock() {
+    return !reserved && HELD.compareAndSet(this, false, true);
+  }
+
+  /** For the service thread alone: the others stand back until it has the lock. */
+  void lockFirst() {
+    reserved = true;
+    contend(true);
+    reserved = false;
+  }
+
+  void unlock() {
+    HELD.setRelease(this, false);
+  }
+
+  boolean isWanted() {
+    return contenders.get() != 0;
+  }
+
+  private void contend(boolean first) {
+    contenders.incrementAndGet();
+    boolean interrupted = false;
+    int attempts = 0;
+    while (held || (reserved && !first) || !HELD.compareAndSet(this, false, true)) {
+      if (attempts < SPINS) {
+        attempts++;
+        Thread.onSpinWait();
+      } else if (attempts < SPINS + YIELDS) {
+        attempts++;
+        Backoff.giveWay();
+      } else {
+        interrupted |= Thread.interrupted();
+        LockSupport.parkNanos(this, NAP_NANOS);
+      }
+    }
+    contenders.decrementAndGet();
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

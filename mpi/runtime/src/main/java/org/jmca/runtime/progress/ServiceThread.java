@@ -1,0 +1,85 @@
+package org.jmca.runtime.progress;
+
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+
+/**
+ * The rank's own thread. It runs the tasks that may block, one at a time and outside the lock, and
+ * keeps messages moving while the program computes.
+ */
+public final class ServiceThread implements Executor, AutoCloseable {
+  private static final long SHORTEST_REST_NANOS = 20_000;
+  private static final long LONGEST_REST_NANOS = 50_000_000;
+  private static final long JOIN_MILLIS = 5_000;
+
+  private final ProgressEngine progress;
+  private final ConcurrentLinkedQueue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+  private final Thread thread;
+  private volatile boolean closed;
+
+  public ServiceThread(String name, ProgressEngine progress) {
+    this.progress = progress;
+    this.thread = new Thread(null, this::serve, name, 0, false);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(null);
+  }
+
+  public void start() {
+    thread.start();
+  }
+
+  /** Any thread may call it, under the lock too. A task that throws fails the rank. */
+  @Override
+  public void execute(Runnable task) {
+    tasks.add(task);
+    LockSupport.unpark(thread);
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    LockSupport.unpark(thread);
+    boolean interrupted = Thread.interrupted();
+    try {
+      if (Thread.currentThread() != thread) {
+        thread.join(JOIN_MILLIS);
+      }
+    } catch (InterruptedException again) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void serve() {
+    long rest = LONGEST_REST_NANOS;
+    while (!closed) {
+      if (runNextTask() || progress.pollIfNeglected()) {
+        // More may follow soon, as in the middle of a long message.
+        rest = SHORTEST_REST_NANOS;
+      } else {
+        LockSupport.parkNanos(this, rest);
+        rest = Math.min(2 * rest, LONGEST_REST_NANOS);
+      }
+    }
+  }
+
+  private boolean runNextTask() {
+    Runnable task = tasks.poll();
+    if (task == null) {
+      return false;
+    }
+    try {
+      task.run();
+    } catch (MpiError failure) {
+      progress.fail(failure);
+    } catch (RuntimeException | LinkageError failure) {
+      progress.fail(new MpiError(ErrorClass.INTERN, failure.toString(), failure));
+    }
+    return true;
+  }
+}

@@ -1,0 +1,124 @@
+package org.jmca.runtime.progress;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jmca.base.Scope;
+import org.jmca.support.Futex;
+import org.jmca.support.SharedFile;
+
+/**
+ * A rank's sleeping threads. They sleep on its {@link Bell}, which peers can ring. Virtual threads,
+ * and all threads where there is no futex, park instead, and wake often enough to need no peer.
+ */
+public final class Sleepers {
+  /** What {@link #prepare} returns for a thread that will park. No armed bell has this state. */
+  static final int PARKS = 0;
+
+  private static final long FIRST_NAP_NANOS = 50_000;
+  private static final int LONGEST_PARK = 4;
+  private static final int LONGEST_SLEEP = 9;
+  private static final long TIMEOUT_SIZE = 2 * Long.BYTES;
+  // Linking the futex takes longer than a short job waits in all.
+  private static final int PARKS_BEFORE_FUTEX = 200;
+
+  private final Bell bell = new Bell();
+  private final List<Thread> parked = new ArrayList<>();
+  private final MemorySegment[] timeouts = new MemorySegment[LONGEST_SLEEP + 1];
+  private String address = "";
+  private volatile int asleep;
+  private int onBell;
+  private int parks;
+
+  /** Gives the rank a bell if it can have one. Without, it is only slower to wake. */
+  public Sleepers(Scope scope, Path sharedMemory, Path jobFolder) {
+    if (!Futex.isAvailable()) {
+      return;
+    }
+    try {
+      SharedFile file = scope.own(SharedFile.create(sharedMemory, jobFolder));
+      Arena arena = scope.own(Arena.ofShared());
+      for (int nap = 0; nap < timeouts.length; nap++) {
+        timeouts[nap] = arena.allocate(TIMEOUT_SIZE, Long.BYTES);
+        timeouts[nap].set(JAVA_LONG, Long.BYTES, FIRST_NAP_NANOS << nap);
+      }
+      bell.allocate(file, arena);
+      address = file.address();
+    } catch (IOException noSharedMemory) {
+      address = "";
+    }
+  }
+
+  /** What peers attach a {@link Bell} to; empty if there is none. */
+  public String address() {
+    return address;
+  }
+
+  boolean any() {
+    return asleep != 0;
+  }
+
+  /** Under the lock: publishes the intent to sleep. One more poll and {@link #leave} follow. */
+  int prepare() {
+    if (parks < PARKS_BEFORE_FUTEX || !bell.isAttached() || Thread.currentThread().isVirtual()) {
+      parks = Math.min(parks + 1, PARKS_BEFORE_FUTEX);
+      synchronized (parked) {
+        parked.add(Thread.currentThread());
+      }
+      return PARKS;
+    }
+    onBell++;
+    return bell.arm();
+  }
+
+  /** Gives up the lock for the nth sleep of one wait, each up to twice as long as the last. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the holder of the lock writes it.
+  void sleep(RankLock lock, int prepared, int nth) {
+    asleep++;
+    lock.unlock();
+    try {
+      if (prepared == PARKS) {
+        park(FIRST_NAP_NANOS << Math.min(nth, LONGEST_PARK));
+      } else {
+        bell.sleep(prepared, timeouts[Math.min(nth, LONGEST_SLEEP)]);
+      }
+    } finally {
+      lock.lock();
+      asleep--;
+    }
+  }
+
+  /** Under the lock: ends what {@link #prepare} began. A closed rank's bell is gone. */
+  void leave(int prepared, boolean rankIsOpen) {
+    if (prepared == PARKS) {
+      synchronized (parked) {
+        parked.remove(Thread.currentThread());
+      }
+    } else if (--onBell == 0 && rankIsOpen) {
+      bell.disarm();
+    }
+  }
+
+  void wakeAll() {
+    bell.ring();
+    synchronized (parked) {
+      for (int i = 0; i < parked.size(); i++) {
+        LockSupport.unpark(parked.get(i));
+      }
+    }
+  }
+
+  private void park(long nanos) {
+    boolean interrupted = Thread.interrupted();
+    LockSupport.parkNanos(this, nanos);
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

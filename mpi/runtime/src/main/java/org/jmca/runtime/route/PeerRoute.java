@@ -1,0 +1,152 @@
+package org.jmca.runtime.route;
+
+import java.lang.foreign.MemorySegment;
+import org.jmca.base.Selected;
+import org.jmca.runtime.progress.Bell;
+import org.jmca.spi.Peer;
+import org.jmca.spi.btl.BtlEndpoint;
+import org.jmca.spi.btl.BtlModule;
+import org.jmca.spi.btl.FragmentHandler;
+import org.jmca.spi.btl.Route;
+import org.jspecify.annotations.Nullable;
+
+/** The route to one peer. Its state is guarded by the rank's lock. */
+public final class PeerRoute implements Route {
+  /** An endpoint, the module that made it, and why that one was chosen. */
+  public record Connection(BtlEndpoint endpoint, Selected<BtlModule> transport, String reason) {}
+
+  private final Peer peer;
+  private final Router router;
+  private final FragmentHandler[] handlers;
+  private final Bell bell = new Bell();
+
+  // Never null, so that an open route costs its users no test.
+  private BtlEndpoint endpoint = Closed.ENDPOINT;
+  private @Nullable Connection connection;
+  private boolean connecting;
+  private boolean paused;
+  private long sent;
+  private long received;
+
+  PeerRoute(Peer peer, Router router, FragmentHandler[] handlers) {
+    this.peer = peer;
+    this.router = router;
+    this.handlers = handlers;
+  }
+
+  @Override
+  public Peer peer() {
+    return peer;
+  }
+
+  @Override
+  public boolean isOpen() {
+    if (endpoint != Closed.ENDPOINT) {
+      return true;
+    }
+    if (connection == null && !connecting && !paused) {
+      connecting = true;
+      router.connectSoon(this);
+    }
+    return false;
+  }
+
+  @Override
+  public long claim(int tag, int length) {
+    return isOpen() ? endpoint.claim(tag, length) : FULL;
+  }
+
+  @Override
+  public MemorySegment buffer() {
+    return endpoint.buffer();
+  }
+
+  @Override
+  public void commit() {
+    endpoint.commit();
+    sent++;
+  }
+
+  @Override
+  public int eagerLimit() {
+    return endpoint.eagerLimit();
+  }
+
+  @Override
+  public int maxSendSize() {
+    return endpoint.maxSendSize();
+  }
+
+  @Override
+  public void deliver(int tag, MemorySegment data, long offset, int length) {
+    received++;
+    handlers[tag].onFragment(this, tag, data, offset, length);
+  }
+
+  /** How many fragments have been committed, on any transport. */
+  public long sent() {
+    return sent;
+  }
+
+  /** How many fragments have been delivered, from any transport. */
+  public long received() {
+    return received;
+  }
+
+  /** Null until the first send, and after {@link #disconnect}. */
+  public @Nullable Connection connection() {
+    return connection;
+  }
+
+  /** While paused it refuses every claim, and still delivers. */
+  public void pause(boolean pause) {
+    paused = pause;
+    endpoint = paused || connection == null ? Closed.ENDPOINT : connection.endpoint();
+  }
+
+  /**
+   * Forgets its transport, so that the next send chooses anew. All that it sent must have arrived.
+   */
+  public void disconnect() {
+    connect(null);
+  }
+
+  void connect(@Nullable Connection newConnection) {
+    connection = newConnection;
+    connecting = false;
+    pause(paused);
+  }
+
+  Bell bell() {
+    return bell;
+  }
+
+  private enum Closed implements BtlEndpoint {
+    ENDPOINT;
+
+    @Override
+    public long claim(int tag, int length) {
+      return FULL;
+    }
+
+    @Override
+    public MemorySegment buffer() {
+      return MemorySegment.NULL;
+    }
+
+    @Override
+    public void commit() {
+      throw new IllegalStateException("nothing was claimed");
+    }
+
+    @Override
+    public int eagerLimit() {
+      return MIN_FRAGMENT;
+    }
+
+    @Override
+    public int maxSendSize() {
+      return MIN_FRAGMENT;
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package org.jmca.runtime.route;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.Peer;
+import org.jmca.spi.PeerId;
+import org.jmca.spi.ptl.JobInfo;
+
+/** The peers that this rank has had to do with, and their cards. Any thread may use it. */
+public final class Peers {
+  private static final String CARD_KEY = "card";
+
+  private final Launcher launcher;
+  private final JobInfo job;
+  private final PeerId ownId;
+  private final Map<Integer, Peer> byIndex = new ConcurrentHashMap<>();
+  private final Map<Peer, Card> cards = new ConcurrentHashMap<>();
+
+  public Peers(Launcher launcher) {
+    this.launcher = launcher;
+    this.job = launcher.job();
+    this.ownId = new PeerId(job.id(), job.rank());
+  }
+
+  public Peer self() {
+    return get(job.rank());
+  }
+
+  public Peer get(int index) {
+    return byIndex.computeIfAbsent(index, this::ofThisJob);
+  }
+
+  public int indexOf(PeerId id) {
+    if (!id.job().equals(job.id())) {
+      throw new MpiError(ErrorClass.RANK, "job " + id.job() + " is not connected to this one");
+    }
+    return get(id.rank()).index();
+  }
+
+  /** Publishes this rank's card, and returns when every rank has. */
+  public void exchange(Card own) {
+    update(self(), own);
+    launcher.put(CARD_KEY, own.encode());
+    launcher.fence();
+  }
+
+  /** It may ask the launcher, so not under the rank's lock. */
+  public Card card(Peer peer) {
+    Card card = cards.get(peer);
+    if (card == null) {
+      Card published = fetch(peer);
+      card = cards.merge(peer, published, (newer, _) -> newer);
+    }
+    return card;
+  }
+
+  /** Replaces the card that a peer published at the start. */
+  public void update(Peer peer, Card card) {
+    cards.put(peer, card);
+  }
+
+  private Card fetch(Peer peer) {
+    // From now on, messages about the peer can name its host.
+    String host = peer.host();
+    byte[] bytes = launcher.get(peer.id().rank(), CARD_KEY);
+    try {
+      if (bytes == null) {
+        throw new IOException("it has published none");
+      }
+      return Card.decode(bytes);
+    } catch (IOException failure) {
+      throw new MpiError(
+          ErrorClass.OTHER,
+          "cannot read the addresses of rank %d on %s: %s"
+              .formatted(peer.id().rank(), host, failure.getMessage()),
+          failure);
+    }
+  }
+
+  private Peer ofThisJob(int rank) {
+    if (rank < 0 || rank >= job.size()) {
+      throw new MpiError(ErrorClass.RANK, "rank " + rank + " is outside a job of " + job.size());
+    }
+    return new Peer(
+        rank, new PeerId(job.id(), rank), ownId, job.isLocal(rank), () -> launcher.hostName(rank));
+  }
+}
