@@ -23,6 +23,11 @@
       <artifactId>org.apache.felix.framework</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>biz.aQute.bnd</groupId>
       <artifactId>biz.aQute.bndlib</artifactId>
       <version>7.4.0</version>
@@ -50,6 +55,16 @@
             -reproducible: true
             -snapshot: SNAPSHOT
           ]]></bnd>
+        </configuration>
+      </plugin>
+      <!-- The tests run with no SLF4J provider, and give one to a JVM that they start. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>org.slf4j:slf4j-simple</classpathDependencyExcludes>
+          <systemPropertyVariables>
+            <slf4j.simple.jar>${settings.localRepository}/org/slf4j/slf4j-simple/${slf4j.version}/slf4j-simple-${slf4j.version}.jar</slf4j.simple.jar>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>
