@@ -12,6 +12,7 @@ import org.jmca.base.Scope;
 import org.jmca.base.host.Container;
 import org.jmca.base.host.JobWarnings;
 import org.jmca.runtime.coll.CollSelector;
+import org.jmca.runtime.comm.Communicators;
 import org.jmca.runtime.ending.Ending;
 import org.jmca.runtime.ending.OwnedJvm;
 import org.jmca.runtime.ending.SharedJvm;
@@ -47,6 +48,7 @@ public final class Rank implements AutoCloseable {
   private final Messages messages;
   private final BufferedSends bufferedSends;
   private final CollSelector collSelector;
+  private final Communicators communicators;
   // Until the job is known there is nobody to share a warning with.
   private volatile Predicate<String> isNewWarning = _ -> true;
 
@@ -76,6 +78,9 @@ public final class Rank implements AutoCloseable {
       messages = new Messages(core);
       bufferedSends = new BufferedSends(messages);
       collSelector = messaging.own(new CollSelector(mca, core));
+      communicators = messaging.own(new Communicators(core, collSelector));
+      // So that a bad coll setting fails Init, and not some later call.
+      communicators.world().collectives().selectNow();
       if (job().rank() == 0) {
         mca.reportParamMistakes();
         ShownParams.show(mca, mpi);
@@ -139,6 +144,10 @@ public final class Rank implements AutoCloseable {
 
   public BufferedSends bufferedSends() {
     return bufferedSends;
+  }
+
+  public Communicators communicators() {
+    return communicators;
   }
 
   public CollSelector collSelector() {

@@ -17,8 +17,8 @@ public final class Groups {
 
   /** The members of the first group, then those of the second that the first lacks. */
   public static Members union(Members first, Members second) {
-    return Members.of(
-        IntStream.concat(first.stream(), difference(second, first).stream()).toArray());
+    Members added = difference(second, first);
+    return Members.of(IntStream.concat(first.stream(), added.stream()).toArray());
   }
 
   /** The members of the first group that the second has too, in the first one's order. */
@@ -27,9 +27,9 @@ public final class Groups {
   }
 
   /** The members of the first group that the second lacks, in the first one's order. */
-  public static Members difference(Members first, Members second) {
-    BitSet excluded = peers(second);
-    return Members.of(first.stream().filter(peer -> !excluded.get(peer)).toArray());
+  public static Members difference(Members group, Members others) {
+    BitSet excluded = peers(others);
+    return Members.of(group.stream().filter(peer -> !excluded.get(peer)).toArray());
   }
 
   /** The members with these distinct ranks, in the order given. */

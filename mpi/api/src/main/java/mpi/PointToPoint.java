@@ -1,0 +1,410 @@
+package mpi;
+
+import java.nio.Buffer;
+import java.util.Objects;
+import org.jmca.runtime.request.Posting;
+import org.jmca.spi.Communicator;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.pml.Envelope;
+import org.jmca.spi.pml.SendRequest;
+import org.jmca.spi.pml.SendRequest.Mode;
+import org.jspecify.annotations.Nullable;
+
+/** Messages between two ranks. Those of one sender never overtake each other. */
+abstract class PointToPoint extends CommHandle {
+  PointToPoint(Session session) {
+    super(session);
+  }
+
+  /**
+   * Sends {@code count} elements, and returns once the buffer may be reused. That can be before the
+   * receive is posted, or only then.
+   *
+   * @param dest a rank or {@code MPI.PROC_NULL}, or it is {@code ERR_RANK}
+   * @param tag not negative, or it is {@code ERR_TAG}
+   * @throws MPIException also {@code ERR_COUNT} for a negative count, and {@code ERR_TYPE} for a
+   *     datatype that is not committed
+   */
+  public void send(@Nullable Object buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    sendIn(Mode.STANDARD, buf, count, type, dest, tag);
+  }
+
+  /** As {@link #send(Object, int, Datatype, int, int)}, for any number of elements. */
+  public void send(@Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    sendIn(Mode.STANDARD, buf, count, type, dest, tag);
+  }
+
+  /** Begins {@link #send(Object, int, Datatype, int, int)}. */
+  public Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return iSend((Object) buf, count, type, dest, tag);
+  }
+
+  /** Begins {@link #send(Object, int, Datatype, int, int)}, on any kind of buffer. */
+  public Request iSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return startSend(Mode.STANDARD, buf, count, type, dest, tag);
+  }
+
+  /** Prepares {@link #send(Object, int, Datatype, int, int)} for many starts. */
+  public Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return sendInit((Object) buf, count, type, dest, tag);
+  }
+
+  /**
+   * Prepares {@link #send(Object, int, Datatype, int, int)} for many starts, on any kind of buffer.
+   */
+  public Prequest sendInit(@Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return keepSend(Mode.STANDARD, buf, count, type, dest, tag);
+  }
+
+  /** A send that returns only once a receive has matched it. */
+  public void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    sendIn(Mode.SYNCHRONOUS, buf, count, type, dest, tag);
+  }
+
+  /** As {@link #sSend(Object, int, Datatype, int, int)}, for any number of elements. */
+  public void sSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    sendIn(Mode.SYNCHRONOUS, buf, count, type, dest, tag);
+  }
+
+  /** Begins {@link #sSend(Object, int, Datatype, int, int)}. */
+  public Request isSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return isSend((Object) buf, count, type, dest, tag);
+  }
+
+  /** Begins {@link #sSend(Object, int, Datatype, int, int)}, on any kind of buffer. */
+  public Request isSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return startSend(Mode.SYNCHRONOUS, buf, count, type, dest, tag);
+  }
+
+  /** Prepares {@link #sSend(Object, int, Datatype, int, int)} for many starts. */
+  public Prequest sSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return sSendInit((Object) buf, count, type, dest, tag);
+  }
+
+  /**
+   * Prepares {@link #sSend(Object, int, Datatype, int, int)} for many starts, on any kind of
+   * buffer.
+   */
+  public Prequest sSendInit(@Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return keepSend(Mode.SYNCHRONOUS, buf, count, type, dest, tag);
+  }
+
+  /** A send whose receive has been posted already, as the program promises. */
+  public void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    sendIn(Mode.READY, buf, count, type, dest, tag);
+  }
+
+  /** As {@link #rSend(Object, int, Datatype, int, int)}, for any number of elements. */
+  public void rSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    sendIn(Mode.READY, buf, count, type, dest, tag);
+  }
+
+  /** Begins {@link #rSend(Object, int, Datatype, int, int)}. */
+  public Request irSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return irSend((Object) buf, count, type, dest, tag);
+  }
+
+  /** Begins {@link #rSend(Object, int, Datatype, int, int)}, on any kind of buffer. */
+  public Request irSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return startSend(Mode.READY, buf, count, type, dest, tag);
+  }
+
+  /** Prepares {@link #rSend(Object, int, Datatype, int, int)} for many starts. */
+  public Prequest rSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return rSendInit((Object) buf, count, type, dest, tag);
+  }
+
+  /**
+   * Prepares {@link #rSend(Object, int, Datatype, int, int)} for many starts, on any kind of
+   * buffer.
+   */
+  public Prequest rSendInit(@Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return keepSend(Mode.READY, buf, count, type, dest, tag);
+  }
+
+  /**
+   * A send that copies the data and returns at once.
+   *
+   * @throws MPIException {@code ERR_BUFFER} if the buffer of {@link MPI#attachBuffer} lacks room
+   */
+  public void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    bSend(buf, (long) count, type, dest, tag);
+  }
+
+  /** As {@link #bSend(Object, int, Datatype, int, int)}, for any number of elements. */
+  public void bSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    run(comm -> sendBuffered(comm.view(), buf, count, type, dest, tag));
+  }
+
+  /** Begins {@link #bSend(Object, int, Datatype, int, int)}. */
+  public Request ibSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return ibSend((Object) buf, count, type, dest, tag);
+  }
+
+  /** Begins {@link #bSend(Object, int, Datatype, int, int)}, on any kind of buffer. */
+  public Request ibSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return startSend(null, buf, count, type, dest, tag);
+  }
+
+  /** Prepares {@link #bSend(Object, int, Datatype, int, int)} for many starts. */
+  public Prequest bSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return bSendInit((Object) buf, count, type, dest, tag);
+  }
+
+  /**
+   * Prepares {@link #bSend(Object, int, Datatype, int, int)} for many starts, on any kind of
+   * buffer.
+   */
+  public Prequest bSendInit(@Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return keepSend(null, buf, count, type, dest, tag);
+  }
+
+  /**
+   * Waits for a message of at most {@code count} elements. A shorter one leaves the rest of the
+   * buffer untouched.
+   *
+   * @param source a rank, {@code MPI.ANY_SOURCE} or {@code MPI.PROC_NULL}, or it is {@code
+   *     ERR_RANK}
+   * @param tag not negative, or {@code MPI.ANY_TAG}, or it is {@code ERR_TAG}
+   * @throws MPIException {@code ERR_TRUNCATE} if the message is longer
+   */
+  public Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag)
+      throws MPIException {
+    return receive(buf, count, type, source, tag);
+  }
+
+  /** As {@link #recv(Object, int, Datatype, int, int)}, for any number of elements. */
+  public Status recv(@Nullable Object buf, long count, Datatype type, int source, int tag)
+      throws MPIException {
+    return receive(buf, count, type, source, tag);
+  }
+
+  /** Begins {@link #recv(Object, int, Datatype, int, int)}. */
+  public Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag)
+      throws MPIException {
+    return iRecv((Object) buf, count, type, source, tag);
+  }
+
+  /** Begins {@link #recv(Object, int, Datatype, int, int)}, on any kind of buffer. */
+  public Request iRecv(@Nullable Object buf, long count, Datatype type, int source, int tag)
+      throws MPIException {
+    Communicator comm = open().view();
+    try {
+      return new Request(
+          this,
+          Transfers.incoming(comm, buf, count, type, source, tag).receive(session.messages()));
+    } catch (MpiError e) {
+      throw fail(e);
+    }
+  }
+
+  /** Prepares {@link #recv(Object, int, Datatype, int, int)} for many starts. */
+  public Prequest recvInit(@Nullable Buffer buf, int count, Datatype type, int source, int tag)
+      throws MPIException {
+    return recvInit((Object) buf, count, type, source, tag);
+  }
+
+  /**
+   * Prepares {@link #recv(Object, int, Datatype, int, int)} for many starts, on any kind of buffer.
+   */
+  public Prequest recvInit(@Nullable Object buf, long count, Datatype type, int source, int tag)
+      throws MPIException {
+    Posting posting = call(comm -> Transfers.incoming(comm.view(), buf, count, type, source, tag));
+    return new Prequest(this, () -> posting.receive(session.messages()));
+  }
+
+  /**
+   * A send and a receive at once, so that a ring of them cannot deadlock. The buffers may overlap.
+   */
+  public Status sendRecv(
+      @Nullable Object sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      int dest,
+      int sendtag,
+      @Nullable Object recvbuf,
+      int recvcount,
+      Datatype recvtype,
+      int source,
+      int recvtag)
+      throws MPIException {
+    return sendRecv(
+        sendbuf,
+        (long) sendcount,
+        sendtype,
+        dest,
+        sendtag,
+        recvbuf,
+        recvcount,
+        recvtype,
+        source,
+        recvtag);
+  }
+
+  /** A send and a receive at once, for any numbers of elements. */
+  public Status sendRecv(
+      @Nullable Object sendbuf,
+      long sendcount,
+      Datatype sendtype,
+      int dest,
+      int sendtag,
+      @Nullable Object recvbuf,
+      long recvcount,
+      Datatype recvtype,
+      int source,
+      int recvtag)
+      throws MPIException {
+    Communicator comm = open().view();
+    try {
+      return Transfers.sendReceive(
+          session.messages(),
+          comm,
+          sendbuf,
+          sendcount,
+          sendtype,
+          dest,
+          sendtag,
+          recvbuf,
+          recvcount,
+          recvtype,
+          source,
+          recvtag);
+    } catch (MpiError e) {
+      throw fail(e);
+    }
+  }
+
+  /** Sends {@code count} elements, and receives at most as many in their place. */
+  public Status sendRecvReplace(
+      @Nullable Object buf,
+      int count,
+      Datatype type,
+      int dest,
+      int sendtag,
+      int source,
+      int recvtag)
+      throws MPIException {
+    return sendRecvReplace(buf, (long) count, type, dest, sendtag, source, recvtag);
+  }
+
+  /** Sends any number of elements, and receives at most as many in their place. */
+  public Status sendRecvReplace(
+      @Nullable Object buf,
+      long count,
+      Datatype type,
+      int dest,
+      int sendtag,
+      int source,
+      int recvtag)
+      throws MPIException {
+    return sendRecv(buf, count, type, dest, sendtag, buf, count, type, source, recvtag);
+  }
+
+  /** Waits for a message that such a receive would get, and describes it without receiving it. */
+  public Status probe(int source, int tag) throws MPIException {
+    return Objects.requireNonNull(find(source, tag, true));
+  }
+
+  /** As {@link #probe}, but returns null instead of waiting. */
+  public @Nullable Status iProbe(int source, int tag) throws MPIException {
+    return find(source, tag, false);
+  }
+
+  private void sendIn(Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    Communicator comm = open().view();
+    try {
+      TypeMap map = type.committed();
+      Object base = Transfers.lend(Buffers.readable(buf, count, type), count, map);
+      session.messages().send(comm, dest, tag, base, Buffers.offset(buf), count, map, mode);
+    } catch (MpiError e) {
+      throw fail(e);
+    }
+  }
+
+  private Status receive(@Nullable Object buf, long count, Datatype type, int source, int tag)
+      throws MPIException {
+    Communicator comm = open().view();
+    try {
+      TypeMap map = type.committed();
+      Object base = Buffers.writable(buf, count, type);
+      Object lent = Transfers.lend(base, count, map);
+      long offset = Buffers.offset(buf);
+      Status status =
+          session.messages().receive(comm, source, tag, lent, offset, count, map, Status.RECEIPT);
+      Transfers.takeBack(base, lent);
+      return status;
+    } catch (MpiError e) {
+      throw fail(e);
+    }
+  }
+
+  private void sendBuffered(
+      Communicator comm, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
+    Object base = Buffers.readable(buf, count, type);
+    session
+        .rank()
+        .bufferedSends()
+        .send(comm, dest, tag, base, Buffers.offset(buf), count, type.map());
+  }
+
+  private Request startSend(
+      @Nullable Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    Communicator comm = open().view();
+    try {
+      return new Request(this, post(mode, Transfers.outgoing(comm, buf, count, type, dest, tag)));
+    } catch (MpiError e) {
+      throw fail(e);
+    }
+  }
+
+  private Prequest keepSend(
+      @Nullable Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    Posting posting = call(comm -> Transfers.outgoing(comm.view(), buf, count, type, dest, tag));
+    return new Prequest(this, () -> post(mode, posting));
+  }
+
+  /** A buffered send has no mode, as a pml never sees one. */
+  private SendRequest post(@Nullable Mode mode, Posting posting) {
+    return mode == null
+        ? posting.sendBuffered(session.rank().bufferedSends())
+        : posting.send(session.messages(), mode);
+  }
+
+  private @Nullable Status find(int source, int tag, boolean waits) throws MPIException {
+    Communicator comm = open().view();
+    try {
+      Envelope found = session.messages().probe(comm, source, tag, waits);
+      return found == null ? null : Status.probed(found);
+    } catch (MpiError e) {
+      throw fail(e);
+    }
+  }
+}

@@ -1,0 +1,222 @@
+package mpi;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jmca.runtime.Messages;
+import org.jmca.runtime.Rank;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.Members;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.pml.ReceiveRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A use of MPI with no {@link MPI#Init}, which can be closed and begun again.
+ *
+ * <p>Communicators, groups, requests and messages belong to the session that they came from.
+ * Datatypes, operations, error handlers and Info belong to none, and work whenever one is open.
+ *
+ * <p>The sessions of one rank share its world, so their messages on {@link #world()} can match each
+ * other. A library keeps its own apart with {@link Comm#dup()}.
+ */
+public final class Session implements AutoCloseable {
+  private static final Set<Session> OPEN = ConcurrentHashMap.newKeySet();
+
+  private record Lease(Rank rank, Runnable release) {}
+
+  private final boolean isDefault;
+  private final Intracomm world = new Intracomm(this);
+  private final Intracomm self = new Intracomm(this);
+  private final Set<Comm> communicators = ConcurrentHashMap.newKeySet();
+  private final Set<ReceiveRequest> receives = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean closing = new AtomicBoolean();
+  private volatile @Nullable Lease lease;
+  private volatile boolean hasOpened;
+  private volatile boolean open;
+
+  Session(boolean isDefault) {
+    this.isDefault = isDefault;
+  }
+
+  /**
+   * Opens a session on a running rank. It is for code that hosts ranks, such as a container or a
+   * test runner; programs are given their session.
+   *
+   * @param release runs once, when the session has closed
+   */
+  public static Session over(Rank rank, Runnable release) {
+    Session session = new Session(false);
+    session.open(rank, release, MPI.THREAD_MULTIPLE);
+    return session;
+  }
+
+  /** Every rank of the job. Its handler also gets the errors of groups and of freed handles. */
+  public Intracomm world() {
+    return world;
+  }
+
+  /** This rank alone. */
+  public Intracomm self() {
+    return self;
+  }
+
+  /** Whether it has not been closed. */
+  public boolean isOpen() {
+    return open;
+  }
+
+  /**
+   * Gives this rank's buffered sends room. Each takes its packed size plus {@link
+   * MPI#BSEND_OVERHEAD} bytes until it has been delivered.
+   *
+   * @throws MPIException {@code ERR_BUFFER} if a buffer is attached already
+   */
+  public void attachBuffer(byte[] buffer) throws MPIException {
+    run(() -> rank().bufferedSends().attach(buffer, buffer.length));
+  }
+
+  /** Waits until the buffered sends have left, and returns the attached buffer, or null. */
+  public byte @Nullable [] detachBuffer() throws MPIException {
+    return this.<byte @Nullable []>call(() -> (byte[]) rank().bufferedSends().detach());
+  }
+
+  /**
+   * Deletes the attributes of {@link #self()} and then of {@link #world()}, frees the session's
+   * communicators and cancels its pending receives. A second call does nothing.
+   */
+  @Override
+  public void close() throws MPIException {
+    if (closing.getAndSet(true)) {
+      return;
+    }
+    try {
+      self.deleteAttributes();
+      world.deleteAttributes();
+    } finally {
+      leave();
+    }
+  }
+
+  void open(Rank rank, Runnable release, int threadLevel) {
+    lease = new Lease(rank, release);
+    world.bindWorld(rank.communicators().world());
+    self.bind(rank.communicators().self());
+    if (isDefault || OPEN.isEmpty()) {
+      MPI.INFO_ENV.fill(Environment.describe(rank, threadLevel));
+    }
+    open = true;
+    hasOpened = true;
+    OPEN.add(this);
+  }
+
+  static boolean isAnyOpen() {
+    return !OPEN.isEmpty();
+  }
+
+  /** The preferred session if it is open, or else any that is. */
+  static Session any(Session preferred) throws MPIException {
+    Session found = preferred.open ? preferred : OPEN.stream().findAny().orElse(preferred);
+    found.check();
+    return found;
+  }
+
+  boolean hasOpened() {
+    return hasOpened;
+  }
+
+  /** Throws unless it is open. No handler sees this error. */
+  void check() throws MPIException {
+    if (!open) {
+      String early = hasOpened ? "MPI is finalized." : "MPI is not initialized.";
+      throw new MPIException(isDefault ? early : "This handle's session is closed.");
+    }
+  }
+
+  /** Its rank, for a caller that has seen it open. */
+  Rank rank() {
+    return Objects.requireNonNull(lease).rank();
+  }
+
+  Messages messages() {
+    return rank().messages();
+  }
+
+  int rankIn(Members members) {
+    return members.rankOf(rank().view().self().index());
+  }
+
+  /** Runs a call that concerns this session and no live communicator. */
+  <R extends @Nullable Object> R call(Local.Query<R> query) throws MPIException {
+    return world.call(_ -> query.get());
+  }
+
+  void run(Local.Action action) throws MPIException {
+    world.run(_ -> action.run());
+  }
+
+  /** Refuses a handle of another session, of a kind such as "group". */
+  void requireSame(Session owner, ErrorClass errorClass, String kind) {
+    if (owner != this) {
+      throw new MpiError(
+          errorClass,
+          "the %s belongs to a %s session".formatted(kind, owner.open ? "different" : "closed"));
+    }
+  }
+
+  void add(Comm comm) {
+    communicators.add(comm);
+  }
+
+  void remove(Comm comm) {
+    communicators.remove(comm);
+  }
+
+  /** Notes a receive that must not outlive the session and take the next one's message. */
+  void began(org.jmca.spi.Request request) {
+    if (!isDefault && request instanceof ReceiveRequest receive) {
+      receives.add(receive);
+    }
+  }
+
+  void ended(org.jmca.spi.Request request) {
+    if (!isDefault && request instanceof ReceiveRequest receive) {
+      receives.remove(receive);
+    }
+  }
+
+  /** Ends the job for a fatal error, unless the JVM is somebody else's. */
+  void endJobIfOwned(MPIException error) {
+    if (open && rank().ownsJvm()) {
+      MPIException cause =
+          error.getStatuses().length > 0 && error.getCause() instanceof MPIException first
+              ? first
+              : error;
+      StringWriter stack = new StringWriter();
+      cause.printStackTrace(new PrintWriter(stack));
+      rank().abort(cause.getErrorCode(), "had a fatal error: " + stack.toString().strip());
+    }
+  }
+
+  private void leave() throws MPIException {
+    open = false;
+    OPEN.remove(this);
+    world.unbind();
+    self.unbind();
+    try {
+      try {
+        List.copyOf(communicators).forEach(Comm::release);
+        receives.forEach(messages()::cancel);
+        receives.clear();
+      } finally {
+        Objects.requireNonNull(lease).release().run();
+      }
+    } catch (MpiError e) {
+      throw new MPIException(e);
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package mpi;
+
+import java.lang.foreign.MemorySegment;
+import org.jmca.runtime.Messages;
+import org.jmca.runtime.request.Confined;
+import org.jmca.runtime.request.Posting;
+import org.jmca.runtime.request.SendBuffers;
+import org.jmca.spi.Communicator;
+import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.datatype.UserBuffers;
+import org.jspecify.annotations.Nullable;
+
+/** Translates the buffer arguments of point-to-point calls. */
+final class Transfers {
+  private Transfers() {}
+
+  /** The memory that a blocking call works on, in place of a base that may be confined. */
+  static Object lend(Object base, long count, TypeMap type) {
+    return UserBuffers.isConfined(base) ? Confined.lend(base, Confined.end(count, type)) : base;
+  }
+
+  /** Ends a {@link #lend} for a receive. */
+  static void takeBack(Object base, Object lent) {
+    if (lent != base) {
+      Confined.takeBack(base, lent);
+    }
+  }
+
+  /** The checked arguments of a send that outlives its call. */
+  static Posting outgoing(
+      Communicator comm, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
+    Object base = Buffers.readable(buf, count, type);
+    Buffers.requireShared(base);
+    Messages.checkDestination(comm, dest, tag);
+    return new Posting(comm, dest, tag, base, Buffers.offset(buf), count, type.map());
+  }
+
+  /** The checked arguments of a receive that outlives its call. */
+  static Posting incoming(
+      Communicator comm, @Nullable Object buf, long count, Datatype type, int source, int tag) {
+    Object base = Buffers.writable(buf, count, type);
+    Buffers.requireShared(base);
+    Messages.checkSource(comm, source, tag);
+    return new Posting(comm, source, tag, base, Buffers.offset(buf), count, type.map());
+  }
+
+  static Status sendReceive(
+      Messages messages,
+      Communicator comm,
+      @Nullable Object sendbuf,
+      long sendcount,
+      Datatype sendtype,
+      int dest,
+      int sendtag,
+      @Nullable Object recvbuf,
+      long recvcount,
+      Datatype recvtype,
+      int source,
+      int recvtag) {
+    TypeMap outType = sendtype.committed();
+    TypeMap inType = recvtype.committed();
+    Object out = Buffers.readable(sendbuf, sendcount, sendtype);
+    Object in = Buffers.writable(recvbuf, recvcount, recvtype);
+    long outOffset = Buffers.offset(sendbuf);
+    long inOffset = Buffers.offset(recvbuf);
+    long outCount = sendcount;
+    if (dest != MPI.PROC_NULL
+        && source != MPI.PROC_NULL
+        && SendBuffers.overlap(
+            out, outOffset, outCount, outType, in, inOffset, recvcount, inType)) {
+      MemorySegment copy = SendBuffers.pack(out, outOffset, outCount, outType);
+      out = copy;
+      outOffset = 0;
+      outCount = copy.byteSize();
+      outType = TypeMap.PACKED;
+    }
+    Object lent = lend(in, recvcount, inType);
+    Status status =
+        messages.sendReceive(
+            comm,
+            dest,
+            sendtag,
+            lend(out, outCount, outType),
+            outOffset,
+            outCount,
+            outType,
+            source,
+            recvtag,
+            lent,
+            inOffset,
+            recvcount,
+            inType,
+            Status.RECEIPT);
+    takeBack(in, lent);
+    return status;
+  }
+}

@@ -1,0 +1,17 @@
+package org.jmca.runtime;
+
+/**
+ * Gives {@code MPI.Init} its rank. A launcher of thread ranks loads package {@code mpi} once per
+ * rank, with a class loader that implements this.
+ */
+public interface RankSource {
+  /** Starts the rank, in the thread that called Init. Finalize closes it. */
+  Rank startRank();
+
+  /** The rank that a facade's class loader offers, or else the one rank of this process. */
+  static Rank startFor(Class<?> facade) {
+    return facade.getClassLoader() instanceof RankSource source
+        ? source.startRank()
+        : Rank.start(RankOptions.ofProcess());
+  }
+}

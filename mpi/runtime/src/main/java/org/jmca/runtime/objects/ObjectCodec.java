@@ -1,0 +1,96 @@
+package org.jmca.runtime.objects;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
+import org.jmca.runtime.request.HeapBytes;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Java serialisation to and from memory of any length. The JVM's deserialisation filter applies.
+ */
+public final class ObjectCodec {
+  private ObjectCodec() {}
+
+  /** The result is never empty. */
+  public static MemorySegment encode(@Nullable Object value) {
+    Sink sink = new Sink();
+    try (ObjectOutputStream out = new ObjectOutputStream(sink)) {
+      out.writeObject(value);
+    } catch (IOException e) {
+      throw new MpiError(ErrorClass.ARG, "the object cannot be serialised: " + e, e);
+    }
+    return sink.written();
+  }
+
+  /** Decodes with the classes of the application that is calling. */
+  public static @Nullable Object decode(MemorySegment bytes) {
+    try (ObjectInputStream in = new ApplicationInput(new Source(bytes))) {
+      return in.readObject();
+    } catch (IOException | ClassNotFoundException e) {
+      throw new MpiError(
+          ErrorClass.TYPE,
+          "a message of " + bytes.byteSize() + " bytes cannot be read as an object: " + e,
+          e);
+    }
+  }
+
+  private static final class Sink extends OutputStream {
+    private static final int FIRST_BYTES = 256;
+
+    private MemorySegment memory = HeapBytes.allocate(FIRST_BYTES);
+    private long length;
+
+    @Override
+    public void write(int value) {
+      write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] from, int offset, int count) {
+      if (length + count > memory.byteSize()) {
+        memory = HeapBytes.allocate(length + Math.max(count, length / 2)).copyFrom(written());
+      }
+      MemorySegment.copy(from, offset, memory, JAVA_BYTE, length, count);
+      length += count;
+    }
+
+    private MemorySegment written() {
+      return memory.asSlice(0, length);
+    }
+  }
+
+  private static final class Source extends InputStream {
+    private final MemorySegment memory;
+    private long position;
+
+    Source(MemorySegment memory) {
+      this.memory = memory;
+    }
+
+    @Override
+    public int read() {
+      return available() == 0 ? -1 : Byte.toUnsignedInt(memory.get(JAVA_BYTE, position++));
+    }
+
+    @Override
+    public int read(byte[] to, int offset, int most) {
+      int count = Math.min(most, available());
+      MemorySegment.copy(memory, JAVA_BYTE, position, to, offset, count);
+      position += count;
+      return count == 0 && most > 0 ? -1 : count;
+    }
+
+    @Override
+    public int available() {
+      return (int) Math.min(memory.byteSize() - position, Integer.MAX_VALUE);
+    }
+  }
+}
