@@ -7,7 +7,7 @@ import org.jmca.spi.datatype.Primitive;
 /**
  * Brings operands of any kind into the only shape whose loops the compiler vectorises: two arrays
  * of the values' own type, read at the same index. What is not in that shape is copied there a
- * chunk at a time, which is still faster than a scalar loop.
+ * chunk at a time.
  */
 final class Operands {
   /** Two chunks fit the first-level cache. */
@@ -31,6 +31,12 @@ final class Operands {
           inOut,
           Math.toIntExact(at >> shift),
           Math.toIntExact((at + bytes) >> shift));
+      return;
+    }
+    if (inPlace
+        && op == Predefined.SUM
+        && inOut instanceof double[] sums
+        && DoubleSums.add(in, inAt, sums, Math.toIntExact(at >> 3), Math.toIntExact(bytes >> 3))) {
       return;
     }
     Object left = chunk(kind, 0);

@@ -82,7 +82,10 @@ public enum Predefined implements Reduction {
     } else if (this == MINLOC || this == MAXLOC) {
       Locations.reduce(this == MAXLOC, in, inOffset, inOut, inOutOffset, count, type);
     } else if (this != NO_OP && kind != null) {
-      Operands.reduce(this, kind, in, inOffset, inOut, inOutOffset, count * kind.size());
+      long bytes = count * kind.size();
+      if (!Scalars.reduce(this, kind, in, inOffset, inOut, inOutOffset, bytes)) {
+        Operands.reduce(this, kind, in, inOffset, inOut, inOutOffset, bytes);
+      }
     }
   }
 

@@ -55,7 +55,7 @@ class PredefinedTest {
       if (Arrays.asList(defined.split(" ", -1)).contains(op.name())) {
         op.check(type);
         for (MemoryKind kind : MemoryKind.values()) {
-          for (int count : new int[] {0, 1, 37, (int) (9000 / type.extent())}) {
+          for (int count : new int[] {0, 1, 15, 37, (int) (9000 / type.extent())}) {
             compare(op, type, first, second, kind, count, random);
           }
         }
