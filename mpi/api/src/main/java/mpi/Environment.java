@@ -91,7 +91,7 @@ final class Environment {
       case MPI.TAG_UB -> Integer.MAX_VALUE;
       case MPI.HOST -> MPI.PROC_NULL;
       case MPI.IO -> MPI.ANY_SOURCE;
-      case MPI.WTIME_IS_GLOBAL -> Boolean.FALSE;
+      case MPI.WTIME_IS_GLOBAL -> false;
       case MPI.APPNUM -> job.appNumber();
       case MPI.LASTUSEDCODE -> MPI.ERR_LASTCODE;
       default -> job.universeSize();
