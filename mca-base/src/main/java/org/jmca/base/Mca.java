@@ -42,6 +42,9 @@ public interface Mca extends AutoCloseable {
    */
   void reportParamMistakes();
 
+  /** Keeps warnings back until the scope closes, for a rank that does not know its job yet. */
+  void holdWarnings(Scope until);
+
   /** Adds a listener until the scope closes. */
   void listen(Scope scope, ContainerListener listener);
 

@@ -159,6 +159,18 @@ class SourcesTest {
   }
 
   @Test
+  void aHeldWarningComesOnceWhenItsScopeCloses() {
+    Mca rank = rank();
+    try (Scope starting = new Scope("the start")) {
+      rank.holdWarnings(starting);
+      rank.context("app").log().warn("early");
+      rank.context("app").log().warn("early");
+      assertThat(stderr.lines()).isEmpty();
+    }
+    assertThat(stderr.lines()).containsExactly("jmca: warning: app: early");
+  }
+
+  @Test
   void processesOfOneJobShareAWarning() {
     assertThat(List.of("a", "b", "a"))
         .map(text -> new JobWarnings(home).test(text))

@@ -52,7 +52,7 @@ final class OwnerContext implements Context {
     Prefix prefix = Prefix.base(name, spelling);
     Slot<Integer> verbosity = services.params().register(verbose, prefix, scope);
     return create(
-        name, prefix, services, new VerboseLog(name, verbosity, services.isNewWarning()), scope);
+        name, prefix, services, new VerboseLog(name, verbosity, services.warnings()), scope);
   }
 
   /** A context for one of this framework's components. */

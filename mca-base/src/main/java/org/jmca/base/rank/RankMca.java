@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
@@ -32,15 +31,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts the references to one rank's frameworks, and closes them in order. */
 public final class RankMca implements Mca {
-  private static final int MOST_REMEMBERED_WARNINGS = 1000;
-
   private final Object lifecycle = new Object();
   private final Catalog catalog;
   private final Scope scope;
   private final Services services;
   private final OwnerContext base;
   private final BundleEvents events;
-  private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private final List<RankFramework<?>> registered = new CopyOnWriteArrayList<>();
   private final List<RankFramework<?>> opened = new CopyOnWriteArrayList<>();
   private final Map<RankFramework<?>, Integer> references = new HashMap<>();
@@ -57,7 +53,7 @@ public final class RankMca implements Mca {
         new Services(
             new ParamStore(assignments),
             new Meters(),
-            warning -> isNewInRank(warning) && isNewInJob.test(warning),
+            new Warnings(isNewInJob),
             assignments.valueOf(BaseParams.GUARD),
             assignments.valueOf(BaseParams.SHOW_LOAD_ERRORS));
     base = OwnerContext.ofBase("mca", "mca_base_", services, scope.child("mca"));
@@ -70,10 +66,9 @@ public final class RankMca implements Mca {
     scope.onClose(this);
   }
 
-  private boolean isNewInRank(String warning) {
-    return warned.size() < MOST_REMEMBERED_WARNINGS
-        ? warned.add(warning)
-        : !warned.contains(warning);
+  @Override
+  public void holdWarnings(Scope until) {
+    services.warnings().holdUntilClosed(until);
   }
 
   @Override

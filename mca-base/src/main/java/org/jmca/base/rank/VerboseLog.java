@@ -1,6 +1,5 @@
 package org.jmca.base.rank;
 
-import java.util.function.Predicate;
 import org.jmca.base.Log;
 import org.jmca.base.Setting;
 import org.jspecify.annotations.Nullable;
@@ -19,13 +18,13 @@ final class VerboseLog implements Log {
 
   private final String owner;
   private final Setting<Integer> verbosity;
-  private final Predicate<String> isNewWarning;
+  private final Warnings warnings;
   private final @Nullable Logger logger;
 
-  VerboseLog(String owner, Setting<Integer> verbosity, Predicate<String> isNewWarning) {
+  VerboseLog(String owner, Setting<Integer> verbosity, Warnings warnings) {
     this.owner = owner;
     this.verbosity = verbosity;
-    this.isNewWarning = isNewWarning;
+    this.warnings = warnings;
     Logger named =
         MAY_HAVE_PROVIDER ? LoggerFactory.getLogger("org.jmca." + owner.replace('/', '.')) : null;
     this.logger = named == null || named.getName().equals("NOP") ? null : named;
@@ -44,14 +43,17 @@ final class VerboseLog implements Log {
 
   /** The same verbosity, under a component's name. */
   VerboseLog named(String otherOwner) {
-    return new VerboseLog(otherOwner, verbosity, isNewWarning);
+    return new VerboseLog(otherOwner, verbosity, warnings);
   }
 
   @Override
   public void warn(String message) {
-    if (verbosity.get() < 0 || !isNewWarning.test(owner + ": " + message)) {
-      return;
+    if (verbosity.get() >= 0) {
+      warnings.give(owner + ": " + message, () -> showWarning(message));
     }
+  }
+
+  private void showWarning(String message) {
     if (logger != null) {
       logger.warn("{}: {}", owner, message);
     } else {

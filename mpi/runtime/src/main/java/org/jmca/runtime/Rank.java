@@ -64,9 +64,12 @@ public final class Rank implements AutoCloseable {
                   Container.embedded(
                       options.sources(), JobFolders.open(options.environment()).root()));
       mca = scope.own(container.newRank(options.sources(), warning -> isNewWarning.test(warning)));
-      launcher = link(options);
-      linked = true;
-      isNewWarning = new JobWarnings(job().folder());
+      try (Scope linking = new Scope("the rank's linking")) {
+        mca.holdWarnings(linking);
+        launcher = link(options);
+        linked = true;
+        isNewWarning = new JobWarnings(job().folder());
+      }
 
       Context mpi = mca.context("mpi");
       RankParams.register(mpi);
