@@ -56,7 +56,8 @@ public final class Datatype implements Freeable, Cloneable {
         switch (kind) {
           case BYTE, BOOLEAN, CHAR -> "UINT" + kind.size() * Byte.SIZE + "_T";
           case SIGNED_BYTE, SHORT, INT, LONG -> "INT" + kind.size() * Byte.SIZE + "_T";
-          case FLOAT_COMPLEX, DOUBLE_COMPLEX -> "C_" + kind;
+          case FLOAT_COMPLEX -> "C_COMPLEX";
+          case DOUBLE_COMPLEX -> "C_DOUBLE_COMPLEX";
           case PACKED, FLOAT, DOUBLE -> kind.name();
         };
     return new Datatype(map, base, true, "MPI_" + nameInC);
