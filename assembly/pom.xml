@@ -18,6 +18,8 @@
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-basic</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-inter</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-self</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-tuned</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-han</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-pml-ob1</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-ptl-singleton</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-ptl-tcp</artifactId><version>${project.version}</version></dependency>

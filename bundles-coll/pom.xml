@@ -14,6 +14,8 @@
     <module>basic</module>
     <module>self</module>
     <module>inter</module>
+    <module>tuned</module>
+    <module>han</module>
   </modules>
 
   <dependencies>

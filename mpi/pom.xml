@@ -15,5 +15,6 @@
     <module>support</module>
     <module>runtime</module>
     <module>api</module>
+    <module>junit</module>
   </modules>
 </project>

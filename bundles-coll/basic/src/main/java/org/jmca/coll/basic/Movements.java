@@ -29,7 +29,7 @@ final class Movements {
       return;
     }
     for (int distance = 1; distance < call.size(); distance++) {
-      schedule.send(after(call, distance), data);
+      schedule.send(call.rankAfter(distance), data);
     }
   }
 
@@ -73,19 +73,15 @@ final class Movements {
 
   private static void receiveFromOthers(Call call, Schedule schedule) {
     for (int distance = call.size() - 1; distance > 0; distance--) {
-      int peer = after(call, distance);
+      int peer = call.rankAfter(distance);
       schedule.receive(peer, schedule.output(peer));
     }
   }
 
   private static void sendToOthers(Call call, Schedule schedule, boolean personal) {
     for (int distance = 1; distance < call.size(); distance++) {
-      int peer = after(call, distance);
+      int peer = call.rankAfter(distance);
       schedule.send(peer, schedule.input(personal ? peer : 0));
     }
-  }
-
-  private static int after(Call call, int distance) {
-    return (call.rank() + distance) % call.size();
   }
 }

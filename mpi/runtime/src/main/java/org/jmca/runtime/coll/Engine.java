@@ -20,6 +20,7 @@ final class Engine implements Progress.Source {
   private final RankView rank;
   private final Progress progress;
   private final Counter calls;
+  private final Counter betweenHosts;
   private final Counter scratchPeak;
   private final ArrayDeque<Execution> idle = new ArrayDeque<>();
   private final List<CollRequest> active = new ArrayList<>();
@@ -28,12 +29,15 @@ final class Engine implements Progress.Source {
     this.rank = rank;
     this.progress = rank.progress();
     this.calls = context.counter("calls", "Collectives begun, with persistent starts.");
+    this.betweenHosts =
+        context.counter(
+            "messages_between_hosts", "Messages that collectives have sent to other hosts.");
     this.scratchPeak =
         context.counter("scratch_peak", "The most bytes of scratch memory that one call has used.");
   }
 
   Execution plan(Planner planner, Call call, int tag) {
-    Execution execution = idle.isEmpty() ? new Execution(rank) : idle.pop();
+    Execution execution = idle.isEmpty() ? new Execution(rank, betweenHosts) : idle.pop();
     execution.plan(planner, call, tag);
     calls.increment();
     scratchPeak.raiseTo(execution.scratchBytes());

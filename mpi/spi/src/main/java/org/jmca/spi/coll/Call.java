@@ -73,6 +73,13 @@ public final class Call {
     return comm.size();
   }
 
+  /** The rank so far after this one, or before it if negative, on a ring of the local group. */
+  public int rankAfter(int distance) {
+    int size = size();
+    int rank = rank() + distance;
+    return (rank >= 0 && rank < size) ? rank : Math.floorMod(rank, size);
+  }
+
   /** The root as the program gave it, or 0 for a function that has none. */
   public int root() {
     return root;

@@ -45,9 +45,14 @@ public final class Data {
 
   /** The parts from {@code from} up to {@code to}, when cut into so many nearly equal parts. */
   public Data parts(int from, int to, int parts) {
-    long each = count / parts;
-    long longer = count % parts;
-    return slice(from * each + Math.min(from, longer), to * each + Math.min(to, longer));
+    return (parts == 1 && to > from)
+        ? this
+        : slice(startOfPart(from, parts), startOfPart(to, parts));
+  }
+
+  /** The element at which one of so many nearly equal parts starts. */
+  public long startOfPart(int index, int parts) {
+    return index * (count / parts) + Math.min(index, count % parts);
   }
 
   /** One of so many nearly equal parts. The first is the longest. */

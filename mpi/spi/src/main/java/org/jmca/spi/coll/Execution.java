@@ -1,5 +1,6 @@
 package org.jmca.spi.coll;
 
+import org.jmca.base.Counter;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
@@ -34,8 +35,9 @@ public final class Execution implements Progress.Condition {
   private @Nullable MpiError error;
   private @Nullable Call staged;
 
-  public Execution(RankView rank) {
-    this.transfers = new Transfers(rank);
+  /** The counter counts the messages that it sends to other hosts. */
+  public Execution(RankView rank, Counter betweenHosts) {
+    this.transfers = new Transfers(rank, betweenHosts);
   }
 
   /** Plans a call, which it needs no longer. If that fails, {@link #finish} will say so. */

@@ -2,6 +2,7 @@ package org.jmca.spi.coll;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jmca.base.Counter;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.RankView;
 import org.jmca.spi.pml.PmlModule;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The sends and receives that a schedule has started since it last waited. Requests are reused. */
 final class Transfers {
   private final RankView rank;
+  private final Counter betweenHosts;
   private final List<SendRequest> sends = new ArrayList<>();
   private final List<ReceiveRequest> receives = new ArrayList<>();
   private int sendCount;
@@ -20,11 +22,15 @@ final class Transfers {
   private int sendsDone;
   private int receivesDone;
 
-  Transfers(RankView rank) {
+  Transfers(RankView rank, Counter betweenHosts) {
     this.rank = rank;
+    this.betweenHosts = betweenHosts;
   }
 
   void send(Step step, int tag) {
+    if (!rank.peer(step.comm.remote().peer(step.peer)).sameHost()) {
+      betweenHosts.increment();
+    }
     Data data = step.from;
     PmlModule pml = rank.pml();
     long bytes = data.bytes();

@@ -1,0 +1,60 @@
+package org.jmca.coll.tuned;
+
+import org.jmca.base.Context;
+import org.jmca.base.Param;
+import org.jspecify.annotations.Nullable;
+
+/** The parameters that force one function's algorithm. Only those that it can use are offered. */
+final class Forcing {
+  private final Menu menu;
+  private final Param<String> algorithm;
+  private final @Nullable Param<Long> segmentSize;
+  private final @Nullable Param<Integer> treeFanout;
+  private final @Nullable Param<Integer> chainFanout;
+  private final @Nullable Param<Integer> maxRequests;
+
+  Forcing(Menu menu) {
+    this.menu = menu;
+    String name = menu.label().concat("_algorithm");
+    String help = "The algorithm to use, if coll_tuned_use_dynamic_rules is true.";
+    algorithm = Param.choice(name, "ignore", help, menu.algorithmLabels()).level(5).settable();
+    boolean trees = menu == Menu.BCAST || menu == Menu.REDUCE;
+    boolean segments = trees || menu == Menu.ALLREDUCE || menu == Menu.SCAN || menu == Menu.EXSCAN;
+    boolean windows =
+        menu == Menu.ALLTOALL || menu == Menu.GATHER || menu == Menu.SCATTER || menu == Menu.REDUCE;
+    String segmentHelp = "Size of the forced algorithm's segments; 0 means 128k.";
+    segmentSize =
+        segments
+            ? Param.bytes(name.concat("_segmentsize"), "0", segmentHelp).level(5).settable()
+            : null;
+    treeFanout =
+        trees
+            ? number(name.concat("_tree_fanout"), 4, "Radix of the forced knomial tree.")
+                .synonym(name.concat("_knomial_radix"))
+            : null;
+    chainFanout =
+        trees
+            ? number(name.concat("_chain_fanout"), 4, "Chains of the forced chain algorithm.")
+            : null;
+    String windowHelp = "Transfers that the forced algorithm has under way at once; 0 means 8.";
+    maxRequests = windows ? number(name.concat("_max_requests"), 0, windowHelp) : null;
+  }
+
+  private static Param<Integer> number(String name, int usual, String help) {
+    return Param.integer(name, usual, help).atLeast(0).level(5).settable();
+  }
+
+  Menu menu() {
+    return menu;
+  }
+
+  /** What the parameters say now. The first reading registers them. */
+  Choice read(Context context) {
+    Algorithm chosen = menu.algorithms.get(menu.algorithmLabels().indexOf(context.get(algorithm)));
+    long segmentBytes = segmentSize == null ? 0 : context.get(segmentSize);
+    int radix = treeFanout == null ? 0 : context.get(treeFanout);
+    int chains = chainFanout == null ? 0 : context.get(chainFanout);
+    int requests = maxRequests == null ? 0 : context.get(maxRequests);
+    return new Choice(chosen, chosen == Algorithm.CHAIN ? chains : radix, segmentBytes, requests);
+  }
+}

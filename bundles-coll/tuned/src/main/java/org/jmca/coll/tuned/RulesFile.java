@@ -1,0 +1,174 @@
+package org.jmca.coll.tuned;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jmca.base.FatalException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Open MPI's classic rules file. */
+final class RulesFile {
+  private static final int LONGEST = 4 << 20;
+  private static final int HIGHEST_ID = 21;
+  private static final Pattern WORD = Pattern.compile("[^\\s\\h\\x{FEFF}]+");
+
+  private record Word(String text, int line) {}
+
+  private final String name;
+  private final Queue<Word> words = new ArrayDeque<>();
+  private boolean version2;
+  private int line = 1;
+
+  private RulesFile(String name) {
+    this.name = name;
+  }
+
+  /**
+   * No rules for an empty name.
+   *
+   * @throws FatalException naming the file, and the line if the fault is in its text
+   */
+  static Rules read(String name) {
+    if (name.isEmpty()) {
+      return Rules.NONE;
+    }
+    try (InputStream in = Files.newInputStream(Path.of(name))) {
+      byte[] bytes = in.readNBytes(LONGEST + 1);
+      if (bytes.length > LONGEST) {
+        throw new FatalException("the rules file " + name + " is longer than 4 MiB");
+      }
+      return parse(name, new String(bytes, StandardCharsets.UTF_8));
+    } catch (IOException | InvalidPathException failure) {
+      throw new FatalException("cannot read the rules file " + name + ": " + failure);
+    }
+  }
+
+  static Rules parse(String name, String text) {
+    RulesFile file = new RulesFile(name);
+    if (text.indexOf('\0') >= 0) {
+      throw file.fault("this is not UTF-8 text; save the file as UTF-8, not as UTF-16");
+    }
+    int number = 0;
+    for (String textLine : text.lines().toList()) {
+      number++;
+      Matcher word = WORD.matcher(textLine.split("#", 2)[0]);
+      while (word.find()) {
+        file.words.add(new Word(word.group(), number));
+      }
+    }
+    return file.rules();
+  }
+
+  private Rules rules() {
+    String first = words.isEmpty() ? "" : words.element().text();
+    if (first.startsWith("{")) {
+      throw fault("rules in JSON are not supported; use the classic format");
+    }
+    version2 = first.equalsIgnoreCase("rule-file-version-2");
+    if (version2 || first.equalsIgnoreCase("rule-file-version-1")) {
+      words.remove();
+    }
+    Map<Menu, NavigableMap<Long, List<Rules.Rule>>> all = new EnumMap<>(Menu.class);
+    for (long left = number("the number of collectives"); left > 0; left--) {
+      long id = number("a collective's id");
+      if (id > HIGHEST_ID) {
+        throw fault("no collective has the id " + id + "; the highest is " + HIGHEST_ID);
+      }
+      Menu menu = Menu.ALL.stream().filter(known -> known.id == id).findAny().orElse(null);
+      if (menu != null && all.containsKey(menu)) {
+        throw fault(menu.label() + " (id " + id + ") comes a second time");
+      }
+      NavigableMap<Long, List<Rules.Rule>> blocks = blocks(menu);
+      if (menu != null) {
+        all.put(menu, blocks);
+      }
+    }
+    if (!words.isEmpty()) {
+      line = words.element().line();
+      throw fault("\"" + words.element().text() + "\" follows the last rule that the counts allow");
+    }
+    return new Rules(all);
+  }
+
+  private NavigableMap<Long, List<Rules.Rule>> blocks(@Nullable Menu menu) {
+    NavigableMap<Long, List<Rules.Rule>> blocks = new TreeMap<>();
+    for (long left = number("the number of communicator sizes"); left > 0; left--) {
+      long size = number("a communicator size");
+      if (!blocks.isEmpty() && size <= blocks.lastKey()) {
+        throw fault("communicator sizes must ascend, but " + size + " follows " + blocks.lastKey());
+      }
+      List<Rules.Rule> rules = new ArrayList<>();
+      for (long count = number("the number of rules"); count > 0; count--) {
+        rules.add(new Rules.Rule(messageSize(rules), choice(menu)));
+      }
+      blocks.put(size, rules);
+    }
+    return blocks;
+  }
+
+  private long messageSize(List<Rules.Rule> earlier) {
+    long bytes = number("a message size");
+    if (earlier.isEmpty() && bytes != 0) {
+      throw fault("the first rule must be for 0 bytes, not " + bytes);
+    }
+    if (!earlier.isEmpty() && bytes <= earlier.getLast().bytes()) {
+      throw fault(
+          "message sizes must ascend, but " + bytes + " follows " + earlier.getLast().bytes());
+    }
+    return bytes;
+  }
+
+  private Choice choice(@Nullable Menu menu) {
+    List<Algorithm> known = menu == null ? List.of(Algorithm.IGNORE) : menu.algorithms;
+    long index = number("an algorithm's number");
+    if (index >= known.size()) {
+      List<String> names = known.stream().map(it -> known.indexOf(it) + " " + it.label()).toList();
+      throw fault(
+          "%s has no algorithm %d; it has %s"
+              .formatted(
+                  menu == null ? "this collective" : menu.label(),
+                  index,
+                  String.join(", ", names)));
+    }
+    int fanout = Math.clamp(number("a fanout"), 0, Integer.MAX_VALUE);
+    long segment = number("a segment size");
+    boolean more = version2 && !words.isEmpty() && words.element().line() == line;
+    int requests = more ? Math.clamp(number("the most requests"), 0, Integer.MAX_VALUE) : 0;
+    return new Choice(known.get((int) index), fanout, segment, requests);
+  }
+
+  private long number(String what) {
+    Word word = words.poll();
+    if (word == null) {
+      throw fault("the file ends where " + what + " should follow");
+    }
+    line = word.line();
+    long value;
+    try {
+      value = Long.decode(word.text());
+    } catch (NumberFormatException notANumber) {
+      throw fault("expected " + what + ", a whole number, but found \"" + word.text() + "\"");
+    }
+    if (value < 0) {
+      throw fault("expected " + what + ", but " + value + " is negative");
+    }
+    return value;
+  }
+
+  private FatalException fault(String message) {
+    return new FatalException("the rules file " + name + ", line " + line + ": " + message);
+  }
+}

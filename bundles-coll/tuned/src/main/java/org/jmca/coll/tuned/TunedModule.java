@@ -1,0 +1,78 @@
+package org.jmca.coll.tuned;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jmca.base.Counter;
+import org.jmca.spi.Communicator;
+import org.jmca.spi.coll.Call;
+import org.jmca.spi.coll.CollModule;
+import org.jmca.spi.coll.Collective;
+import org.jmca.spi.coll.Planner;
+import org.jmca.spi.coll.Schedule;
+import org.jspecify.annotations.Nullable;
+
+/** Picks an algorithm for each call: the forced one, else the rules', else the built-in choice. */
+final class TunedModule implements CollModule {
+  private final Map<Menu, Choice> forced;
+  private final Map<Menu, List<Rules.Rule>> rules;
+  private final Counter[][] uses;
+  private final Tree tree;
+  private final Cube cube;
+  private final Partial partial = new Partial();
+
+  /** {@code uses} has a counter for each function and algorithm, by their ordinals. */
+  TunedModule(
+      Communicator comm,
+      Map<Menu, Choice> forced,
+      Map<Menu, List<Rules.Rule>> rules,
+      Counter[][] uses) {
+    this.forced = forced;
+    this.rules = rules;
+    this.uses = uses;
+    this.tree = new Tree(comm.rank(), comm.size());
+    this.cube = new Cube(comm.rank(), comm.size());
+  }
+
+  @Override
+  public boolean provides(Collective collective) {
+    return Menu.of(collective) != null;
+  }
+
+  @Override
+  public void plan(Call call, Schedule schedule, Planner next) {
+    Menu menu = Objects.requireNonNull(Menu.of(call.collective()));
+    long bytes = menu.messageBytes(call);
+    if (!serve(menu, forced.get(menu), call, schedule, bytes)
+        && !serve(menu, Rules.choose(rules.get(menu), bytes), call, schedule, bytes)
+        && !serve(menu, Choice.of(Decision.of(menu, call, bytes)), call, schedule, bytes)) {
+      next.plan(call, schedule);
+    }
+  }
+
+  /** An algorithm that cannot serve the call says so before it appends any step. */
+  private boolean serve(
+      Menu menu, @Nullable Choice choice, Call call, Schedule schedule, long bytes) {
+    if (choice == null || choice.algorithm() == Algorithm.IGNORE) {
+      return false;
+    }
+    boolean served =
+        switch (menu) {
+          case BARRIER -> Barriers.plan(choice, call, schedule, tree, cube);
+          case BCAST -> Bcasts.plan(choice, call, schedule, tree);
+          case GATHER -> Rooted.gather(choice, call, schedule, bytes);
+          case SCATTER -> Rooted.scatter(choice, call, schedule, bytes);
+          case ALLGATHER, ALLGATHERV -> AllGathers.plan(choice, call, schedule, tree);
+          case ALLTOALL, ALLTOALLV -> AllToAlls.plan(choice, call, schedule);
+          case REDUCE -> Reduces.plan(choice, call, schedule, tree, cube, partial);
+          case ALLREDUCE -> AllReduces.plan(choice, call, schedule, tree, cube, partial);
+          case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK ->
+              ReduceScatters.plan(choice, call, schedule, tree, cube, partial);
+          case SCAN, EXSCAN -> Scans.plan(choice, call, schedule);
+        };
+    if (served) {
+      uses[menu.ordinal()][choice.algorithm().ordinal()].increment();
+    }
+    return served;
+  }
+}
