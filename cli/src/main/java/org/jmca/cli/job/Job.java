@@ -84,7 +84,7 @@ public final class Job {
     try (LinkServer server = new LinkServer(secret, ranks.size(), service)) {
       Job job = new Job(plan, ranks, verdict, service, server, keeper);
       Signals.handle(signal -> job.post(new Signalled(signal)));
-      job.startRanks(secret);
+      job.startRanks(secret, hold);
       status = job.supervise(hold);
     }
     JobFolders.remove(hold.folder());
@@ -92,7 +92,7 @@ public final class Job {
     return status;
   }
 
-  private void startRanks(String secret) throws IOException {
+  private void startRanks(String secret, FolderHold hold) throws IOException {
     for (RankState rank : ranks) {
       JobPlan.Rank planned = plan.ranks().get(rank.rank);
       ProcessBuilder builder =
@@ -104,6 +104,7 @@ public final class Job {
       environment.putAll(planned.variables());
       environment.put(LaunchProtocol.PORT_VARIABLE, Integer.toString(server.port()));
       environment.put(LaunchProtocol.SECRET_VARIABLE, secret);
+      environment.put(LaunchProtocol.FOLDER_VARIABLE, hold.folder().toString());
       environment.put(LaunchProtocol.RANK_VARIABLE, Integer.toString(rank.rank));
       try {
         watch(rank, builder.start());

@@ -1,6 +1,7 @@
 package org.jmca.runtime;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
@@ -60,9 +61,7 @@ public final class Rank implements AutoCloseable {
       container =
           given != null
               ? given
-              : scope.own(
-                  Container.embedded(
-                      options.sources(), JobFolders.open(options.environment()).root()));
+              : scope.own(Container.embedded(options.sources(), containerFolder(options)));
       mca = scope.own(container.newRank(options.sources(), warning -> isNewWarning.test(warning)));
       try (Scope linking = new Scope("the rank's linking")) {
         mca.holdWarnings(linking);
@@ -94,6 +93,8 @@ public final class Rank implements AutoCloseable {
     } catch (IOException | RuntimeException failure) {
       if (linked) {
         ending.abort(1, "failed in MPI.Init: " + failure.getMessage());
+      } else {
+        ending.failedToLink(String.valueOf(failure.getMessage()));
       }
       try (Scope _ = scope) {
         throw failure;
@@ -181,6 +182,10 @@ public final class Rank implements AutoCloseable {
         ending.finished();
       }
     }
+  }
+
+  private Path containerFolder(RankOptions options) throws IOException {
+    return scope.own(ending.using(JobFolders.beforeInit(options.environment()))).folder();
   }
 
   private Launcher link(RankOptions options) throws IOException {

@@ -4,9 +4,18 @@ import java.util.function.Supplier;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.PtlEvents;
 import org.jmca.spi.ptl.PtlModule;
+import org.jmca.support.launch.FolderHold;
 
 /** What a rank does when its job ends badly, which depends on whose JVM it runs in. */
 public interface Ending extends PtlEvents {
+  /** The rank's container keeps its files here. Returns the hold, for the rank to close. */
+  default FolderHold using(FolderHold containerFolder) {
+    return containerFolder;
+  }
+
+  /** Init is about to throw, and there is no link over which to report why. */
+  default void failedToLink(String reason) {}
+
   /** The rank is linked to its launcher, through whichever module the supplier gives. */
   void watch(Supplier<PtlModule> ptl, JobInfo job);
 

@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.function.Supplier;
+import org.jmca.base.host.JobWarnings;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.PtlModule;
+import org.jmca.support.launch.FolderHold;
 import org.jmca.support.launch.JobFolders;
 import org.jspecify.annotations.Nullable;
 
@@ -15,12 +17,33 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OwnedJvm implements Ending {
   private static final int FAILED = 1;
+  private static final long FIRST_FAILURE_MILLIS = 5000;
 
   private record Watched(Supplier<PtlModule> ptl, JobInfo job) {}
 
   private final Thread exitHook = new Thread(this::leaving, "jmca-exit");
   private volatile @Nullable Watched watched;
+  private volatile @Nullable FolderHold containerFolder;
   private volatile boolean finished;
+
+  @Override
+  public FolderHold using(FolderHold folder) {
+    containerFolder = folder;
+    return folder;
+  }
+
+  /** Of the ranks that fail alike, the first throws. The others give it time to end the job. */
+  @Override
+  public void failedToLink(String reason) {
+    FolderHold shared = containerFolder;
+    if (shared != null && !new JobWarnings(shared.folder()).test(reason)) {
+      try {
+        Thread.sleep(FIRST_FAILURE_MILLIS);
+      } catch (InterruptedException _) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
 
   /**
    * From now on an uncaught exception ends the job, which other threads or ranks would otherwise
@@ -70,7 +93,7 @@ public final class OwnedJvm implements Ending {
         rank.ptl().get().abort(status, report);
       }
     } finally {
-      Runtime.getRuntime().halt(status);
+      halt(status);
     }
   }
 
@@ -85,13 +108,13 @@ public final class OwnedJvm implements Ending {
     } catch (IOException _) {
       // The next job clears the folder away.
     } finally {
-      Runtime.getRuntime().halt(FAILED);
+      halt(FAILED);
     }
   }
 
   @Override
   public void jobFailed(int status, String reason) {
-    Runtime.getRuntime().halt(status);
+    halt(status);
   }
 
   /** The thread that called Init, and the JVM's main thread if that is another. */
@@ -144,7 +167,27 @@ public final class OwnedJvm implements Ending {
   private void leaving() {
     Watched rank = watched;
     if (rank != null && !finished) {
+      releaseFolder();
       rank.ptl().get().abandon();
+    }
+  }
+
+  private void halt(int status) {
+    try {
+      releaseFolder();
+    } finally {
+      Runtime.getRuntime().halt(status);
+    }
+  }
+
+  private void releaseFolder() {
+    FolderHold folder = containerFolder;
+    try {
+      if (folder != null) {
+        folder.close();
+      }
+    } catch (IOException _) {
+      // The next job clears it away.
     }
   }
 

@@ -30,6 +30,7 @@ public final class JobFolders {
   /** The one entry beside the jobs that is kept: for a user whose home cannot hold a cache. */
   public static final String CACHE = "cache";
 
+  private static final String NO_JOB = "process.";
   private static final String MARK = "held-by-";
   private static final Set<PosixFilePermission> OWNER_ONLY =
       PosixFilePermissions.fromString("rwx------");
@@ -54,6 +55,17 @@ public final class JobFolders {
     return new JobFolders(root);
   }
 
+  /**
+   * A place for what a process makes before it has met its launcher. Under {@code jmca run} that is
+   * the job's folder. Otherwise it is a folder of its own, which is cleared away like a job's.
+   */
+  public static FolderHold beforeInit(Map<String, String> environment) throws IOException {
+    String job = environment.get(LaunchProtocol.FOLDER_VARIABLE);
+    return job != null && Files.isDirectory(Path.of(job))
+        ? new FolderHold(Path.of(job))
+        : open(environment).enter(NO_JOB + JobIds.newId());
+  }
+
   /** The folder that holds the jobs' folders. */
   public Path root() {
     return root;
@@ -76,7 +88,7 @@ public final class JobFolders {
   public List<Path> running() throws IOException {
     List<Path> running = new ArrayList<>();
     for (Path folder : list(root, "")) {
-      if (isHeld(folder)) {
+      if (!folder.getFileName().toString().startsWith(NO_JOB) && isHeld(folder)) {
         running.add(folder);
       }
     }

@@ -11,6 +11,7 @@ public final class LaunchProtocol {
   public static final String PORT_VARIABLE = "JMCA_LAUNCHER_PORT";
   public static final String SECRET_VARIABLE = "JMCA_JOB_SECRET";
   public static final String RANK_VARIABLE = "JMCA_RANK";
+  public static final String FOLDER_VARIABLE = "JMCA_JOB_FOLDER";
 
   /** An address, not a name, since JVMs differ in which loopback they prefer. */
   public static final String HOST = "127.0.0.1";

@@ -1,0 +1,42 @@
+package org.jmca.ptl.singleton;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jmca.spi.ptl.LauncherLink;
+import org.jmca.support.launch.JobFolders;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SingletonModuleTest {
+  @Test
+  void aSuccessorHasTheValuesAndTheFolderGoesWithTheLink(@TempDir Path tmp) throws IOException {
+    SingletonModule old =
+        new SingletonModule(Map.of(JobFolders.TMPDIR_VARIABLE, tmp.toString()), false);
+    old.attach(old.connect(), null);
+    old.put("key", new byte[] {7});
+
+    SingletonModule successor = new SingletonModule(Map.of(), false);
+    successor.attach(old.detach(), null);
+    assertThat(successor.get(0, "key")).containsExactly(7);
+    assertThat(successor.get(0, "other")).isNull();
+
+    LauncherLink link = successor.detach();
+    assertThat(link.job().folder()).isDirectory();
+    link.close();
+    assertThat(link.job().folder()).doesNotExist();
+  }
+
+  @Test
+  void oneTaskOfSeveralIsRefusedButAStepOfOneTaskIsNot() {
+    assertThatThrownBy(() -> SiblingTasks.refuse(Map.of("PMI_RANK", "0", "PMI_SIZE", "2")))
+        .hasMessageContainingAll("2 tasks", "ptl/pmi");
+    Map<String, String> step =
+        Map.of("SLURM_PROCID", "0", "SLURM_NTASKS", "8", "SLURM_STEP_NUM_TASKS", "1");
+    assertThatCode(() -> SiblingTasks.refuse(step)).doesNotThrowAnyException();
+  }
+}
