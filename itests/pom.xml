@@ -60,6 +60,12 @@
       <version>1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jmca</groupId>
+      <artifactId>jmca-junit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,46 @@
+package org.jmca.junit;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jmca.runtime.threads.Seat;
+import org.jmca.support.launch.Hosts;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
+
+/** Reads each rank's host and parameters from an {@link MpiTest}. */
+final class Seating {
+  private static final Pattern SETTING =
+      Pattern.compile("(?:(?<rank>\\d{1,9})\\s*:)?\\s*(?<name>\\w+)\\s*=(?<value>.*)");
+
+  private Seating() {}
+
+  static List<Seat> of(MpiTest test, int size) {
+    String[] hosts = test.hosts().length > 0 ? test.hosts() : new String[] {Hosts.localName()};
+    List<Seat> seats = new ArrayList<>();
+    for (int rank = 0; rank < size; rank++) {
+      seats.add(new Seat(hosts[rank % hosts.length], parameters(test.mca(), rank), 0));
+    }
+    return seats;
+  }
+
+  private static Map<String, String> parameters(String[] settings, int rank) {
+    Map<String, String> all = new HashMap<>();
+    Map<String, String> own = new HashMap<>();
+    for (String setting : settings) {
+      Matcher parts = SETTING.matcher(setting.strip());
+      if (!parts.matches()) {
+        throw new ExtensionConfigurationException(
+            "@MpiTest takes mca as \"name=value\" or \"RANK:name=value\", not \"" + setting + "\"");
+      }
+      String only = parts.group("rank");
+      if (only == null || Integer.parseInt(only) == rank) {
+        (only == null ? all : own).put(parts.group("name"), parts.group("value").strip());
+      }
+    }
+    all.putAll(own);
+    return all;
+  }
+}

@@ -1,0 +1,2 @@
+/** JUnit 5 tests that run on several ranks: see {@link org.jmca.junit.MpiTest}. */
+package org.jmca.junit;

@@ -1,0 +1,95 @@
+package org.jmca.runtime.threads;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The thread that runs a rank's program, in a group with the threads that the program starts. */
+final class RankThread {
+  /** How the names of the library's own threads begin. */
+  private static final String OURS = "jmca-";
+
+  private final ThreadRank rank;
+  private final ThreadGroup group;
+  private final Thread thread;
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+  RankThread(ThreadRank rank, ThreadJob.Body body) {
+    this.rank = rank;
+    String name = "rank-" + rank.index();
+    group =
+        new ThreadGroup(name) {
+          @Override
+          public void uncaughtException(Thread failed, Throwable cause) {
+            rank.failed(cause);
+          }
+        };
+    thread = Thread.ofPlatform().group(group).name(name).daemon().unstarted(() -> run(body));
+  }
+
+  ThreadRank rank() {
+    return rank;
+  }
+
+  CompletableFuture<Void> ended() {
+    return ended;
+  }
+
+  void start() {
+    try {
+      thread.start();
+    } catch (OutOfMemoryError noThread) {
+      rank.failed(noThread);
+      ended.complete(null);
+    }
+  }
+
+  /** Closes the rank under its thread, from another one, as that may block on the rank's lock. */
+  CompletableFuture<Void> abandon() {
+    return CompletableFuture.runAsync(
+        () -> {
+          rank.close();
+          thread.interrupt();
+        },
+        Thread.ofPlatform().name(OURS + "abandon").daemon()::start);
+  }
+
+  /** Where the program's threads are now. */
+  String stacks() {
+    if (ended.isDone()) {
+      return "rank " + rank.index() + " has ended";
+    }
+    StringBuilder text = new StringBuilder("rank " + rank.index() + ":");
+    for (Thread member : programThreads()) {
+      if (member != thread) {
+        text.append("\n  in its thread \"").append(member.getName()).append("\":");
+      }
+      for (StackTraceElement frame : member.getStackTrace()) {
+        text.append("\n\tat ").append(frame);
+      }
+    }
+    return text.toString();
+  }
+
+  private List<Thread> programThreads() {
+    Thread[] members = new Thread[2 * group.activeCount() + 1];
+    return Arrays.stream(members, 0, group.enumerate(members))
+        .filter(member -> !member.getName().startsWith(OURS))
+        .toList();
+  }
+
+  private void run(ThreadJob.Body body) {
+    try {
+      body.run(rank);
+      rank.ended();
+    } catch (Throwable cause) {
+      rank.failed(cause);
+    } finally {
+      try {
+        rank.close();
+      } finally {
+        ended.complete(null);
+      }
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package org.jmca.runtime.threads;
+
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Phaser;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jspecify.annotations.Nullable;
+
+/** What the ranks of a job share: published values, the fence, and the first failure. */
+final class Rendezvous {
+  private record Key(int rank, String name) {}
+
+  private final Map<Key, byte[]> values = new ConcurrentHashMap<>();
+  private final CompletableFuture<Void> firstJoin = new CompletableFuture<>();
+  private final CompletableFuture<Failure> failure = new CompletableFuture<>();
+  private final Phaser fence;
+
+  Rendezvous(int size) {
+    fence = new Phaser(size);
+  }
+
+  void put(int rank, String key, byte[] value) {
+    values.put(new Key(rank, key), value);
+  }
+
+  byte @Nullable [] get(int rank, String key) {
+    return values.get(new Key(rank, key));
+  }
+
+  void fence() {
+    int phase = fence.arrive();
+    // A fence that all have reached is passed, even if the job fails before this rank wakes.
+    if (phase < 0 || (fence.awaitAdvance(phase) & Integer.MAX_VALUE) == phase) {
+      throw new MpiError(ErrorClass.PROC_ABORTED, "the job has ended: " + headline());
+    }
+  }
+
+  /** Completes when some rank begins Init: only then is it an MPI job, which needs them all. */
+  CompletableFuture<Void> firstJoin() {
+    return firstJoin;
+  }
+
+  CompletableFuture<Failure> failure() {
+    return failure;
+  }
+
+  void fail(Failure first) {
+    failure.complete(first);
+    fence.forceTermination();
+  }
+
+  /** The first line of the failure, which must have happened. */
+  String headline() {
+    return failure.join().reason().lines().findFirst().orElse("");
+  }
+}

@@ -1,0 +1,166 @@
+package org.jmca.runtime.threads;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jmca.base.host.Container;
+import org.jmca.base.host.ParamSources;
+import org.jmca.spi.ptl.JobInfo;
+import org.jmca.support.launch.FolderHold;
+import org.jmca.support.launch.JobFolders;
+import org.jmca.support.launch.JobIds;
+import org.jspecify.annotations.Nullable;
+
+/** One job whose ranks are daemon threads. It runs once. */
+public final class ThreadJob {
+  /** The status of a job that was stopped at its time limit, as with timeout(1). */
+  private static final int TIMED_OUT = 124;
+
+  private static final int INTERRUPTED = 130;
+
+  /** How long the ranks of a failed job have to notice. */
+  private static final Duration GRACE = Duration.ofSeconds(2);
+
+  /** What each rank's thread runs. */
+  @FunctionalInterface
+  public interface Body {
+    void run(ThreadRank rank) throws Throwable;
+  }
+
+  private final Container container;
+  private final ParamSources sources;
+  private final List<Seat> seats;
+  private final Rendezvous rendezvous;
+  private final List<RankThread> threads = new ArrayList<>();
+
+  public ThreadJob(Container container, ParamSources sources, List<Seat> seats) {
+    this.container = container;
+    this.sources = sources;
+    this.seats = List.copyOf(seats);
+    rendezvous = new Rendezvous(seats.size());
+  }
+
+  /** Boots a container that any number of jobs can share. The caller closes it. */
+  public static Container newContainer(ParamSources sources) throws IOException {
+    return Container.embedded(sources, JobFolders.open(System.getenv()).root());
+  }
+
+  /**
+   * Runs the body on every rank, and returns when all have ended or have been given up.
+   *
+   * @param limit when it has passed, the job fails with every rank's stack; null for none
+   * @throws IOException if the job's folder cannot be made or removed
+   */
+  public Outcome run(Body body, @Nullable Duration limit) throws IOException {
+    String id = JobIds.newId();
+    try (FolderHold hold = JobFolders.open(System.getenv()).enter(id)) {
+      for (JobInfo info : describeRanks(id, hold.folder())) {
+        threads.add(new RankThread(new ThreadRank(this, rendezvous, info), body));
+      }
+      CompletableFuture<?> allEnded =
+          CompletableFuture.allOf(
+              threads.stream().map(RankThread::ended).toArray(CompletableFuture<?>[]::new));
+      threads.forEach(RankThread::start);
+      awaitEndOrFailure(allEnded, limit);
+      return outcome(completes(allEnded, GRACE) ? List.of() : giveUp());
+    }
+  }
+
+  Container container() {
+    return container;
+  }
+
+  ParamSources sources() {
+    return sources;
+  }
+
+  Seat seat(int rank) {
+    return seats.get(rank);
+  }
+
+  private List<JobInfo> describeRanks(String id, Path folder) throws IOException {
+    String name = System.getenv().getOrDefault(JobIds.NAME_VARIABLE, id);
+    String secret = JobIds.newSecret();
+    int size = seats.size();
+    Map<String, List<Integer>> hosts = new LinkedHashMap<>();
+    for (int rank = 0; rank < size; rank++) {
+      hosts.computeIfAbsent(seat(rank).host(), _ -> new ArrayList<>()).add(rank);
+    }
+    JobInfo[] infos = new JobInfo[size];
+    for (List<Integer> ranks : hosts.values()) {
+      List<Integer> local = List.copyOf(ranks);
+      int first = local.getFirst();
+      Path own = first == 0 ? folder : Files.createDirectory(folder.resolve("h" + first));
+      for (int rank : local) {
+        infos[rank] =
+            new JobInfo(id, name, secret, rank, size, local, seat(rank).appNumber(), size, own);
+      }
+    }
+    return List.of(infos);
+  }
+
+  private void awaitEndOrFailure(CompletableFuture<?> allEnded, @Nullable Duration limit) {
+    if (completes(CompletableFuture.anyOf(allEnded, rendezvous.failure()), limit)) {
+      return;
+    }
+    if (limit == null || Thread.currentThread().isInterrupted()) {
+      stop(INTERRUPTED, "the job was interrupted");
+    } else {
+      stop(TIMED_OUT, "the job did not end within " + limit.toSeconds() + " s");
+    }
+  }
+
+  private void stop(int status, String reason) {
+    StringBuilder text = new StringBuilder(reason);
+    threads.forEach(thread -> text.append('\n').append(thread.stacks()));
+    rendezvous.fail(new Failure(Failure.NO_RANK, status, text.toString(), null));
+  }
+
+  /** Frees what the ranks that are still running hold, and returns them. */
+  private List<Integer> giveUp() {
+    List<RankThread> running = threads.stream().filter(each -> !each.ended().isDone()).toList();
+    completes(
+        CompletableFuture.allOf(
+            running.stream().map(RankThread::abandon).toArray(CompletableFuture<?>[]::new)),
+        GRACE);
+    return running.stream().map(thread -> thread.rank().index()).toList();
+  }
+
+  private Outcome outcome(List<Integer> leftBehind) {
+    SortedMap<Integer, Throwable> thrown = new TreeMap<>();
+    for (RankThread thread : threads) {
+      Throwable cause = thread.rank().thrown();
+      if (cause != null && !leftBehind.contains(thread.rank().index())) {
+        thrown.put(thread.rank().index(), cause);
+      }
+    }
+    CompletableFuture<Failure> failure = rendezvous.failure();
+    return new Outcome(failure.isDone() ? failure.join() : null, thrown, leftBehind);
+  }
+
+  /** False if the time passes first, or this thread is interrupted, which it then stays. */
+  private static boolean completes(CompletableFuture<?> event, @Nullable Duration limit) {
+    try {
+      event.get(limit == null ? Long.MAX_VALUE : limit.toNanos(), TimeUnit.NANOSECONDS);
+      return true;
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      return false;
+    } catch (TimeoutException _) {
+      return false;
+    } catch (ExecutionException e) {
+      throw new IllegalStateException("a rank could not be closed", e.getCause());
+    }
+  }
+}

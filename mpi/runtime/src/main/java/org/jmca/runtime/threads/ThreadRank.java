@@ -1,0 +1,143 @@
+package org.jmca.runtime.threads;
+
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jmca.base.Scope;
+import org.jmca.base.host.ParamSources;
+import org.jmca.runtime.Rank;
+import org.jmca.runtime.RankOptions;
+import org.jmca.runtime.RankSource;
+import org.jmca.spi.ptl.JobInfo;
+import org.jmca.spi.ptl.PtlEvents;
+import org.jmca.spi.ptl.ThreadLauncher;
+import org.jspecify.annotations.Nullable;
+
+/** One rank of a {@link ThreadJob}, from before its Init until its thread ends. */
+public final class ThreadRank implements RankSource {
+  private static final int FAILED = 1;
+
+  private final ThreadJob job;
+  private final Rendezvous rendezvous;
+  private final JobInfo info;
+  private final Scope scope;
+  private final AtomicReference<@Nullable Throwable> thrown = new AtomicReference<>();
+  private volatile @Nullable PtlEvents listener;
+  private volatile boolean joined;
+  private volatile boolean finished;
+
+  ThreadRank(ThreadJob job, Rendezvous rendezvous, JobInfo info) {
+    this.job = job;
+    this.rendezvous = rendezvous;
+    this.info = info;
+    scope = new Scope("rank " + info.rank());
+    var _ = rendezvous.failure().thenRun(this::tellOfFailure);
+  }
+
+  /** Its place in the world. */
+  public int index() {
+    return info.rank();
+  }
+
+  /** Returns once every rank has called it. The caller finalizes the rank by closing it. */
+  @Override
+  public Rank startRank() {
+    ParamSources sources = job.sources().with("ptl", "thread");
+    for (Map.Entry<String, String> set : job.seat(index()).mca().entrySet()) {
+      sources = sources.with(set.getKey(), set.getValue());
+    }
+    return own(
+        Rank.start(new RankOptions(job.container(), sources, System.getenv(), new Link(), false)));
+  }
+
+  /** Closes it when the rank ends, and after the job has heard of any failure, so none waits. */
+  public <T extends AutoCloseable> T own(T resource) {
+    return scope.own(resource);
+  }
+
+  /** Fails the job, because one of this rank's threads has thrown. */
+  public void failed(Throwable cause) {
+    thrown.compareAndSet(null, cause);
+    rendezvous.fail(new Failure(index(), FAILED, "rank " + index() + " threw " + cause, cause));
+  }
+
+  /**
+   * Fails the job.
+   *
+   * @param report the rest of a sentence that starts with the rank's name
+   */
+  public void abort(int status, String report) {
+    rendezvous.fail(new Failure(index(), status, "rank " + index() + " " + report, null));
+  }
+
+  @Nullable Throwable thrown() {
+    return thrown.get();
+  }
+
+  /** Its program has ended, which it must not do before Finalize. */
+  void ended() {
+    if (!finished) {
+      String report = "ended without calling " + (joined ? "MPI.Finalize" : "MPI.Init");
+      var _ = rendezvous.firstJoin().thenRun(() -> abort(FAILED, report));
+    }
+  }
+
+  void close() {
+    try {
+      scope.close();
+    } catch (RuntimeException e) {
+      failed(e);
+    }
+  }
+
+  private void tellOfFailure() {
+    PtlEvents events = listener;
+    if (events != null && !finished && rendezvous.failure().isDone()) {
+      events.jobFailed(rendezvous.failure().join().status(), rendezvous.headline());
+    }
+  }
+
+  private final class Link implements ThreadLauncher {
+    @Override
+    public JobInfo join() {
+      joined = true;
+      rendezvous.firstJoin().complete(null);
+      return info;
+    }
+
+    @Override
+    public void listen(@Nullable PtlEvents events) {
+      listener = events;
+      tellOfFailure();
+    }
+
+    @Override
+    public String hostName(int rank) {
+      return job.seat(rank).host();
+    }
+
+    @Override
+    public void put(String key, byte[] value) {
+      rendezvous.put(index(), key, value);
+    }
+
+    @Override
+    public void fence() {
+      rendezvous.fence();
+    }
+
+    @Override
+    public byte @Nullable [] get(int rank, String key) {
+      return rendezvous.get(rank, key);
+    }
+
+    @Override
+    public void abort(int status, String report) {
+      ThreadRank.this.abort(status, report);
+    }
+
+    @Override
+    public void finish() {
+      finished = true;
+    }
+  }
+}
