@@ -17,6 +17,7 @@
     <module>cli</module>
     <module>assembly</module>
     <module>itests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,166 @@
+package org.jmca.benchmarks;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jmca.benchmarks.Contest.Contender;
+import org.jmca.benchmarks.Contest.Outcome;
+import org.jmca.benchmarks.Samples.Summary;
+
+/** Prints the comparison as Markdown tables. */
+public final class Compare {
+  private static final String HELP =
+      """
+      Usage: benchmarks/compare [options] [-- options of jmca run]
+
+        --only REGEX     the rows whose names match, such as 'sm/pingpong/.*' or costs
+        --against LIST   some of openmpi, nocma and mpich; by default all that are installed
+        --samples N      samples per contender and row; by default 7
+        --list           print the rows' names
+      """;
+
+  private Pattern only = Pattern.compile(".*");
+  private List<Library> libraries = List.of(Library.values());
+  private int samples = 7;
+  private List<String> jmcaOptions = List.of();
+
+  private Compare() {}
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    Locale.setDefault(Locale.ROOT);
+    Compare compare = new Compare();
+    if (compare.read(new ArrayDeque<>(List.of(args)))) {
+      compare.run();
+    }
+  }
+
+  private boolean read(Deque<String> words) {
+    while (!words.isEmpty()) {
+      String word = words.remove();
+      switch (words.isEmpty() && !word.equals("--list") ? "--help" : word) {
+        case "--only" -> only = Pattern.compile(words.remove());
+        case "--samples" -> samples = Integer.parseInt(words.remove());
+        case "--against" ->
+            libraries =
+                Arrays.stream(("jmca," + words.remove()).toUpperCase(Locale.ROOT).split(",", 0))
+                    .map(Library::valueOf)
+                    .toList();
+        case "--" -> {
+          jmcaOptions = List.copyOf(words);
+          words.clear();
+        }
+        case "--list" -> {
+          Row.all().forEach(row -> System.out.println(row.id()));
+          System.out.println("costs");
+          return false;
+        }
+        default -> {
+          System.out.print(HELP);
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private void run() throws IOException, InterruptedException {
+    for (Library library : libraries) {
+      if (!library.isInstalled()) {
+        System.err.println(library.title + " is left out: its mpicc is not installed");
+      }
+    }
+    libraries = libraries.stream().filter(Library::isInstalled).toList();
+    List<Row> rows = Row.all().stream().filter(row -> only.matcher(row.id()).matches()).toList();
+    if (!rows.isEmpty()) {
+      printTable(rows);
+    }
+    if (only.matcher("costs").matches()) {
+      Costs.print(
+          libraries.stream().filter(library -> library != Library.NOCMA).toList(),
+          samples,
+          jmcaOptions);
+    }
+  }
+
+  private void printTable(List<Row> rows) throws IOException, InterruptedException {
+    StringBuilder head = new StringBuilder("| µs per operation | jmca, arrays | jmca, direct |");
+    libraries.stream().skip(1).forEach(library -> head.append(" " + library.title + " |"));
+    System.out.println(head + " × Open MPI | × best C | Garbage, B | Cores |");
+    System.out.println("|---".repeat(libraries.size() + 6) + "|");
+    Contest contest = new Contest(samples);
+    for (Row.Setting setting : Row.Setting.values()) {
+      List<Row> ofSetting = rows.stream().filter(row -> row.setting() == setting).toList();
+      if (!ofSetting.isEmpty()) {
+        runSetting(setting, ofSetting, contest);
+      }
+    }
+    System.out.printf(
+        "%nCache-line hop: %.0f ns at best, %.0f ns at worst. Copying 1 MiB: %.0f µs.%n",
+        contest.hopQuantile(0.02), contest.hopQuantile(0.98), Machine.copySeconds() * 1e6);
+  }
+
+  private void runSetting(Row.Setting setting, List<Row> rows, Contest contest)
+      throws IOException, InterruptedException {
+    List<Job> jobs = new ArrayList<>();
+    List<Contender> contenders = new ArrayList<>();
+    try {
+      for (Library library : libraries) {
+        if (library.competesIn(setting)) {
+          jobs.add(new Job(library, setting, jmcaOptions));
+          contenders.add(new Contender(library, false, jobs.getLast()));
+          if (library == Library.JMCA) {
+            contenders.add(new Contender(library, true, jobs.getLast()));
+          }
+        }
+      }
+      for (Row row : rows) {
+        printRow(row, contest.run(row, contenders));
+      }
+    } finally {
+      for (Job job : jobs) {
+        job.close();
+      }
+    }
+  }
+
+  private void printRow(Row row, Outcome outcome) {
+    StringBuilder line = new StringBuilder("| " + row.title() + " |");
+    double ours = Double.NaN;
+    double openMpi = Double.POSITIVE_INFINITY;
+    double best = Double.POSITIVE_INFINITY;
+    for (Library library : libraries) {
+      line.append(library.competesIn(row.setting()) ? "" : " |");
+      for (Map.Entry<Contender, Summary> entry : outcome.times().entrySet()) {
+        if (entry.getKey().library() == library) {
+          double median = entry.getValue().median();
+          line.append(
+              " %s ±%.0f%% |".formatted(digits(median * 1e6), 100 * entry.getValue().spread()));
+          ours = library == Library.JMCA && !entry.getKey().direct() ? median : ours;
+          openMpi = library == Library.OPENMPI ? median : openMpi;
+          best = library == Library.JMCA ? best : Math.min(best, median);
+        }
+      }
+    }
+    System.out.printf(
+        "%s %s | %s | %.0f | %s |%n",
+        line,
+        digits(openMpi / ours),
+        digits(best / ours),
+        outcome.garbage(),
+        outcome.slow() ? "slow" : "fast");
+  }
+
+  private static String digits(double number) {
+    return Double.isFinite(number)
+        ? BigDecimal.valueOf(number).round(new MathContext(3)).toPlainString()
+        : "";
+  }
+}

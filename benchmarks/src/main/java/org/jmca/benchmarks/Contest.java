@@ -1,0 +1,105 @@
+package org.jmca.benchmarks;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.DoubleStream;
+import org.jmca.benchmarks.Samples.Summary;
+
+/** Takes a row's samples from all contenders in turn, and keeps those that can be compared. */
+final class Contest {
+  /** A job, and the kind of buffer that it uses. */
+  record Contender(Library library, boolean direct, Job job) {}
+
+  /** The contenders' times in one state of the cores, and jmca's garbage per operation. */
+  record Outcome(Map<Contender, Summary> times, boolean slow, double garbage) {}
+
+  private static final double SAMPLE_SECONDS = 0.015;
+  private static final double WARM_UP_SECONDS = 0.5;
+  private static final int MOST_ROUNDS_PER_SAMPLE = 20;
+
+  private final int wanted;
+  private final List<Double> hops = new ArrayList<>();
+
+  /** Each contender gets at least {@code wanted} samples in one state. */
+  Contest(int wanted) throws InterruptedException {
+    this.wanted = wanted;
+    for (int warmUp = 0; warmUp < 10; warmUp++) {
+      Machine.hopNanos();
+    }
+    hop();
+  }
+
+  /** The share-th quantile of all hops seen, in nanoseconds. */
+  double hopQuantile(double share) {
+    double[] sorted = hops.stream().mapToDouble(hop -> hop).sorted().toArray();
+    return sorted[(int) (share * (sorted.length - 1))];
+  }
+
+  Outcome run(Row row, List<Contender> contenders) throws IOException, InterruptedException {
+    Map<Contender, Long> rounds = new LinkedHashMap<>();
+    Map<Contender, Samples> samples = new LinkedHashMap<>();
+    for (Contender contender : contenders) {
+      rounds.put(contender, warmUp(row, contender));
+      samples.put(contender, new Samples());
+    }
+    DoubleStream.Builder garbage = DoubleStream.builder();
+    for (int round = 0; round < wanted * MOST_ROUNDS_PER_SAMPLE; round++) {
+      for (Map.Entry<Contender, Samples> entry : samples.entrySet()) {
+        Contender contender = entry.getKey();
+        double before = hop();
+        Job.Result result =
+            contender.job().run(row, rounds.getOrDefault(contender, 1L), contender.direct());
+        entry.getValue().add(result.seconds(), before, hop());
+        if (contender.library() == Library.JMCA && !contender.direct()) {
+          garbage.add(result.garbage());
+        }
+      }
+      for (boolean slow : new boolean[] {false, true}) {
+        Map<Contender, Summary> times = summarise(samples, slow);
+        if (times.size() == contenders.size()) {
+          double[] bytes = garbage.build().toArray();
+          Arrays.sort(bytes);
+          return new Outcome(times, slow, bytes[bytes.length / 2]);
+        }
+      }
+    }
+    throw new IOException(
+        "the cores never kept one state in " + row.id() + "; is the machine busy?");
+  }
+
+  private Map<Contender, Summary> summarise(Map<Contender, Samples> samples, boolean slow) {
+    Map<Contender, Summary> times = new LinkedHashMap<>();
+    double quickest = hopQuantile(0.02);
+    samples.forEach(
+        (contender, all) -> {
+          double[] taken = all.taken(slow, quickest);
+          if (taken.length >= wanted) {
+            times.put(contender, Summary.of(taken));
+          }
+        });
+    return times;
+  }
+
+  /** Runs the row until a JVM has compiled it, and returns the rounds that fill a sample. */
+  private static long warmUp(Row row, Contender contender) throws IOException {
+    double budget = contender.library() == Library.JMCA ? WARM_UP_SECONDS : 0;
+    long rounds = 1;
+    long began = System.nanoTime();
+    while (true) {
+      double seconds = contender.job().run(row, rounds, contender.direct()).round() * rounds;
+      if (seconds >= SAMPLE_SECONDS / 2 && System.nanoTime() - began >= budget * 1e9) {
+        return Math.max(1, Math.round(rounds * SAMPLE_SECONDS / seconds));
+      }
+      rounds = Math.max(1, Math.round(rounds * Math.min(10, SAMPLE_SECONDS / seconds)));
+    }
+  }
+
+  private double hop() throws InterruptedException {
+    hops.add(Machine.hopNanos());
+    return hops.getLast();
+  }
+}

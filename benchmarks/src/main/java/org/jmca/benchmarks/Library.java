@@ -1,0 +1,71 @@
+package org.jmca.benchmarks;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** An MPI library in one configuration, and how to start a program under it. */
+enum Library {
+  JMCA("jmca"),
+  OPENMPI("Open MPI"),
+  NOCMA("Open MPI, no single copy"),
+  MPICH("MPICH");
+
+  private static final Path CLASSES = Path.of(System.getProperty("compare.classes"));
+
+  final String title;
+
+  Library(String title) {
+    this.title = title;
+  }
+
+  boolean isInstalled() {
+    return this == JMCA || Files.exists(executable("Worker"));
+  }
+
+  /** Single copy is a matter of shared memory and long messages. */
+  boolean competesIn(Row.Setting setting) {
+    return this != NOCMA || setting == Row.Setting.SM;
+  }
+
+  List<String> command(Row.Setting setting, String program, List<String> jmcaOptions) {
+    boolean tcp = setting == Row.Setting.TCP;
+    List<String> command = new ArrayList<>();
+    switch (this) {
+      case JMCA -> {
+        command.addAll(List.of(System.getProperty("compare.jmca"), "run"));
+        command.addAll(jmcaOptions);
+        add(command, tcp, "--mca btl tcp");
+      }
+      case OPENMPI, NOCMA -> {
+        add(command, true, "mpirun.openmpi --allow-run-as-root --oversubscribe");
+        add(command, true, "--mca oob_tcp_if_include lo --mca btl_tcp_if_include lo");
+        add(command, this == NOCMA, "--mca btl_vader_single_copy_mechanism none --mca smsc ^cma");
+        add(command, tcp, "--mca pml ob1 --mca btl tcp,self");
+      }
+      case MPICH -> {
+        add(command, true, "mpiexec.mpich -hosts 127.0.0.1 -genv UCX_NET_DEVICES lo");
+        add(command, tcp, "-genv MPIR_CVAR_NOLOCAL 1 -genv UCX_TLS tcp,self");
+      }
+    }
+    add(command, true, "-n " + setting.ranks);
+    command.addAll(
+        this == JMCA
+            ? List.of("-cp", CLASSES.toString(), "org.jmca.benchmarks.work." + program)
+            : List.of(executable(program).toString()));
+    return command;
+  }
+
+  private Path executable(String program) {
+    return CLASSES.resolve(
+        program.toLowerCase(Locale.ROOT) + (this == MPICH ? "-mpich" : "-openmpi"));
+  }
+
+  private static void add(List<String> command, boolean wanted, String words) {
+    if (wanted) {
+      command.addAll(List.of(words.split(" ", -1)));
+    }
+  }
+}
