@@ -89,10 +89,10 @@ class SwapTest {
     assertThat(after.module().get()).isEqualTo("RED bulb");
     assertThat(before.module().get()).isEqualTo("RED bulb");
     assertThat(old.state()).isEqualTo(ComponentState.DRAINING);
+    CompletableFuture<ComponentState> stateThen = uninstalled.thenApply(_ -> old.state());
     assertThat(uninstalled).isNotDone();
     before.close();
-    uninstalled.get();
-    assertThat(old.state()).isEqualTo(ComponentState.CLOSED);
+    assertThat(stateThen.get()).isEqualTo(ComponentState.CLOSED);
     awaitCollection(oldLoader);
 
     assertThat(before.explain()).contains("lamp/bulb");

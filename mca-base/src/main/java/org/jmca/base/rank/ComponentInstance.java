@@ -22,6 +22,10 @@ final class ComponentInstance<C extends Component> implements Instance<C> {
 
   private final Entry entry;
   private final Log log;
+
+  /** Keeps the bundle installed. It closes last, so that an uninstall finds this instance final. */
+  private final Scope tenancy = new Scope("a component's hold on its bundle");
+
   private volatile ComponentState state = ComponentState.FOUND;
   private volatile String reason = "found";
   private volatile @Nullable Live<C> live;
@@ -54,7 +58,7 @@ final class ComponentInstance<C extends Component> implements Instance<C> {
     Class<? extends C> type = null;
     try {
       entry.acquire();
-      context.scope().onClose(entry::release);
+      tenancy.onClose(entry::release);
       type = ComponentLoader.load(entry, framework);
       C component = type.getConstructor().newInstance();
       ComponentLoader.registerParamFields(type, context);
@@ -129,7 +133,8 @@ final class ComponentInstance<C extends Component> implements Instance<C> {
                 throw fatal;
               }
             },
-            () -> closeWarning(context.scope())));
+            () -> closeWarning(context.scope()),
+            tenancy::close));
   }
 
   synchronized void commit() {
@@ -195,6 +200,7 @@ final class ComponentInstance<C extends Component> implements Instance<C> {
         become(ComponentState.CLOSED, reason);
         log.info("closed: " + reason);
       }
+      tenancy.close();
     }
   }
 
