@@ -14,6 +14,7 @@
     <module>bundles-pml</module>
     <module>bundles-coll</module>
     <module>bundles-ptl</module>
+    <module>components</module>
     <module>cli</module>
     <module>assembly</module>
     <module>itests</module>

@@ -10,20 +10,10 @@
   <packaging>pom</packaging>
   <description>The distribution, as the folder target/jmca and as a tar.gz.</description>
 
-  <!-- An artifact named mca-FRAMEWORK-NAME goes to components/, and any other to lib/. -->
+  <!-- The bundles that components/pom.xml lists go to components/, and all else to lib/. -->
   <dependencies>
+    <dependency><groupId>org.jmca</groupId><artifactId>jmca-components</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>jmca-cli</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>org.jmca</groupId><artifactId>mca-btl-self</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>org.jmca</groupId><artifactId>mca-btl-sm</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-basic</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-inter</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-self</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-tuned</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-han</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>org.jmca</groupId><artifactId>mca-pml-ob1</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>org.jmca</groupId><artifactId>mca-ptl-singleton</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>org.jmca</groupId><artifactId>mca-ptl-tcp</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>org.jmca</groupId><artifactId>mca-ptl-thread</artifactId><version>${project.version}</version></dependency>
   </dependencies>
 
   <build>

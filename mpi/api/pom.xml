@@ -19,5 +19,18 @@
       <artifactId>jmca-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- It holds the components, so a program needs no other dependency than this module. -->
+    <dependency>
+      <groupId>org.jmca</groupId>
+      <artifactId>jmca-components</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>

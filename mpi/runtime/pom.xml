@@ -25,4 +25,24 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>bnd-maven-plugin</artifactId>
+        <configuration>
+          <!-- The facades reach all of a rank. x-friends says that it is nobody else's API. -->
+          <bnd><![CDATA[
+            Bundle-SymbolicName: ${bundle.name}
+            Import-Package: !org.jspecify.*, !org.jmca.runtime.*, *
+            -exportcontents: org.jmca.runtime.*;version=1.0.0;x-friends:="org.jmca.api,org.jmca.mpj,org.jmca.junit"
+            -noimportjava: true
+            -reproducible: true
+            -snapshot: SNAPSHOT
+          ]]></bnd>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -34,6 +34,7 @@
       <useProjectArtifact>false</useProjectArtifact>
       <excludes>
         <exclude>org.jmca:mca-*-*</exclude>
+        <exclude>org.jmca:jmca-components</exclude>
       </excludes>
     </dependencySet>
   </dependencySets>

@@ -110,6 +110,17 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
     }
   }
 
+  /** For a nested jar, which takes a copy to install and would only be hidden. */
+  void installIfMissing(ComponentFiles.Found file) {
+    String promised = String.valueOf(Identities.ofFile(file.origin()));
+    for (BundleEntry entry : tracked) {
+      if (entry.identity().toString().equals(promised)) {
+        return;
+      }
+    }
+    installFound(file);
+  }
+
   void addProblem(String problem) {
     problems.add(problem);
   }

@@ -45,7 +45,6 @@ final class ClassPathBundles {
     for (URL index : Collections.list(loader.getResources(INDEX))) {
       readIndex(loader, index);
     }
-    components.addAll(nested);
   }
 
   Set<String> exports() {
@@ -58,6 +57,10 @@ final class ClassPathBundles {
 
   List<Found> components() {
     return components;
+  }
+
+  List<Found> nested() {
+    return nested;
   }
 
   private void readIndex(ClassLoader loader, URL index) throws IOException {

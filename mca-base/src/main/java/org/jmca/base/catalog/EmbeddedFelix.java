@@ -57,6 +57,7 @@ public final class EmbeddedFelix {
       }
       if (!search.named()) {
         classPath.components().forEach(catalog::installFound);
+        classPath.nested().forEach(catalog::installIfMissing);
       }
       return catalog;
     } catch (IOException | RuntimeException e) {

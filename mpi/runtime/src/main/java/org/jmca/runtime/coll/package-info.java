@@ -4,9 +4,4 @@
  *
  * <p>Every public method here takes the rank's lock itself, and so is called outside it.
  */
-@Export
-@Version("1.0.0")
 package org.jmca.runtime.coll;
-
-import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

@@ -11,9 +11,4 @@
  * communicator leaves nothing behind. Ids are positive; the complement of an id names the side
  * channel on which two of that communicator's members, as leaders, introduce their groups.
  */
-@Export
-@Version("1.0.0")
 package org.jmca.runtime.comm;
-
-import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;
