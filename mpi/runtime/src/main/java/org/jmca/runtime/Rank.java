@@ -90,6 +90,8 @@ public final class Rank implements AutoCloseable {
       if (mpi.get(RankParams.PRECONNECT_ALL)) {
         core.connectAll();
       }
+      // Last, so that handlers find the rank whole, and have ended before any of it closes.
+      messaging.own(core.control()).start();
     } catch (IOException | RuntimeException failure) {
       if (linked) {
         ending.abort(1, "failed in MPI.Init: " + failure.getMessage());
@@ -176,6 +178,7 @@ public final class Rank implements AutoCloseable {
     try (Scope _ = scope) {
       if (core.progress().failure() == null) {
         new Farewell(core, launcher, mca.context("mpi").log()).run();
+        core.control().leaveInOrder();
         // A fault that the guard finds in closing must still fail the job.
         messaging.close();
         launcher.module().finish();

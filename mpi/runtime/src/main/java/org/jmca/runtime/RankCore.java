@@ -2,6 +2,7 @@ package org.jmca.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,6 +12,7 @@ import org.jmca.base.Mca;
 import org.jmca.base.Scope;
 import org.jmca.base.Selected;
 import org.jmca.base.Selection;
+import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.progress.ServiceThread;
 import org.jmca.runtime.progress.Sleepers;
@@ -41,18 +43,21 @@ public final class RankCore implements RankView {
   private final Sleepers sleepers;
   private final ProgressEngine progress;
   private final ServiceThread service;
+  private final ControlChannel control;
   private final Router router;
   private final Selection<PmlModule> pmlSelection;
   private final PmlModule pml;
 
   /** Opens them into the scope, and returns once every rank of the job has. */
-  RankCore(Mca mca, Launcher launcher, Scope scope) {
+  RankCore(Mca mca, Launcher launcher, Scope scope) throws IOException {
     Context params = mca.context("mpi");
     job = launcher.job();
     peers = new Peers(launcher);
     sleepers = new Sleepers(scope, RankParams.sharedMemory(), job.folder());
     progress = new ProgressEngine(sleepers, RankParams.backoff(params, localSize()));
     service = new ServiceThread("jmca-service-" + job.rank(), progress);
+    control =
+        new ControlChannel(job, rank -> peers.card(peers.get(rank)).control(), scope, params.log());
 
     Components<BtlComponent> btls = scope.own(mca.open(BtlComponent.FRAMEWORK));
     router =
@@ -83,6 +88,10 @@ public final class RankCore implements RankView {
     return router;
   }
 
+  public ControlChannel control() {
+    return control;
+  }
+
   public ServiceThread service() {
     return service;
   }
@@ -96,6 +105,7 @@ public final class RankCore implements RankView {
     List<Selected<PmlModule>> layers = pmlSelection.modules();
     return new Card(
         Card.protocol(layers.getLast().instance().identity()),
+        control.address(),
         sleepers.address(),
         router.addresses());
   }

@@ -33,7 +33,7 @@ public final class ProgressEngine implements Progress {
     lock.lock();
   }
 
-  /** For the service thread alone: takes the lock ahead of the program's threads. */
+  /** For the runtime's own threads: takes the lock ahead of the program's threads. */
   public void lockFirst() {
     lock.lockFirst();
   }

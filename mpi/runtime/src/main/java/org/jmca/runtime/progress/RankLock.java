@@ -25,7 +25,7 @@ final class RankLock {
 
   private final AtomicInteger contenders = new AtomicInteger();
   private volatile boolean held;
-  private volatile boolean reserved;
+  private volatile int reserved;
 
   void lock() {
     if (!tryLock()) {
@@ -34,14 +34,14 @@ final class RankLock {
   }
 
   boolean tryLock() {
-    return !reserved && HELD.compareAndSet(this, false, true);
+    return reserved == 0 && HELD.compareAndSet(this, false, true);
   }
 
-  /** For the service thread alone: the others stand back until it has the lock. */
+  /** For the runtime's own threads: the program's stand back until this one has the lock. */
   void lockFirst() {
-    reserved = true;
+    reserve(1);
     contend(true);
-    reserved = false;
+    reserve(-1);
   }
 
   void unlock() {
@@ -52,11 +52,15 @@ final class RankLock {
     return contenders.get() != 0;
   }
 
+  private synchronized void reserve(int change) {
+    reserved += change;
+  }
+
   private void contend(boolean first) {
     contenders.incrementAndGet();
     boolean interrupted = false;
     int attempts = 0;
-    while (held || (reserved && !first) || !HELD.compareAndSet(this, false, true)) {
+    while (held || (reserved != 0 && !first) || !HELD.compareAndSet(this, false, true)) {
       if (attempts < SPINS) {
         attempts++;
         Thread.onSpinWait();

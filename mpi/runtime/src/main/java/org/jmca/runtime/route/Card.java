@@ -16,10 +16,11 @@ import org.jspecify.annotations.Nullable;
  * What a rank publishes so that peers can talk to it.
  *
  * @param pml the {@linkplain #protocol protocol} of its pml
+ * @param control the address of its control channel
  * @param bell its doorbell's address, or empty
  * @param transports each btl module's address, in base 64, by its protocol
  */
-public record Card(String pml, String bell, Map<String, String> transports) {
+public record Card(String pml, String control, String bell, Map<String, String> transports) {
 
   /** A component's name with its wire version. Only equal ones talk. */
   public static String protocol(Identity component) {
@@ -35,6 +36,7 @@ public record Card(String pml, String bell, Map<String, String> transports) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (DataOutputStream out = new DataOutputStream(bytes)) {
       out.writeUTF(pml);
+      out.writeUTF(control);
       out.writeUTF(bell);
       out.writeByte(transports.size());
       for (Map.Entry<String, String> transport : transports.entrySet()) {
@@ -50,11 +52,12 @@ public record Card(String pml, String bell, Map<String, String> transports) {
   public static Card decode(byte[] bytes) throws IOException {
     DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
     String pml = in.readUTF();
+    String control = in.readUTF();
     String bell = in.readUTF();
     Map<String, String> transports = new LinkedHashMap<>();
     for (int left = in.readUnsignedByte(); left > 0; left--) {
       transports.put(in.readUTF(), in.readUTF());
     }
-    return new Card(pml, bell, transports);
+    return new Card(pml, control, bell, transports);
   }
 }

@@ -1,0 +1,241 @@
+package org.jmca.runtime.control;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import org.jmca.base.Log;
+import org.jmca.base.Scope;
+import org.jmca.base.host.Container;
+import org.jmca.base.host.ParamSources;
+import org.jmca.spi.ptl.JobInfo;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(120)
+class ControlChannelTest {
+  private static final Duration LONG = Duration.ofSeconds(60);
+  private static final String SECRET = "open sesame";
+
+  private final Scope scope = new Scope("the test");
+  private final Log log =
+      scope.own(Container.ofClasses()).newRank(ParamSources.none()).context("mpi").log();
+  private final List<ControlChannel> ranks = new ArrayList<>();
+  private final List<Scope> scopes = new ArrayList<>();
+  @TempDir Path folder;
+
+  @AfterEach
+  void leavesNoThread() {
+    scope.close();
+    assertThat(Thread.getAllStackTraces().keySet())
+        .noneMatch(thread -> thread.getName().startsWith("jmca-c"));
+  }
+
+  @Test
+  void gathersFromEveryRankInOrder() throws IOException {
+    startJob(256);
+    List<Reply> replies = ranks.get(7).askAll("add", Message.of(1000), LONG);
+    assertThat(replies.stream().map(reply -> reply.orThrow().integer(0)))
+        .containsExactlyElementsOf(IntStream.range(1000, 1256).boxed().toList());
+  }
+
+  @Test
+  void takesACallFromEveryRankAtOnce() throws IOException {
+    startJob(128);
+    List<CompletableFuture<Reply>> calls;
+    try (var threads = Executors.newCachedThreadPool()) {
+      calls =
+          ranks.stream()
+              .map(rank -> CompletableFuture.supplyAsync(() -> add(rank, 0), threads))
+              .toList();
+    }
+    assertThat(calls).allMatch(call -> call.join().orThrow().integer(0) == 40);
+  }
+
+  @Test
+  void aRefusalCarriesItsReasonAndSpoilsNothing() throws IOException {
+    startJob(2);
+    ControlChannel first = ranks.getFirst();
+    assertThat(first.ask(1, "add", Message.of("x"), LONG).refusal()).contains("is no number");
+    assertThat(first.ask(1, "sing", Message.EMPTY, LONG).refusal()).contains("'sing'");
+    assertThat(add(first, 1).orThrow().integer(0)).isEqualTo(41);
+  }
+
+  @Test
+  void aLateAnswerIsNeverTakenForTheNext() throws IOException {
+    startJob(2);
+    CompletableFuture<Message> late = new CompletableFuture<>();
+    ranks.get(1).serve("wait", _ -> late.join());
+    assertThat(ranks.getFirst().ask(1, "wait", Message.EMPTY, Duration.ofMillis(200)).refusal())
+        .isEqualTo("no answer within 200 ms");
+    late.complete(Message.of(0));
+    assertThat(add(ranks.getFirst(), 1).orThrow().integer(0)).isEqualTo(41);
+  }
+
+  @Test
+  void aCallerWithoutTheSecretIsTurnedAway() throws IOException {
+    startJob(2);
+    ControlChannel impostor = open(1, 2, "guess", List.of(0, 1));
+    assertThat(add(impostor, 0).refusal()).contains("closed");
+    assertThat(add(ranks.get(1), 0).orThrow().integer(0)).isEqualTo(40);
+  }
+
+  @Test
+  void aProofForOneRankDoesNotOpenAnother() throws IOException {
+    startJob(2);
+    try (Link link = new Link(SocketChannel.open(addressOf(1)))) {
+      assertThatThrownBy(() -> new Handshake(SECRET).call(link, 0)).isInstanceOf(IOException.class);
+    }
+  }
+
+  @Test
+  void randomAndCutInputIsDroppedBeforeAndAfterTheHandshake() throws IOException {
+    startJob(2);
+    Random random = new Random(3);
+    byte[] body = Link.request("add", Message.of(40));
+    byte[] valid = ByteBuffer.allocate(4 + body.length).putInt(body.length).put(body).array();
+    for (int round = 0; round < 300; round++) {
+      byte[] junk = Arrays.copyOf(valid, random.nextInt(valid.length));
+      if (round % 3 == 1) {
+        random.nextBytes(junk);
+      } else if (round % 3 == 2) {
+        junk = valid.clone();
+        junk[random.nextInt(junk.length)] ^= (byte) (1 << random.nextInt(8));
+      }
+      try (SocketChannel channel = SocketChannel.open(addressOf(1))) {
+        Link link = new Link(channel);
+        if (round % 2 == 0) {
+          new Handshake(SECRET).call(link, 1);
+        }
+        link.writeBytes(junk);
+        assertHangsUp(channel.socket(), true);
+      }
+    }
+    assertThat(add(ranks.getFirst(), 1).orThrow().integer(0)).isEqualTo(41);
+  }
+
+  @Test
+  void aMessageOverTheLimitIsRefusedBeforeItIsRead() throws IOException {
+    startJob(2);
+    try (Link link = new Link(SocketChannel.open(addressOf(1)))) {
+      new Handshake(SECRET).call(link, 1);
+      link.writeBytes(ByteBuffer.allocate(4).putInt(Message.MAX_BYTES + 1).array());
+      assertThat(link.readReply(1).refusal()).contains("the limit is " + Message.MAX_BYTES);
+    }
+    assertThatThrownBy(() -> Message.decode(new byte[4 * (Message.MAX_FIELDS + 1)]))
+        .hasMessageContaining(Message.MAX_FIELDS + " fields");
+  }
+
+  @Test
+  void stalledStrangersKeepNoRankOut() throws IOException {
+    startJob(2);
+    List<Socket> stalled = new ArrayList<>();
+    for (int i = 0; i < 2 * Server.MAX_STRANGERS; i++) {
+      stalled.add(scope.own(SocketChannel.open(addressOf(1))).socket());
+    }
+    assertThat(add(ranks.getFirst(), 1).orThrow().integer(0)).isEqualTo(41);
+    assertHangsUp(stalled.getFirst(), false);
+  }
+
+  @Test
+  void triesEveryAddressUntilOneProvesItself() throws IOException {
+    startJob(2);
+    InetSocketAddress closed;
+    try (ServerSocket gone = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      closed = (InetSocketAddress) gone.getLocalSocketAddress();
+    }
+    try (Link link =
+        Dialer.dial(
+            List.of(closed, addressOf(0), addressOf(1)),
+            Deadline.after(LONG),
+            candidate -> new Handshake(SECRET).call(candidate, 1))) {
+      link.write(Link.request("add", Message.of(40)));
+      assertThat(link.readReply(1).orThrow().integer(0)).isEqualTo(41);
+    }
+  }
+
+  @Test
+  void aWatcherHearsOfALossButNotOfAnOrderlyEnd() throws IOException {
+    startJob(3);
+    CompletableFuture<String> orderly = new CompletableFuture<>();
+    CompletableFuture<String> lost = new CompletableFuture<>();
+    ranks.getFirst().watch(1, LONG, orderly::complete);
+    ranks.getFirst().watch(2, LONG, lost::complete);
+    ranks.get(1).leaveInOrder();
+    scopes.get(1).close();
+    scopes.get(2).close();
+    assertThat(lost.join()).isNotBlank();
+    scope.close();
+    assertThat(orderly).isNotDone();
+  }
+
+  @Test
+  void aToolEntersEvenADeepFolderAndReachesOnlyToolVerbs() throws IOException {
+    folder = Files.createDirectories(folder.resolve("deep".repeat(40)));
+    startJob(2);
+    ranks.getFirst().serveTool("echo", request -> request);
+    ToolDoor door = ToolDoor.find(folder).getFirst();
+    assertThat(door).isEqualTo(new ToolDoor("id", "my job", 2, folder.resolve("ctl-0")));
+    assertThat(door.ask("echo", Message.of("hi"), LONG).texts()).containsExactly("hi");
+    assertThatThrownBy(() -> door.ask("add", Message.of(1), LONG)).hasMessageContaining("'add'");
+    scope.close();
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  private void startJob(int size) throws IOException {
+    List<Integer> all = IntStream.range(0, size).boxed().toList();
+    for (int rank : all) {
+      ControlChannel channel = open(rank, size, SECRET, all);
+      channel.serve("add", request -> Message.of(request.number(0) + rank));
+      channel.start();
+      ranks.add(channel);
+    }
+  }
+
+  private ControlChannel open(int rank, int size, String secret, List<Integer> local)
+      throws IOException {
+    Scope own = scope.child("rank " + rank);
+    scopes.add(own);
+    JobInfo job = new JobInfo("id", "my job", secret, rank, size, local, 0, size, folder);
+    return new ControlChannel(job, peer -> ranks.get(peer).address(), own, log);
+  }
+
+  private InetSocketAddress addressOf(int rank) throws IOException {
+    return Addresses.parse(ranks.get(rank).address(), true).getFirst();
+  }
+
+  private static Reply add(ControlChannel from, int rank) {
+    return from.ask(rank, "add", Message.of(40), LONG);
+  }
+
+  private static void assertHangsUp(Socket socket, boolean afterOurEnd) throws IOException {
+    socket.setSoTimeout(20_000);
+    try {
+      if (afterOurEnd) {
+        socket.shutdownOutput();
+      }
+      assertThat(socket.getInputStream().readAllBytes()).hasSizeLessThan(200);
+    } catch (SocketException reset) {
+      assertThat(reset).message().containsAnyOf("reset", "not connected");
+    }
+  }
+}
