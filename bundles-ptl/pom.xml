@@ -11,6 +11,8 @@
   <description>A rank's link to whatever started it.</description>
 
   <modules>
+    <module>pmi</module>
+    <module>pmix</module>
     <module>singleton</module>
     <module>tcp</module>
     <module>thread</module>

@@ -1,0 +1,110 @@
+package org.jmca.ptl.pmi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.Map;
+import java.util.Optional;
+import org.jmca.spi.ptl.JobInfo;
+import org.jmca.support.launch.FolderHold;
+import org.jmca.support.launch.Hosts;
+import org.jmca.support.launch.Housemates;
+import org.jmca.support.launch.JobFolders;
+import org.jmca.support.launch.JobIdentity;
+import org.jmca.support.launch.JobIds;
+
+/** The start of the conversation, in which a rank learns its place and meets the others. */
+final class Arrival {
+  static final String HOST_KEY = "jmca.host";
+
+  private static final String JOB_KEY = "jmca.job";
+  private static final int FIRST_REPORT_SECONDS = 5;
+
+  private final Conversation launcher;
+  private final Map<String, String> environment;
+  private final int rank;
+  private final int size;
+  private final Store store;
+
+  Arrival(Conversation launcher, Map<String, String> environment) throws IOException {
+    this.launcher = launcher;
+    this.environment = environment;
+    if (environment.containsKey("PMI_FD")) {
+      size = number(environment, "PMI_SIZE");
+      rank = number(environment, "PMI_RANK");
+    } else {
+      launcher.ask("initack pmiid=" + number(environment, "PMI_ID"), "initack");
+      size = launcher.next().require("set").number("size");
+      rank = launcher.next().require("set").number("rank");
+      launcher.next().require("set");
+    }
+    if (rank < 0 || rank >= size) {
+      throw new ProtocolException("rank " + rank + " is outside a job of " + size);
+    }
+    launcher.ask("init pmi_version=1 pmi_subversion=1", "response_to_init").granted();
+    store = new Store(launcher, launcher.ask("get_my_kvsname", "my_kvsname").text("kvsname"));
+  }
+
+  static int number(Map<String, String> environment, String name) throws IOException {
+    try {
+      return Integer.parseInt(environment.getOrDefault(name, "").strip());
+    } catch (NumberFormatException e) {
+      throw new IOException("the variable " + name + " does not hold a number", e);
+    }
+  }
+
+  Store store() {
+    return store;
+  }
+
+  /** Returns once every rank has come. This process then holds the job's folder. */
+  JobInfo meet(int limitSeconds) throws IOException {
+    int app = launcher.ask("get_appnum", "appnum").number("appnum");
+    int universe = launcher.ask("get_universe_size", "universe_size").number("size");
+    store.put(rank, HOST_KEY, Hosts.localName().getBytes(UTF_8));
+    if (rank == 0) {
+      store.put(0, JOB_KEY, JobIdentity.draw().encode());
+    }
+    awaitOthers(limitSeconds);
+    JobIdentity drawn = JobIdentity.decode(store.get(0, JOB_KEY));
+    FolderHold hold = JobFolders.open(environment).enter(drawn.id());
+    try {
+      Housemates housemates = new Housemates(hold.folder());
+      housemates.moveIn(rank);
+      awaitOthers(limitSeconds);
+      return new JobInfo(
+          drawn.id(),
+          environment.getOrDefault(JobIds.NAME_VARIABLE, drawn.id()),
+          drawn.secret(),
+          rank,
+          size,
+          housemates.ranks(),
+          Math.max(0, app),
+          Math.max(size, universe),
+          hold.folder());
+    } catch (IOException e) {
+      hold.close();
+      throw e;
+    }
+  }
+
+  private void awaitOthers(int limitSeconds) throws IOException {
+    launcher.enterBarrier();
+    for (long waited = 1; !launcher.awaitBarrier(1); waited++) {
+      Optional<String> leaver = HydraProxy.leaver(environment, rank, size);
+      if (leaver.isPresent()) {
+        giveUp(leaver.get() + " exited without calling Init");
+      } else if (limitSeconds > 0
+          && waited >= limitSeconds + (rank == 0 ? 0L : FIRST_REPORT_SECONDS)) {
+        giveUp("not every rank called Init in " + limitSeconds + " s (ptl_pmi_init_timeout)");
+      }
+    }
+  }
+
+  private void giveUp(String reason) throws IOException {
+    System.err.println("jmca: on " + Hosts.localName() + ", " + reason);
+    PmiModule.endJob(store, 1);
+    throw new IOException(reason);
+  }
+}

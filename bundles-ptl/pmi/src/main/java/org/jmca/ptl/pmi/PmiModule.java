@@ -1,0 +1,220 @@
+package org.jmca.ptl.pmi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.Socket;
+import java.util.HashMap;
+import java.util.Map;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.ptl.JobInfo;
+import org.jmca.spi.ptl.LauncherLink;
+import org.jmca.spi.ptl.PtlEvents;
+import org.jmca.spi.ptl.PtlModule;
+import org.jmca.support.launch.FolderHold;
+import org.jmca.support.launch.Hosts;
+import org.jmca.support.launch.Housemates;
+import org.jspecify.annotations.Nullable;
+
+/** The PMI-1 client. */
+final class PmiModule implements PtlModule, AutoCloseable {
+  private static final String PROTOCOL = "pmi/1";
+  private static final int KILL_SECONDS = 5;
+
+  // What a link's state holds.
+  private static final String CONNECTION = "connection";
+  private static final String STORE_NAME = "store";
+  private static final String UNREAD = "unread";
+
+  private record Attached(LauncherLink link, Conversation launcher, Store store) {}
+
+  private final Map<String, String> environment;
+  private final int initSeconds;
+  private volatile @Nullable Attached attached;
+
+  /** What {@link #connect} began, for {@link #attach} to go on with. */
+  private volatile @Nullable Conversation conversation;
+
+  PmiModule(Map<String, String> environment, int initSeconds) {
+    this.environment = environment;
+    this.initSeconds = initSeconds;
+  }
+
+  @Override
+  public LauncherLink connect() throws IOException {
+    Object connection =
+        environment.containsKey("PMI_FD")
+            ? Integer.valueOf(Arrival.number(environment, "PMI_FD"))
+            : PortWire.connect(environment.getOrDefault("PMI_PORT", ""));
+    try {
+      Conversation launcher = converse(connection, new byte[0]);
+      Arrival arrival = new Arrival(launcher, environment);
+      JobInfo job = arrival.meet(initSeconds);
+      Map<String, Object> state =
+          Map.of(CONNECTION, connection, STORE_NAME, arrival.store().name());
+      return new LauncherLink(PROTOCOL, job, new FolderHold(job.folder()), state);
+    } catch (IOException e) {
+      hangUp(connection);
+      throw new IOException("cannot join the job over PMI: " + e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public void attach(LauncherLink link, PtlEvents events) throws IOException {
+    link.requireProtocol(PROTOCOL);
+    Map<String, Object> state = link.state();
+    Conversation launcher = conversation;
+    if (launcher == null) {
+      byte[] unread = (byte[]) state.getOrDefault(UNREAD, new byte[0]);
+      launcher = converse(requireNonNull(state.get(CONNECTION)), unread);
+    }
+    String name = (String) requireNonNull(state.get(STORE_NAME));
+    attached = new Attached(link, launcher, new Store(launcher, name));
+    launcher.onLoss(events::connectionLost);
+  }
+
+  @Override
+  public LauncherLink detach() {
+    Attached now = attached();
+    Map<String, Object> state = new HashMap<>(now.link().state());
+    state.put(UNREAD, now.launcher().stop());
+    conversation = null;
+    return now.link().withState(state);
+  }
+
+  @Override
+  public String hostName(int rank) {
+    if (job().isLocal(rank)) {
+      return Hosts.localName();
+    }
+    byte[] name = get(rank, Arrival.HOST_KEY);
+    return name == null ? "an unknown host" : new String(name, UTF_8);
+  }
+
+  @Override
+  public void put(String key, byte[] value) {
+    if (value.length > MAX_VALUE_LENGTH) {
+      throw new MpiError(
+          ErrorClass.ARG,
+          key + " has " + value.length + " bytes, and the limit is " + MAX_VALUE_LENGTH);
+    }
+    try {
+      attached().store().put(job().rank(), key, value);
+    } catch (IOException e) {
+      throw unserved("put", e);
+    }
+  }
+
+  @Override
+  public void fence() {
+    try {
+      Conversation launcher = attached().launcher();
+      launcher.enterBarrier();
+      launcher.awaitBarrier(Long.MAX_VALUE);
+    } catch (IOException e) {
+      throw unserved("barrier", e);
+    }
+  }
+
+  @Override
+  public byte @Nullable [] get(int rank, String key) {
+    try {
+      return attached().store().get(rank, key);
+    } catch (IOException e) {
+      throw unserved("get", e);
+    }
+  }
+
+  @Override
+  public void abort(int status, String report) {
+    attached().launcher().onLoss(null);
+    new Housemates(job().folder()).report(job().rank(), report);
+    endJob(attached().store(), status);
+  }
+
+  /** Has the launcher kill every rank, and waits for that. */
+  static void endJob(Store store, int status) {
+    try {
+      // The answer comes from the launcher's far end, which by then has the report to print.
+      store.get(0, "jmca.nothing");
+      store.launcher().tell("abort exitcode=" + status);
+      store.launcher().awaitEnd(KILL_SECONDS);
+    } catch (IOException _) {
+      // The launcher is gone, and the other ranks see that for themselves.
+    }
+  }
+
+  @Override
+  public void finish() {
+    Attached now = attached();
+    now.launcher().onLoss(null);
+    try {
+      now.launcher().ask("finalize", "finalize_ack");
+      hangUp(now.link().state().get(CONNECTION));
+    } catch (IOException e) {
+      throw unserved("finalize", e);
+    }
+  }
+
+  /** Hydra takes an exit with status 0 for success, and srun lets the other ranks wait. */
+  @Override
+  public void abandon() {
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getName().matches("SIG[A-Z]+ handler")) {
+        abort(1, "was ended by " + thread.getName().replace(" handler", ""));
+        return;
+      }
+    }
+    abort(1, "exited without calling Finalize");
+  }
+
+  @Override
+  public void close() {
+    Conversation current = conversation;
+    if (current != null) {
+      current.stop();
+    }
+  }
+
+  private Conversation converse(Object connection, byte[] unread) throws IOException {
+    Wire wire;
+    try {
+      wire =
+          connection instanceof Socket socket
+              ? new PortWire(socket)
+              : new DescriptorWire((Integer) connection);
+    } catch (IllegalCallerException e) {
+      throw new IOException(
+          "PMI_FD needs native access: give java --enable-native-access=ALL-UNNAMED, or give"
+              + " Hydra -pmi-port",
+          e);
+    }
+    Conversation started = new Conversation(wire, unread).start();
+    conversation = started;
+    return started;
+  }
+
+  /** An inherited descriptor is the process's, and closes with it. */
+  private static void hangUp(@Nullable Object connection) throws IOException {
+    if (connection instanceof Socket socket) {
+      socket.close();
+    }
+  }
+
+  private Attached attached() {
+    return requireNonNull(attached);
+  }
+
+  private JobInfo job() {
+    return attached().link().job();
+  }
+
+  private static MpiError unserved(String request, IOException cause) {
+    return new MpiError(
+        ErrorClass.OTHER,
+        "the launcher did not serve a PMI " + request + ": " + cause.getMessage(),
+        cause);
+  }
+}

@@ -1,0 +1,15 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.jmca</groupId>
+    <artifactId>jmca-ptl-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>mca-ptl-pmix</artifactId>
+  <description>The link to Open MPI's mpirun and to srun --mpi=pmix.</description>
+
+  <properties>
+    <bundle.name>org.jmca.ptl.pmix</bundle.name>
+  </properties>
+</project>

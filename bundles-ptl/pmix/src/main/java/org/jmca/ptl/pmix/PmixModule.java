@@ -1,0 +1,198 @@
+package org.jmca.ptl.pmix;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jmca.ptl.pmix.Libpmix.Name;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.ptl.JobInfo;
+import org.jmca.spi.ptl.LauncherLink;
+import org.jmca.spi.ptl.PtlEvents;
+import org.jmca.spi.ptl.PtlModule;
+import org.jmca.support.launch.FolderHold;
+import org.jmca.support.launch.Hosts;
+import org.jmca.support.launch.Housemates;
+import org.jmca.support.launch.JobFolders;
+import org.jmca.support.launch.JobIdentity;
+import org.jmca.support.launch.JobIds;
+import org.jspecify.annotations.Nullable;
+
+/** The PMIx client. The connection is the library's, so a link holds only the job's name there. */
+final class PmixModule implements PtlModule, AutoCloseable {
+  private static final String PROTOCOL = "pmix/1";
+  private static final String NAMESPACE = "namespace";
+
+  // Keys of a rank's values, those of the runtime, and ours.
+  private static final String PREFIX = "jmca.value.";
+  private static final String HOST_KEY = "jmca.host";
+  private static final String JOB_KEY = "jmca.job";
+
+  private static final long ABORT_MILLIS = 10_000;
+
+  private final Libpmix pmix;
+  private final Map<String, String> environment;
+  private final AtomicReference<@Nullable LossWatch> watch = new AtomicReference<>();
+  private volatile @Nullable LauncherLink link;
+
+  PmixModule(Libpmix pmix, Map<String, String> environment) {
+    this.pmix = pmix;
+    this.environment = environment;
+  }
+
+  @Override
+  public LauncherLink connect() throws IOException {
+    Name self = pmix.init();
+    String namespace = self.namespace();
+    Name everyRank = new Name(namespace, Structs.EVERY_RANK);
+    Integer size = pmix.get(everyRank, "pmix.job.size", Structs::numberIn);
+    if (size == null) {
+      throw new IOException("the PMIx server does not tell the job's size");
+    }
+    int universe = requireNonNullElse(pmix.get(everyRank, "pmix.univ.size", Structs::numberIn), 0);
+    int app = requireNonNullElse(pmix.get(self, "pmix.appnum", Structs::numberIn), 0);
+    pmix.put(HOST_KEY, Hosts.localName().getBytes(UTF_8));
+    if (self.rank() == 0) {
+      pmix.put(JOB_KEY, JobIdentity.draw().encode());
+    }
+    pmix.fence(namespace, true);
+    JobIdentity drawn =
+        JobIdentity.decode(pmix.get(new Name(namespace, 0), JOB_KEY, Structs::bytesIn));
+    FolderHold hold = JobFolders.open(environment).enter(drawn.id());
+    try {
+      Housemates housemates = new Housemates(hold.folder());
+      housemates.moveIn(self.rank());
+      pmix.fence(namespace, false);
+      JobInfo job =
+          new JobInfo(
+              drawn.id(),
+              environment.getOrDefault(JobIds.NAME_VARIABLE, drawn.id()),
+              drawn.secret(),
+              self.rank(),
+              size,
+              housemates.ranks(),
+              app,
+              Math.max(size, universe),
+              hold.folder());
+      return new LauncherLink(PROTOCOL, job, hold, Map.of(NAMESPACE, namespace));
+    } catch (IOException e) {
+      hold.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void attach(LauncherLink link, PtlEvents events) throws IOException {
+    link.requireProtocol(PROTOCOL);
+    this.link = link;
+    watch.set(new LossWatch(pmix, events));
+  }
+
+  @Override
+  public LauncherLink detach() {
+    close();
+    return link();
+  }
+
+  @Override
+  public String hostName(int rank) {
+    if (link().job().isLocal(rank)) {
+      return Hosts.localName();
+    }
+    byte[] name = fetch(rank, HOST_KEY);
+    return name == null ? "an unknown host" : new String(name, UTF_8);
+  }
+
+  @Override
+  public void put(String key, byte[] value) {
+    if (value.length > MAX_VALUE_LENGTH) {
+      throw new MpiError(
+          ErrorClass.ARG,
+          key + " has " + value.length + " bytes, and the limit is " + MAX_VALUE_LENGTH);
+    }
+    try {
+      pmix.put(PREFIX + key, value);
+    } catch (IOException e) {
+      throw unserved(e);
+    }
+  }
+
+  @Override
+  public void fence() {
+    try {
+      pmix.fence(namespace(), true);
+    } catch (IOException e) {
+      throw unserved(e);
+    }
+  }
+
+  @Override
+  public byte @Nullable [] get(int rank, String key) {
+    return fetch(rank, PREFIX + key);
+  }
+
+  @Override
+  public void abort(int status, String report) {
+    new Housemates(link().job().folder()).report(link().job().rank(), report);
+    // The library waits for its server's answer with no limit.
+    Thread call =
+        Thread.ofPlatform().name("jmca-ptl-pmix").daemon().start(() -> pmix.abort(status));
+    try {
+      call.join(ABORT_MILLIS);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void finish() {
+    close();
+    try {
+      pmix.finish();
+    } catch (IOException e) {
+      throw unserved(e);
+    }
+  }
+
+  /** A PMIx server itself ends a job whose rank leaves early, and names that rank. */
+  @Override
+  public void abandon() {
+    try {
+      JobFolders.remove(link().job().folder());
+    } catch (IOException _) {
+      // The next job clears it away.
+    }
+  }
+
+  @Override
+  public void close() {
+    LossWatch current = watch.getAndSet(null);
+    if (current != null) {
+      current.close();
+    }
+  }
+
+  private byte @Nullable [] fetch(int rank, String key) {
+    try {
+      return pmix.get(new Name(namespace(), rank), key, Structs::bytesIn);
+    } catch (IOException e) {
+      throw unserved(e);
+    }
+  }
+
+  private LauncherLink link() {
+    return requireNonNull(link);
+  }
+
+  private String namespace() {
+    return (String) requireNonNull(link().state().get(NAMESPACE));
+  }
+
+  private static MpiError unserved(IOException cause) {
+    return new MpiError(ErrorClass.OTHER, String.valueOf(cause.getMessage()), cause);
+  }
+}
