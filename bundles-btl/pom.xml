@@ -13,6 +13,7 @@
   <modules>
     <module>self</module>
     <module>sm</module>
+    <module>tcp</module>
   </modules>
 
   <dependencies>

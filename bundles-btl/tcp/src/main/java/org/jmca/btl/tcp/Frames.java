@@ -1,0 +1,64 @@
+package org.jmca.btl.tcp;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+import java.net.ProtocolException;
+import org.jmca.spi.btl.Route;
+
+/**
+ * What a connection carries after its {@link Handshake}, little-endian.
+ *
+ * <pre>
+ * 0           4       5        8
+ * +-----------+-------+--------+----------+-------------------------+
+ * | length    | tag   | marker | fragment | padding to 8 bytes      |
+ * +-----------+-------+--------+----------+-------------------------+
+ * </pre>
+ *
+ * <p>The last frame is {@link #GOODBYE}. A connection that ends without it is broken.
+ */
+final class Frames {
+  static final int HEADER = 8;
+  static final int MAX_FRAGMENT = 1 << 23;
+  static final int GOODBYE = 0xFF;
+
+  private static final long MARKER = 0x6A_6D_63;
+  private static final VarHandle WORD =
+      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(LITTLE_ENDIAN).varHandle();
+
+  private Frames() {}
+
+  /** The bytes in the frame of a fragment of this length. */
+  static int size(int length) {
+    return HEADER + ((length + 7) & -8);
+  }
+
+  static void putHeader(MemorySegment to, long at, int tag, int length) {
+    WORD.set(to, at, MARKER << 40 | (long) tag << 32 | length);
+  }
+
+  /** Reads a header, and refuses one that no sender writes. */
+  static long header(MemorySegment from, long at) throws ProtocolException {
+    long header = (long) WORD.get(from, at);
+    if (header >>> 40 != MARKER || (tag(header) >= Route.TAGS && tag(header) != GOODBYE)) {
+      throw new ProtocolException("it sent bytes that are no frame");
+    }
+    if (Integer.compareUnsigned(length(header), MAX_FRAGMENT) > 0) {
+      throw new ProtocolException(
+          "it sent a fragment of %d bytes, and the limit is %d"
+              .formatted(Integer.toUnsignedLong(length(header)), MAX_FRAGMENT));
+    }
+    return header;
+  }
+
+  static int tag(long header) {
+    return (int) (header >>> 32) & 0xFF;
+  }
+
+  static int length(long header) {
+    return (int) header;
+  }
+}

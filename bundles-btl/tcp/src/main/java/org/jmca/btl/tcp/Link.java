@@ -1,0 +1,203 @@
+package org.jmca.btl.tcp;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.util.function.BiConsumer;
+import org.jmca.base.Counter;
+import org.jmca.spi.Peer;
+import org.jmca.spi.btl.BtlEndpoint;
+import org.jmca.spi.btl.Route;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Both directions with one module of one peer, used under the rank's lock. It takes fragments
+ * before it has a connection, and sends them when it gets one.
+ */
+final class Link implements BtlEndpoint {
+  /** What the links of a module have in common. */
+  record Shared(
+      int eagerLimit,
+      int maxSendSize,
+      SegmentAllocator allocator,
+      Counter fragmentsSent,
+      Counter bytesSent) {}
+
+  /** Up to here the spool grows to hold what the socket has not taken. */
+  private static final int BACKLOG = 64 * 1024;
+
+  private final Shared shared;
+  private final BiConsumer<Link, String> onBreak;
+  private final Peer peer;
+  private final String name;
+  private final Spool outgoing;
+  private final FrameParser incoming;
+  private @Nullable SocketChannel channel;
+  private int claimedLength;
+  private boolean blocked = true;
+  private @Nullable String ending;
+  private boolean used;
+  private boolean dropped;
+
+  /** {@code onBreak} hears that fragments may have been lost, and why. */
+  Link(Shared shared, Route route, String host, BiConsumer<Link, String> onBreak) {
+    this.onBreak = onBreak;
+    this.shared = shared;
+    this.peer = route.peer();
+    String job = peer.sameJob() ? "" : " of job " + peer.id().job();
+    this.name = "rank " + peer.id().rank() + job + " on " + host;
+    this.outgoing = new Spool(shared.allocator());
+    this.incoming = new FrameParser(shared.allocator(), route);
+  }
+
+  Peer peer() {
+    return peer;
+  }
+
+  @Override
+  public long claim(int tag, int length) {
+    int size = Frames.size(length);
+    if (size > outgoing.room() && !makeRoom(size)) {
+      return FULL;
+    }
+    claimedLength = length;
+    Frames.putHeader(outgoing.memory(), outgoing.tail(), tag, length);
+    return (long) outgoing.tail() + Frames.HEADER;
+  }
+
+  @Override
+  public MemorySegment buffer() {
+    return outgoing.memory();
+  }
+
+  @Override
+  public void commit() {
+    outgoing.added(Frames.size(claimedLength));
+    used = true;
+    shared.fragmentsSent().increment();
+    shared.bytesSent().add(claimedLength);
+    if (!blocked) {
+      flush();
+    }
+  }
+
+  @Override
+  public int eagerLimit() {
+    return shared.eagerLimit();
+  }
+
+  @Override
+  public int maxSendSize() {
+    return shared.maxSendSize();
+  }
+
+  void attach(SocketChannel connected) {
+    channel = connected;
+    ending = null;
+    flush();
+  }
+
+  /** Moves what it can, with no read unless {@code mayRead}, and returns whether anything moved. */
+  boolean poll(boolean mayRead) {
+    SocketChannel socket = channel;
+    if (socket == null || ending != null) {
+      return false;
+    }
+    boolean moved = blocked && flush();
+    try {
+      if (incoming.deliver()) {
+        moved = true;
+      } else if (mayRead && incoming.read(socket)) {
+        moved = true;
+        used = true;
+        incoming.deliver();
+      }
+      if (incoming.saidGoodbye()) {
+        end("it has closed its btl/tcp");
+      }
+    } catch (IOException failure) {
+      String reason = String.valueOf(failure.getMessage());
+      onBreak.accept(this, reason);
+      end(reason);
+      return true;
+    }
+    return moved;
+  }
+
+  /** Whether nothing more can come. */
+  boolean hasEnded() {
+    return ending != null;
+  }
+
+  /** What a sleeping rank must be woken for. */
+  int interest() {
+    return blocked ? SelectionKey.OP_READ | SelectionKey.OP_WRITE : SelectionKey.OP_READ;
+  }
+
+  /**
+   * Whether a break has lost nothing: the link was never used, or the peer left in order. What is
+   * sent to another job after that, such as credit, is of use to nobody.
+   */
+  boolean brokeHarmlessly() {
+    return !used || (incoming.saidGoodbye() && !(dropped && peer.sameJob()));
+  }
+
+  /** Nothing more can be sent. That is a break as soon as there is something to send. */
+  void end(String reason) {
+    ending = reason;
+    flush();
+  }
+
+  void sayGoodbye() {
+    if (channel != null && ending == null) {
+      outgoing.rewind(outgoing.size() + Frames.HEADER);
+      Frames.putHeader(outgoing.memory(), outgoing.tail(), Frames.GOODBYE, 0);
+      outgoing.added(Frames.HEADER);
+      flush();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  private boolean makeRoom(int size) {
+    int needed = outgoing.size() + size;
+    if (outgoing.size() > 0 && needed > BACKLOG) {
+      return false;
+    }
+    outgoing.rewind(needed);
+    return true;
+  }
+
+  private boolean flush() {
+    SocketChannel socket = channel;
+    boolean moved = false;
+    if (ending != null && outgoing.size() > 0) {
+      return drop(ending);
+    }
+    if (socket != null && outgoing.size() > 0) {
+      try {
+        moved = outgoing.writeTo(socket) > 0;
+      } catch (IOException failure) {
+        // Reading goes on: what the peer sent before may still be there.
+        return drop(String.valueOf(failure.getMessage()));
+      }
+    }
+    blocked = ending == null && (socket == null || outgoing.size() > 0);
+    return moved;
+  }
+
+  private boolean drop(String reason) {
+    outgoing.taken(outgoing.size());
+    blocked = false;
+    if (!dropped) {
+      dropped = true;
+      onBreak.accept(this, reason);
+    }
+    return true;
+  }
+}

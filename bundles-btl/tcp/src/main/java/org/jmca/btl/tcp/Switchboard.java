@@ -1,0 +1,182 @@
+package org.jmca.btl.tcp;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jmca.base.Log;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.PeerId;
+import org.jmca.spi.Progress;
+import org.jmca.spi.RankView;
+
+/**
+ * Keeps the table of links, gives each its connection, and fails the rank when one is lost. It
+ * works on the event loop, unless a method says otherwise.
+ */
+final class Switchboard {
+  /**
+   * The time between a break and the error. A peer that died is reported by its launcher meanwhile,
+   * which knows why, and a peer that left in order has its goodbye read.
+   */
+  private static final Duration GRACE = Duration.ofSeconds(1);
+
+  private record Key(PeerId peer, long module) {}
+
+  private final TcpModule.Setup setup;
+  private final RankView rank;
+  private final EventLoop loop;
+  private final Poller poller;
+  private final Link.Shared shared;
+  private final Map<Key, Link> links = new ConcurrentHashMap<>();
+  private final Set<Link> called = new HashSet<>();
+  private final Set<Link> connected = new HashSet<>();
+
+  Switchboard(TcpModule.Setup setup, EventLoop loop, Poller poller, Link.Shared shared) {
+    this.setup = setup;
+    this.rank = setup.rank();
+    this.loop = loop;
+    this.poller = poller;
+    this.shared = shared;
+  }
+
+  RankView rank() {
+    return rank;
+  }
+
+  EventLoop loop() {
+    return loop;
+  }
+
+  Sockets sockets() {
+    return setup.sockets();
+  }
+
+  Duration patience() {
+    return setup.handshakeTimeout();
+  }
+
+  long module() {
+    return setup.module();
+  }
+
+  Log log() {
+    return setup.log();
+  }
+
+  /** From any thread. */
+  Link link(PeerId peer, long module, String host) {
+    return links.computeIfAbsent(
+        new Key(peer, module), _ -> new Link(shared, rank.route(peer), host, this::lost));
+  }
+
+  boolean isConnected(Link link) {
+    return connected.contains(link);
+  }
+
+  /** Whether this rank, and not the peer, chooses among the connections between them. */
+  boolean choosesFor(PeerId peer) {
+    PeerId own = rank.self().id();
+    int order = own.job().compareTo(peer.job());
+    return order == 0 ? own.rank() < peer.rank() : order < 0;
+  }
+
+  void call(Link link, long module, List<InetSocketAddress> places) {
+    if (called.add(link)) {
+      Hello hello = new Hello(false, rank.self().id(), module(), module, setup.host());
+      new Call(this, link, hello, places).proceed();
+    }
+  }
+
+  void opened(Link link, Opening opening) throws IOException {
+    SocketChannel channel = opening.channel();
+    if (!link.peer().sameHost()) {
+      sockets().keepAlive(channel);
+    }
+    if (opening.hello().sentinel()) {
+      loop.watch(channel, SelectionKey.OP_READ, () -> sentinelEnded(link, channel));
+      return;
+    }
+    if (log().isInfoEnabled()) {
+      String place = Address.show((InetSocketAddress) channel.getRemoteAddress());
+      log().info("%s is connected to %s at %s".formatted(rank.self(), link, place));
+    }
+    Progress progress = rank.progress();
+    progress.lock();
+    try {
+      poller.add(link, channel);
+    } finally {
+      progress.unlock();
+    }
+    connected.add(link);
+    progress.wake();
+  }
+
+  void unreachable(Link link, boolean sentinel, String failures) {
+    String reason = "it cannot be reached at " + failures;
+    if (sentinel) {
+      lost(link, reason);
+      return;
+    }
+    // The peer's own call may yet come through.
+    afterGrace(
+        () -> {
+          if (!isConnected(link)) {
+            link.end(reason);
+            rank.progress().wake();
+          }
+        });
+  }
+
+  /** From any thread. */
+  private void lost(Link link, String reason) {
+    loop.execute(() -> afterGrace(() -> failUnlessHarmless(link, reason)));
+  }
+
+  private void failUnlessHarmless(Link link, String reason) {
+    if (!link.brokeHarmlessly()) {
+      String detail =
+          "%s on %s has no TCP connection to %s: %s"
+              .formatted(rank.self(), setup.host(), link, reason);
+      rank.progress().fail(new MpiError(ErrorClass.PROC_ABORTED, detail));
+    }
+  }
+
+  /**
+   * The kernel probes only a connection with nothing in flight, and retries any other for many
+   * minutes. So a link between hosts has a second one, on which nothing is ever sent.
+   */
+  private void sentinelEnded(Link link, SocketChannel channel) {
+    try {
+      if (channel.read(ByteBuffer.allocate(1)) == 0) {
+        return;
+      }
+    } catch (IOException failure) {
+      lost(link, String.valueOf(failure.getMessage()));
+    }
+    Sockets.close(channel);
+  }
+
+  private void afterGrace(Runnable locked) {
+    loop.after(
+        GRACE,
+        () -> {
+          rank.progress().lock();
+          try {
+            if (!poller.isStopped()) {
+              locked.run();
+            }
+          } finally {
+            rank.progress().unlock();
+          }
+        });
+  }
+}

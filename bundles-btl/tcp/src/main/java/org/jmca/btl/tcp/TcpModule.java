@@ -1,0 +1,114 @@
+package org.jmca.btl.tcp;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
+import java.net.InetSocketAddress;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jmca.base.Context;
+import org.jmca.base.Log;
+import org.jmca.base.Scope;
+import org.jmca.spi.Peer;
+import org.jmca.spi.RankView;
+import org.jmca.spi.btl.BtlEndpoint;
+import org.jmca.spi.btl.BtlModule;
+
+/** Listens from the start, and calls a peer when the rank first sends to it. */
+final class TcpModule implements BtlModule, SegmentAllocator {
+  /**
+   * What a module is made with.
+   *
+   * @param module its {@linkplain Address#module number}
+   * @param subnets the addresses that it listens on, with their networks
+   */
+  record Setup(
+      RankView rank,
+      String host,
+      long module,
+      List<Subnet> subnets,
+      Sockets sockets,
+      Duration handshakeTimeout,
+      int eagerLimit,
+      int maxSendSize,
+      Log log) {}
+
+  private final Setup setup;
+  private final Arena arena;
+  private final EventLoop loop;
+  private final Poller poller;
+  private final Switchboard board;
+  private final Address address;
+  private long bufferBytes;
+
+  TcpModule(Setup setup, List<ServerSocketChannel> listeners, Context context) throws IOException {
+    this.setup = setup;
+    RankView rank = setup.rank();
+    Scope scope = context.scope();
+    arena = scope.own(Arena.ofShared());
+    Scope whileRunning = scope.child("btl/tcp's polling");
+    loop = scope.own(new EventLoop("jmca-tcp-" + rank.self().id().rank(), rank.progress()));
+    poller = new Poller(rank.progress(), loop, whileRunning);
+    Link.Shared shared =
+        new Link.Shared(
+            setup.eagerLimit(),
+            setup.maxSendSize(),
+            this,
+            TcpComponent.fragmentsSent(context),
+            TcpComponent.bytesSent(context));
+    board = new Switchboard(setup, loop, poller, shared);
+    Reception reception = new Reception(board);
+    List<InetSocketAddress> places = new ArrayList<>();
+    for (ServerSocketChannel listener : listeners) {
+      places.add((InetSocketAddress) listener.getLocalAddress());
+      loop.watch(listener, SelectionKey.OP_ACCEPT, () -> reception.accept(listener));
+    }
+    address = new Address(setup.module(), places);
+    context.gauge("connections", "Peers that the rank has a connection to.", poller::size);
+    context.gauge("buffer_bytes", "Memory in the connections' buffers.", () -> bufferBytes);
+    if (setup.log().isInfoEnabled()) {
+      List<String> shown = places.stream().map(Address::show).toList();
+      setup.log().info(rank.self() + " listens on " + String.join(", ", shown));
+    }
+  }
+
+  @Override
+  public byte[] address() {
+    return address.encode();
+  }
+
+  @Override
+  public void start() {
+    loop.start();
+  }
+
+  @Override
+  public boolean reaches(Peer peer, byte[] published) {
+    return !peer.self();
+  }
+
+  @Override
+  public BtlEndpoint connect(Peer peer, byte[] published) throws IOException {
+    Address theirs = Address.decode(published);
+    List<InetSocketAddress> places = Interfaces.likeliestFirst(theirs.places(), setup.subnets());
+    Link link = board.link(peer.id(), theirs.module(), peer.host());
+    loop.execute(() -> board.call(link, theirs.module(), places));
+    return link;
+  }
+
+  @Override
+  public void stop() {
+    poller.stop();
+  }
+
+  /** For the links, under the lock. */
+  @Override
+  public MemorySegment allocate(long size, long alignment) {
+    bufferBytes += size;
+    return arena.allocate(size, alignment);
+  }
+}
