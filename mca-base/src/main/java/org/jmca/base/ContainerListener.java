@@ -4,8 +4,8 @@ package org.jmca.base;
 public interface ContainerListener {
   /**
    * The instance's bundle is being stopped, updated or uninstalled, which cannot be refused. This
-   * runs within the STOPPING event, with the instance already out of new selections. Modules that
-   * are still open when it returns are closed.
+   * runs within the STOPPING event, while the instance is still open. When it returns, the instance
+   * is retired, and modules that are still open are closed.
    */
   void stopping(Instance<?> instance);
 

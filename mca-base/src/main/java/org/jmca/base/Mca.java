@@ -32,7 +32,7 @@ public interface Mca extends AutoCloseable {
    *
    * @throws McaException if the parameter is unknown, read-only or overridden, or the value is bad
    */
-  Runnable prepareWrite(String name, String value);
+  Write prepareWrite(String name, String value);
 
   /**
    * Warns of each name that was set and that nothing knows, with the nearest known one, and of

@@ -102,13 +102,16 @@ class SourcesTest {
         .hasMessageEndingWith("nearest name is app_limit");
     assertThatThrownBy(() -> rank.prepareWrite("mca_base_guard", "1"))
         .hasMessageContaining("read-only");
-    Runnable write = rank.prepareWrite("app_cap", "9");
+    Write write = rank.prepareWrite("app_cap", "9");
     assertThat(app.get(LIMIT)).isZero();
     write.run();
     assertThat(heard).containsExactly(9);
     assertThat(rank.params().getLast())
         .extracting(ParamInfo::name, ParamInfo::value, ParamInfo::source)
         .containsExactly("app_limit", "9", "run-time write");
+    write.undo();
+    assertThat(heard).containsExactly(9, 0);
+    assertThat(rank.params().getLast().source()).isEqualTo("default");
 
     write("etc/mca-params-override.conf", "app_limit = 8");
     Mca locked = rank();

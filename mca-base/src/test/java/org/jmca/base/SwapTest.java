@@ -193,11 +193,11 @@ class SwapTest {
 
     assertThat(heard)
         .containsExactly(
-            "DRAINING Bulb",
+            "OPEN Bulb",
             "started 1.0.0",
-            "DRAINING Bulb",
+            "OPEN Bulb",
             "started 2.0.0",
-            "DRAINING Bulb",
+            "OPEN Bulb",
             "shutting down with candle");
     assertThat(rank.frameworks()).isEmpty();
   }

@@ -2,8 +2,6 @@ package org.jmca.base.catalog;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -126,8 +124,8 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
   }
 
   @Override
-  public Entry install(Path jar) {
-    String location = "jmca:" + copies.incrementAndGet() + "/" + jar.getFileName();
+  public Entry install(String origin, InputStream jar) {
+    String location = "jmca:" + copies.incrementAndGet() + "/" + origin;
     Thread installer = Thread.currentThread();
     CollisionHook allowEqualVersion =
         (_, _, collisions) -> {
@@ -137,13 +135,12 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
         };
     ServiceRegistration<CollisionHook> hook =
         context.registerService(CollisionHook.class, allowEqualVersion, null);
-    try (InputStream content = Files.newInputStream(jar)) {
-      return soleComponent(
-          installAt(location, content, new Provenance(jar.toString(), true, true)));
-    } catch (IOException | BundleException e) {
-      throw new McaException(jar + " is not a readable bundle: " + rootMessage(e));
+    try {
+      return soleComponent(installAt(location, jar, new Provenance(origin, true, true)));
+    } catch (BundleException e) {
+      throw new McaException(origin + " is not a readable bundle: " + rootMessage(e));
     } catch (McaException | LinkageError e) {
-      throw new McaException(jar + " is refused: " + e.getMessage());
+      throw new McaException(origin + " is refused: " + e.getMessage());
     } finally {
       hook.unregister();
     }
@@ -156,6 +153,7 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
         throw new McaException("its manifest declares " + entries.size() + " components, not one");
       }
       entries.getFirst().load();
+      entries.getFirst().linkAll();
       return entries.getFirst();
     } catch (McaException | LinkageError e) {
       bundle.uninstall();
@@ -202,6 +200,13 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
 
   private void stop(BundleEntry entry) {
     entry.markStopped();
+    if (entry.isInUse()) {
+      try {
+        entry.linkAll(); // calls that are under way may outlast the bundle's files
+      } catch (McaException | LinkageError | IllegalStateException _) {
+        // The call that needs the class will say so.
+      }
+    }
     watchers.forEach(watcher -> watcher.stopping(entry));
   }
 

@@ -13,6 +13,7 @@ import org.osgi.framework.BundleException;
 import org.osgi.framework.startlevel.BundleStartLevel;
 import org.osgi.framework.wiring.BundleCapability;
 import org.osgi.framework.wiring.BundleRevision;
+import org.osgi.framework.wiring.BundleWiring;
 import org.osgi.framework.wiring.FrameworkWiring;
 
 /** A component of one revision of a bundle. */
@@ -93,6 +94,29 @@ final class BundleEntry extends Entry {
       throw new McaException(Refusal.explain(context, current, String.valueOf(e.getMessage())));
     } catch (ClassNotFoundException e) {
       throw new McaException("its bundle has no class '" + className + "'");
+    }
+  }
+
+  /** Loads and verifies every class now, so that a damaged one shows before the bundle is used. */
+  void linkAll() {
+    BundleRevision current = revision;
+    BundleWiring wiring = current == null ? null : current.getWiring();
+    if (wiring == null) {
+      return;
+    }
+    int everyOwn = BundleWiring.LISTRESOURCES_LOCAL | BundleWiring.LISTRESOURCES_RECURSE;
+    for (String file : wiring.listResources("/", "*.class", everyOwn)) {
+      if (file.contains("-")) {
+        continue; // no class of this JVM's, such as module-info
+      }
+      String name = file.substring(0, file.lastIndexOf('.')).replace('/', '.');
+      try {
+        var _ = Class.forName(name, false, wiring.getClassLoader()).getDeclaredConstructors();
+      } catch (NoClassDefFoundError _) {
+        // It needs an optional import, and so may never be used.
+      } catch (ClassNotFoundException e) {
+        throw new McaException("its entry " + file + " cannot be read");
+      }
     }
   }
 

@@ -1,6 +1,6 @@
 package org.jmca.base.catalog;
 
-import java.nio.file.Path;
+import java.io.InputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ public interface Catalog extends AutoCloseable {
   @Nullable String property(String key);
 
   /** Installs a private copy of a jar, which is not among the entries until it is published. */
-  Entry install(Path jar);
+  Entry install(String origin, InputStream jar);
 
   void addWatcher(Watcher watcher);
 

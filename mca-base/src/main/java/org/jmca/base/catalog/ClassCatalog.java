@@ -1,6 +1,6 @@
 package org.jmca.base.catalog;
 
-import java.nio.file.Path;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.jmca.base.Identity;
@@ -54,9 +54,9 @@ public final class ClassCatalog implements Catalog {
   }
 
   @Override
-  public Entry install(Path jar) {
+  public Entry install(String origin, InputStream jar) {
     throw new McaException(
-        "cannot install " + jar + ": these components are not in an OSGi container");
+        "cannot install " + origin + ": these components are not in an OSGi container");
   }
 
   @Override

@@ -70,6 +70,10 @@ public abstract class Entry implements Candidate {
     return uninstalled.copy();
   }
 
+  final synchronized boolean isInUse() {
+    return users > 0;
+  }
+
   final synchronized boolean isWithdrawn() {
     return withdrawn;
   }

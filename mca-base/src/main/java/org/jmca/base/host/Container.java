@@ -1,6 +1,9 @@
 package org.jmca.base.host;
 
 import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,7 +96,21 @@ public final class Container implements AutoCloseable {
    * @throws McaException with the reason, having installed nothing
    */
   public Candidate install(Path jar) {
-    return catalog.install(jar);
+    try (InputStream content = Files.newInputStream(jar)) {
+      return install(jar.toString(), content);
+    } catch (IOException e) {
+      throw new McaException(jar + " is not a readable bundle: " + e);
+    }
+  }
+
+  /** As {@link #install(Path)}, for a jar that was read elsewhere from the file {@code origin}. */
+  public Candidate install(String origin, InputStream jar) {
+    return catalog.install(origin, jar);
+  }
+
+  /** Lets ranks find an installed copy that none of them has committed. */
+  public void publish(Candidate candidate) {
+    entryOf(candidate).publish();
   }
 
   /**
@@ -101,10 +118,14 @@ public final class Container implements AutoCloseable {
    * instance of it any more. The result completes then.
    */
   public CompletableFuture<Void> uninstall(Candidate candidate) {
+    return entryOf(candidate).withdraw();
+  }
+
+  private static Entry entryOf(Candidate candidate) {
     if (!(candidate instanceof Entry entry)) {
       throw new McaException(candidate + " is not of this container");
     }
-    return entry.withdraw();
+    return entry;
   }
 
   /** Closes the ranks that are still open, newest first, and then an embedded Felix. */

@@ -11,6 +11,7 @@ import org.jmca.base.McaException;
 import org.jmca.base.Param;
 import org.jmca.base.ParamInfo;
 import org.jmca.base.Scope;
+import org.jmca.base.Write;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's parameters. A run-time write outlives its owner, so a successor inherits it. */
@@ -69,7 +70,7 @@ public final class ParamStore {
   }
 
   /** Checks a write, and returns what makes it. A listener's failure goes to the last argument. */
-  public synchronized Runnable prepareWrite(String name, String value, Consumer<String> warn) {
+  public synchronized Write prepareWrite(String name, String value, Consumer<String> warn) {
     Assignment write = new Assignment(name, value, "run-time write", Assignment.Kind.OURS);
     Variable variable = byAnyName.get(Assignments.plainName(write.name()));
     if (variable == null) {
@@ -80,15 +81,58 @@ public final class ParamStore {
       throw new McaException(name + " cannot be set, because its component is not open");
     }
     check(variable, write);
-    return () -> {
-      for (Runnable listener : write(variable, write)) {
+    return new CheckedWrite(variable.slots.getLast().name(), variable, write, warn);
+  }
+
+  private final class CheckedWrite implements Write {
+    private final String name;
+    private final Variable variable;
+    private final Assignment write;
+    private final Consumer<String> warn;
+    private @Nullable Assignment replaced;
+
+    CheckedWrite(String name, Variable variable, Assignment write, Consumer<String> warn) {
+      this.name = name;
+      this.variable = variable;
+      this.write = write;
+      this.warn = warn;
+    }
+
+    @Override
+    public String name() {
+      return name;
+    }
+
+    @Override
+    public void run() {
+      List<Runnable> listeners;
+      synchronized (ParamStore.this) {
+        check(variable, write); // another version may have registered since
+        replaced = variable.written;
+        listeners = assign(variable, write);
+      }
+      tell(listeners);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // an equal write that came later stays
+    public void undo() {
+      List<Runnable> listeners;
+      synchronized (ParamStore.this) {
+        listeners = variable.written == write ? assign(variable, replaced) : List.of();
+      }
+      tell(listeners);
+    }
+
+    private void tell(List<Runnable> listeners) {
+      for (Runnable listener : listeners) {
         try {
           listener.run();
         } catch (RuntimeException e) {
           warn.accept("the new value of " + name + " could not be applied: " + e);
         }
       }
-    };
+    }
   }
 
   private static void check(Variable variable, Assignment write) {
@@ -103,12 +147,11 @@ public final class ParamStore {
     }
   }
 
-  private synchronized List<Runnable> write(Variable variable, Assignment write) {
-    check(variable, write); // another version may have registered since
+  private List<Runnable> assign(Variable variable, @Nullable Assignment write) {
     variable.written = write;
     List<Runnable> listeners = new ArrayList<>();
     for (Slot<?> slot : variable.slots) {
-      listeners.addAll(slot.assign(write));
+      listeners.addAll(slot.assign(write != null ? write : assignments.strongest(slot.names())));
     }
     return listeners;
   }

@@ -92,12 +92,16 @@ public final class Slot<T> implements Setting<T> {
   }
 
   /** Takes the value, and returns the listeners to tell of it. */
-  List<Runnable> assign(Assignment write) {
+  List<Runnable> assign(@Nullable Assignment write) {
     value = Assignments.parse(param, write);
     assignment = write;
     synchronized (listeners) {
       return new ArrayList<>(listeners);
     }
+  }
+
+  List<String> names() {
+    return names;
   }
 
   boolean isDeprecatedName(String name) {

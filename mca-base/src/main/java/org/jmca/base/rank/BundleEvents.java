@@ -30,16 +30,12 @@ final class BundleEvents implements Catalog.Watcher {
     for (RankFramework<?> framework : rank.registeredFrameworks()) {
       for (ComponentInstance<?> instance : framework.members()) {
         if (instance.candidate() == entry && !instance.state().isFinal()) {
-          // Held open, so that the listeners find the component whole even if it has no module.
-          boolean held = instance.acquire(true) != null;
-          attempt(() -> instance.retire(reason));
+          // Listeners come first, since ranks have to agree on when it leaves their selections.
           for (ContainerListener listener : listeners) {
             attempt(() -> listener.stopping(instance));
           }
+          attempt(() -> instance.retire(reason));
           attempt(() -> framework.evict(instance, reason));
-          if (held) {
-            attempt(instance::release);
-          }
         }
       }
     }

@@ -20,6 +20,7 @@ import org.jmca.base.McaException;
 import org.jmca.base.Param;
 import org.jmca.base.ParamInfo;
 import org.jmca.base.Scope;
+import org.jmca.base.Write;
 import org.jmca.base.catalog.Catalog;
 import org.jmca.base.catalog.Entry;
 import org.jmca.base.param.Assignments;
@@ -282,7 +283,7 @@ public final class RankMca implements Mca {
   }
 
   @Override
-  public Runnable prepareWrite(String name, String value) {
+  public Write prepareWrite(String name, String value) {
     return services.params().prepareWrite(name, value, base.log()::warn);
   }
 

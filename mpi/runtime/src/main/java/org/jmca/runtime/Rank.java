@@ -181,7 +181,7 @@ public final class Rank implements AutoCloseable {
         core.control().leaveInOrder();
         // A fault that the guard finds in closing must still fail the job.
         messaging.close();
-        launcher.module().finish();
+        launcher.finish();
         ending.finished();
       }
     }

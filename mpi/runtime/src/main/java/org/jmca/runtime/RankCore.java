@@ -107,7 +107,7 @@ public final class RankCore implements RankView {
         Card.protocol(layers.getLast().instance().identity()),
         control.address(),
         sleepers.address(),
-        router.addresses());
+        Router.addresses(router.transports()));
   }
 
   public RankContext context(Context base) {
@@ -207,7 +207,7 @@ public final class RankCore implements RankView {
     progress.fail(new MpiError(ErrorClass.OTHER, "MPI is finalized"));
     progress.lock();
     try {
-      router.routes().forEach(route -> route.pause(true));
+      router.pause(true);
       pml.handOver();
       for (Selected<BtlModule> transport : router.transports()) {
         transport.module().stop();

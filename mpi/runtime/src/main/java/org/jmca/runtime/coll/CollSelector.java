@@ -3,16 +3,22 @@ package org.jmca.runtime.coll;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiPredicate;
+import org.jmca.base.ComponentState;
 import org.jmca.base.Components;
 import org.jmca.base.Context;
+import org.jmca.base.Identity;
 import org.jmca.base.Instance;
 import org.jmca.base.Mca;
 import org.jmca.base.McaException;
 import org.jmca.base.Query;
+import org.jmca.runtime.progress.Absence;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
+import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.RankView;
 import org.jmca.spi.coll.CollComponent;
@@ -28,6 +34,21 @@ public final class CollSelector implements AutoCloseable {
   private final Set<Collectives> live = ConcurrentHashMap.newKeySet();
   private final Queue<Table> drained = new ConcurrentLinkedQueue<>();
 
+  private volatile @Nullable BiPredicate<Identity, Communicator> shared;
+  private volatile @Nullable Absence absence;
+
+  // Under this monitor.
+  private boolean holding;
+  private long balance;
+
+  /**
+   * This rank's communicators at one moment.
+   *
+   * @param balance adds up to zero over the job exactly if every communicator that one member has
+   *     made has been made by all, whether or not they have freed it since
+   */
+  public record Census(List<Collectives> communicators, long balance) {}
+
   /** Opens the framework. */
   public CollSelector(Mca mca, RankView rank) {
     this.rank = rank;
@@ -36,10 +57,75 @@ public final class CollSelector implements AutoCloseable {
   }
 
   /** A new communicator's collectives. Modules are chosen when they are first needed. */
-  public Collectives select(Communicator comm) {
-    Collectives collectives = new Collectives(this, comm);
+  public synchronized Collectives select(Communicator comm) {
+    Collectives collectives = new Collectives(this, comm, holding);
     live.add(collectives);
+    if (!spansJobs(comm)) {
+      // Each member takes away what the next adds, and so do the two groups' first members.
+      int own = comm.local().peer(comm.rank());
+      balance += mark(comm, own) - mark(comm, comm.local().peer((comm.rank() + 1) % comm.size()));
+      if (comm.isInter() && comm.rank() == 0) {
+        balance += 3 * (mark(comm, own) - mark(comm, comm.remote().peer(0)));
+      }
+    }
     return collectives;
+  }
+
+  /** Whether some of its members belong to another job. */
+  public boolean spansJobs(Communicator comm) {
+    for (Members group : List.of(comm.local(), comm.remote())) {
+      for (int member = 0; member < group.size(); member++) {
+        if (group.peer(member) >= rank.worldSize()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** From now until {@link #admitNew}, a new communicator is held from its first call. */
+  public synchronized Census holdNew() {
+    holding = true;
+    return new Census(communicators(), balance);
+  }
+
+  /** Returns every communicator that may still be held, for the caller to let go. */
+  public synchronized List<Collectives> admitNew() {
+    holding = false;
+    return communicators();
+  }
+
+  /**
+   * Says how later communicators choose.
+   *
+   * @param onAllMembers whether every member has the component; null if every rank has them all
+   * @param missing what a communicator that lacks a provider may wait for
+   */
+  public void chooseBy(
+      @Nullable BiPredicate<Identity, Communicator> onAllMembers, @Nullable Absence missing) {
+    shared = onAllMembers;
+    absence = missing;
+  }
+
+  @Nullable Absence absence() {
+    return absence;
+  }
+
+  Table chooseAmongOpen(Communicator comm) {
+    BiPredicate<Identity, Communicator> onAllMembers = shared;
+    if (onAllMembers == null) {
+      return choose(comm, null, false);
+    }
+    return prepare(
+        comm,
+        components.instances().stream()
+            .filter(instance -> instance.state() == ComponentState.OPEN)
+            .filter(instance -> onAllMembers.test(instance.identity(), comm))
+            .toList());
+  }
+
+  private static long mark(Communicator comm, int peer) {
+    return new SplittableRandom(comm.id() * 0xD1342543DE82EF95L + peer).nextLong();
   }
 
   public Components<CollComponent> components() {

@@ -1,5 +1,6 @@
 package org.jmca.runtime.coll;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,6 +11,7 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jmca.runtime.progress.Absence;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -37,6 +39,9 @@ public final class Collectives implements AutoCloseable {
   private final Communicator comm;
   private volatile boolean selected;
 
+  // Made in the middle of a swap, so that its first choice of modules has to wait.
+  private volatile boolean unborn;
+
   // Unguarded: a thread that finds another's makes its own.
   private @Nullable CollCall reusable;
 
@@ -48,9 +53,12 @@ public final class Collectives implements AutoCloseable {
   private long persistentCount;
   private int blocked;
   private @Nullable Position held;
+  private Progress.@Nullable Source vigil;
   private boolean closed;
 
-  Collectives(CollSelector selector, Communicator comm) {
+  Collectives(CollSelector selector, Communicator comm, boolean unborn) {
+    this.unborn = unborn;
+    this.held = unborn ? Position.START : null;
     this.selector = selector;
     this.comm = comm;
     this.engine = selector.engine;
@@ -107,18 +115,30 @@ public final class Collectives implements AutoCloseable {
    * @throws MpiError if a function is left without a provider, or a parameter is bad
    */
   public void selectNow() {
-    if (selected) {
-      return;
+    if (!selected && !unborn) {
+      select(selector.absence());
     }
-    Table table = selector.choose(comm, null, false);
+  }
+
+  private void select(@Nullable Absence missing) {
+    Table table = null;
+    try {
+      table = selector.chooseAmongOpen(comm);
+    } catch (MpiError unprovided) {
+      if (missing == null && !selected) {
+        throw unprovided;
+      }
+    }
     progress.lock();
     try {
-      if (selected) {
-        selector.retire(table);
-      } else {
+      if (!selected && table != null) {
         tables.add(table);
-        selected = true;
+      } else if (table != null) {
+        selector.retire(table);
+      } else if (!selected && missing != null) {
+        awaitSuccessor(Position.START, missing);
       }
+      selected = true;
     } finally {
       progress.unlock();
     }
@@ -140,7 +160,7 @@ public final class Collectives implements AutoCloseable {
    * components or parameters change: it makes the choice of modules that has been put off.
    */
   public Position hold() {
-    selectNow();
+    selectBeforeSwitch();
     progress.lock();
     try {
       if (held == null) {
@@ -154,31 +174,52 @@ public final class Collectives implements AutoCloseable {
     }
   }
 
+  /** While held: lets this member come as far as another has. */
+  public void catchUp(Position furthest) {
+    progress.lock();
+    try {
+      held = furthest;
+      beginQueued();
+    } finally {
+      progress.unlock();
+    }
+    progress.wake();
+  }
+
+  /** Turns a hold into a wait for a later {@link #switchAt}, as no modules can serve it now. */
+  public void vacateAt(Position agreed, Absence missing) {
+    progress.lock();
+    try {
+      awaitSuccessor(agreed, missing);
+    } finally {
+      progress.unlock();
+    }
+    catchUp(agreed);
+  }
+
   /** Ends a hold. From the agreed position on, calls use the table, which now belongs to this. */
   public void switchAt(Position agreed, Table next) {
     progress.lock();
     try {
-      if (tables.isEmpty()) {
-        selector.retire(next);
-      } else {
+      endVigil();
+      if (!tables.isEmpty()) {
         tables.getLast().until = agreed;
-        tables.add(next);
       }
+      tables.add(next);
     } finally {
       progress.unlock();
     }
     release();
   }
 
-  /** Ends a hold with no change. */
+  /** Ends a hold with no change. A wait for a successor goes on. */
   public void release() {
+    selectBeforeSwitch();
     progress.lock();
     try {
-      held = null;
-      while (!queued.isEmpty()) {
-        // It stays in the queue while it begins, so that no table drains before it has its own.
-        queued.element().begin(tableFor(queued.element()));
-        queued.remove();
+      if (vigil == null) {
+        held = null;
+        beginQueued();
       }
       retireDrained();
     } finally {
@@ -194,7 +235,7 @@ public final class Collectives implements AutoCloseable {
     progress.lock();
     try {
       closed = true;
-      selected = true;
+      selected |= !unborn;
       retireDrained();
     } finally {
       progress.unlock();
@@ -208,7 +249,7 @@ public final class Collectives implements AutoCloseable {
     try {
       long number = nextNumber();
       if (held != null) {
-        awaitRelease();
+        awaitRelease(number);
       }
       Table table = tableAt(number);
       table.running++;
@@ -222,10 +263,10 @@ public final class Collectives implements AutoCloseable {
     }
   }
 
-  private void awaitRelease() {
+  private void awaitRelease(long number) {
     blocked++;
     try {
-      progress.await(() -> held == null);
+      progress.await(() -> held == null || number < held.count());
     } finally {
       blocked--;
     }
@@ -276,7 +317,7 @@ public final class Collectives implements AutoCloseable {
   }
 
   void submit(CollRequest request) {
-    if (held == null) {
+    if (held == null || request.precedes(held)) {
       request.begin(tableFor(request));
     } else {
       queued.add(request);
@@ -287,6 +328,50 @@ public final class Collectives implements AutoCloseable {
     table.running--;
     if ((closed || tables.size() > 1) && retireDrained()) {
       progress.defer(selector::closeDrained);
+    }
+  }
+
+  /** Calls may be waiting for the choice, so a lack of providers is theirs to report. */
+  private void selectBeforeSwitch() {
+    try {
+      if (!selected) {
+        select(selector.absence());
+      }
+    } catch (MpiError unprovided) {
+      select(new Absence(unprovided.detail(), Duration.ZERO));
+    }
+    unborn = false;
+  }
+
+  private void awaitSuccessor(Position from, Absence missing) {
+    endVigil();
+    held = from;
+    vigil =
+        missing.watch(progress, "a collective on " + comm, () -> blocked > 0 || !queued.isEmpty());
+  }
+
+  private void endVigil() {
+    if (vigil != null) {
+      progress.deactivate(vigil);
+      vigil = null;
+    }
+  }
+
+  private void beginQueued() {
+    // They stay in the queue while they begin, so that no table drains before each has its own.
+    Set<CollRequest> begun = new HashSet<>();
+    List<CollRequest> waiting = List.copyOf(queued);
+    for (CollRequest request : waiting) {
+      if (held == null || request.precedes(held)) {
+        begun.add(request);
+        request.begin(tableFor(request));
+      }
+    }
+    for (int left = waiting.size(); left > 0; left--) {
+      CollRequest request = queued.remove();
+      if (!begun.contains(request)) {
+        queued.add(request);
+      }
     }
   }
 
@@ -326,7 +411,8 @@ public final class Collectives implements AutoCloseable {
     while (!tables.isEmpty() && !isNeeded(tables.getFirst())) {
       selector.retire(tables.removeFirst());
     }
-    if (closed && tables.isEmpty()) {
+    if (closed && tables.isEmpty() && persistent.isEmpty()) {
+      endVigil();
       selector.forget(this);
     }
     return tables.size() < before;

@@ -32,6 +32,10 @@ public record Card(String pml, String control, String bell, Map<String, String> 
     return address == null ? null : Base64.getDecoder().decode(address);
   }
 
+  public Card withTransports(Map<String, String> others) {
+    return new Card(pml, control, bell, others);
+  }
+
   public byte[] encode() {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (DataOutputStream out = new DataOutputStream(bytes)) {

@@ -1,10 +1,13 @@
 package org.jmca.runtime.route;
 
 import java.io.IOException;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jmca.base.Selection;
+import org.jmca.runtime.control.Deadline;
+import org.jmca.runtime.progress.Absence;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.LauncherLink;
 import org.jmca.spi.ptl.PtlEvents;
@@ -13,13 +16,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The link to the launcher, and the ptl module that serves it now. Its calls may block. */
 public final class Launcher implements AutoCloseable {
-  // Calls share it; changing the module takes it alone.
-  private final ReentrantReadWriteLock use = new ReentrantReadWriteLock();
   private final JobInfo job;
-  private final Selection<PtlModule> selection;
+  private final PtlEvents events;
+  private volatile Selection<PtlModule> selection;
   private volatile PtlModule module;
 
+  // Under this monitor. Calls share the module; a swap takes it alone.
+  private int calls;
+  private boolean reserved;
+  private @Nullable LauncherLink unserved;
+  private @Nullable Absence absence;
+
   public Launcher(Selection<PtlModule> selection, PtlEvents events) throws IOException {
+    this.events = events;
     this.selection = selection;
     this.module = selection.module();
     LauncherLink link = module.connect();
@@ -66,27 +75,110 @@ public final class Launcher implements AutoCloseable {
   }
 
   public byte @Nullable [] get(int rank, String key) {
-    Lock shared = use.readLock();
-    shared.lock();
+    enter();
     try {
       return module.get(rank, key);
     } finally {
-      shared.unlock();
+      leave();
     }
+  }
+
+  /** Tells the launcher that this rank has ended in order. */
+  public void finish() {
+    call(
+        ptl -> {
+          ptl.finish();
+          return job;
+        });
+  }
+
+  /** Keeps calls out until {@link #release}. False if one is still under way after the limit. */
+  public synchronized boolean reserve(Duration limit) {
+    Deadline deadline = Deadline.after(limit);
+    reserved = true;
+    if (!await(() -> calls == 0, deadline)) {
+      release();
+    }
+    return reserved;
+  }
+
+  public synchronized void release() {
+    reserved = false;
+    notifyAll();
+  }
+
+  /** While reserved: passes the link on. If the module refuses it, nobody serves the link. */
+  public synchronized void serveWith(Selection<PtlModule> next) throws IOException {
+    PtlModule successor = next.module();
+    successor.attach(detach(), events);
+    unserved = null;
+    absence = null;
+    selection = next;
+    module = successor;
+  }
+
+  /** While reserved: keeps the link open with no module, and has calls wait for one. */
+  public synchronized void vacate(Absence why) {
+    var _ = detach();
+    absence = why;
+  }
+
+  /** Why no module serves the link, if none does. */
+  public synchronized @Nullable Absence absence() {
+    return absence;
   }
 
   @Override
-  public void close() throws IOException {
-    module.detach().close();
+  public synchronized void close() throws IOException {
+    detach().close();
+  }
+
+  private LauncherLink detach() {
+    if (unserved == null) {
+      unserved = module.detach();
+    }
+    return unserved;
   }
 
   private <T> T call(Function<PtlModule, T> action) {
-    Lock shared = use.readLock();
-    shared.lock();
+    enter();
     try {
       return action.apply(module);
     } finally {
-      shared.unlock();
+      leave();
     }
+  }
+
+  private synchronized void enter() {
+    while (reserved || absence != null) {
+      Absence why = absence;
+      if (why == null) {
+        var _ = await(() -> !reserved, Deadline.after(Duration.ofDays(1)));
+      } else if (!await(() -> !reserved && absence == null, Deadline.after(why.patience()))) {
+        throw why.overdue("a call to the launcher");
+      }
+    }
+    calls++;
+  }
+
+  private synchronized void leave() {
+    calls--;
+    notifyAll();
+  }
+
+  /** Under the monitor. Interrupts are kept for later. */
+  private boolean await(BooleanSupplier condition, Deadline deadline) {
+    boolean interrupted = false;
+    while (!condition.getAsBoolean() && !deadline.hasPassed()) {
+      try {
+        TimeUnit.NANOSECONDS.timedWait(this, deadline.left().toNanos());
+      } catch (InterruptedException _) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return condition.getAsBoolean();
   }
 }

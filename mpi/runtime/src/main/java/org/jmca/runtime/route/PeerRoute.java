@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The route to one peer. Its state is guarded by the rank's lock. */
 public final class PeerRoute implements Route {
-  /** An endpoint, the module that made it, and why that one was chosen. */
-  public record Connection(BtlEndpoint endpoint, Selected<BtlModule> transport, String reason) {}
+  /** An endpoint, the module that made it, the address it goes to, and why that one was chosen. */
+  public record Connection(
+      BtlEndpoint endpoint, Selected<BtlModule> transport, String address, String reason) {}
 
   private final Peer peer;
   private final Router router;
@@ -93,7 +94,7 @@ public final class PeerRoute implements Route {
     return received;
   }
 
-  /** Null until the first send, and after {@link #disconnect}. */
+  /** Null until the first send, and while no transport reaches the peer. */
   public @Nullable Connection connection() {
     return connection;
   }
@@ -104,13 +105,7 @@ public final class PeerRoute implements Route {
     endpoint = paused || connection == null ? Closed.ENDPOINT : connection.endpoint();
   }
 
-  /**
-   * Forgets its transport, so that the next send chooses anew. All that it sent must have arrived.
-   */
-  public void disconnect() {
-    connect(null);
-  }
-
+  /** With null, the next send chooses anew. All that it has sent must have arrived. */
   void connect(@Nullable Connection newConnection) {
     connection = newConnection;
     connecting = false;

@@ -1,5 +1,7 @@
 package org.jmca.runtime.route;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
@@ -15,16 +17,19 @@ import java.util.concurrent.Executor;
 import org.jmca.base.Identity;
 import org.jmca.base.Log;
 import org.jmca.base.Selected;
+import org.jmca.runtime.progress.Absence;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.route.PeerRoute.Connection;
 import org.jmca.spi.Doorbell;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Peer;
+import org.jmca.spi.Progress;
 import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.btl.FragmentHandler;
 import org.jmca.spi.btl.Route;
 import org.jmca.support.SharedFile;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the route to a peer when it is first needed, and connects it on the service thread. */
 public final class Router {
@@ -43,6 +48,11 @@ public final class Router {
   private final Map<Integer, PeerRoute> routes = new ConcurrentHashMap<>();
   private final Set<PeerRoute> bellsSought = ConcurrentHashMap.newKeySet();
   private volatile List<Selected<BtlModule>> transports = List.of();
+  private volatile @Nullable Absence absence;
+
+  // Under the rank's lock. Stranded routes wait for a transport that a container has stopped.
+  private final List<Progress.Source> stranded = new ArrayList<>();
+  private boolean paused;
 
   /** {@code bells} holds the peers' doorbells, and must outlive the service thread. */
   public Router(Peers peers, ProgressEngine progress, Executor service, Arena bells, Log log) {
@@ -64,9 +74,9 @@ public final class Router {
   }
 
   /** The transports' addresses, for a {@link Card}. */
-  public Map<String, String> addresses() {
+  public static Map<String, String> addresses(List<Selected<BtlModule>> modules) {
     Map<String, String> addresses = new LinkedHashMap<>();
-    for (Selected<BtlModule> transport : transports) {
+    for (Selected<BtlModule> transport : modules) {
       addresses.put(
           Card.protocol(transport.instance().identity()),
           Base64.getEncoder().encodeToString(transport.module().address()));
@@ -102,24 +112,103 @@ public final class Router {
     service.execute(() -> connect(route));
   }
 
-  private void connect(PeerRoute route) {
-    Connection connection = choose(route.peer());
+  /** Under the lock: while paused, no route takes a fragment, whenever it was made. */
+  public void pause(boolean pause) {
+    paused = pause;
+    routes.values().forEach(route -> route.pause(pause));
+  }
+
+  /** Whether one of the modules could reach a peer that has this card. */
+  public static boolean reaches(List<Selected<BtlModule>> modules, Peer peer, Card card) {
+    return best(modules, peer, card) != null;
+  }
+
+  /**
+   * The connection that a route would have after a swap: the one it has, if that is still the best.
+   *
+   * @throws MpiError if no transport connects
+   */
+  public synchronized Connection plan(
+      Peer peer, Connection now, List<Selected<BtlModule>> modules, Card card) {
+    boolean stays =
+        now.transport().equals(best(modules, peer, card))
+            && now.address().equals(addressOf(now.transport(), card));
+    return stays ? now : choose(peer, modules, card);
+  }
+
+  /**
+   * Changes the transports and the peers' cards, while the routes are paused and drained.
+   *
+   * @param planned the connections of some routes; the others choose anew at their next send
+   * @param missing what a route that no transport reaches may wait for
+   */
+  public synchronized void reroute(
+      List<Selected<BtlModule>> modules,
+      Map<Peer, Card> cards,
+      Map<PeerRoute, Connection> planned,
+      @Nullable Absence missing) {
+    useTransports(modules);
+    cards.forEach(peers::update);
+    absence = missing;
     progress.lockFirst();
     try {
+      stranded.forEach(progress::deactivate);
+      stranded.clear();
+      routes.values().forEach(route -> route.connect(planned.get(route)));
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  private void connect(PeerRoute route) {
+    // Outside the monitor, as the launcher may be waiting for a swap.
+    var _ = peers.card(route.peer());
+    connectToKnown(route);
+    progress.wake();
+  }
+
+  private synchronized void connectToKnown(PeerRoute route) {
+    Peer peer = route.peer();
+    Card card = peers.card(peer);
+    Absence missing = absence;
+    boolean waits = missing != null && !reaches(transports, peer, card);
+    // Only this monitor's holder changes a connection; a swap may have made it meanwhile.
+    Connection connection =
+        waits || route.connection() != null ? route.connection() : choose(peer, transports, card);
+    progress.lockFirst();
+    try {
+      if (waits) {
+        stranded.add(requireNonNull(missing).watch(progress, "a message to " + peer, () -> true));
+        return;
+      }
+      route.pause(paused);
       route.connect(connection);
       // What waited for this route leaves now, even if the program is computing.
       progress.poll();
     } finally {
       progress.unlock();
     }
-    progress.wake();
   }
 
-  private Connection choose(Peer peer) {
-    Card card = peers.card(peer);
+  private static @Nullable Selected<BtlModule> best(
+      List<Selected<BtlModule>> modules, Peer peer, Card card) {
+    for (Selected<BtlModule> transport : modules) {
+      byte[] address = card.address(transport.instance().identity());
+      if (address != null && transport.module().reaches(peer, address)) {
+        return transport;
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable String addressOf(Selected<BtlModule> transport, Card card) {
+    return card.transports().get(Card.protocol(transport.instance().identity()));
+  }
+
+  private Connection choose(Peer peer, List<Selected<BtlModule>> modules, Card card) {
     List<String> passedOver = new ArrayList<>();
     String failed = "";
-    for (Selected<BtlModule> transport : transports) {
+    for (Selected<BtlModule> transport : modules) {
       Identity identity = transport.instance().identity();
       byte[] address = card.address(identity);
       if (address == null) {
@@ -154,7 +243,11 @@ public final class Router {
             + transport.priority()
             + (passedOver.isEmpty() ? "" : "; " + String.join("; ", passedOver));
     Connection connection =
-        new Connection(transport.module().connect(peer, address), transport, reason);
+        new Connection(
+            transport.module().connect(peer, address),
+            transport,
+            Base64.getEncoder().encodeToString(address),
+            reason);
     if (!failure.isEmpty()) {
       // It names no rank, so that the job gives it once.
       log.warn(failure + "; using " + identity + " where that happens");

@@ -27,7 +27,8 @@
  * The runtime detaches the old module and attaches the successor to the link that {@code detach}
  * returned. It has no other call in progress meanwhile. A link holds only objects of the JDK and of
  * this SPI, and no thread of the old module outlives {@code detach}, so the old bundle can be
- * collected. A successor refuses a link whose protocol it does not speak.
+ * collected. A successor refuses a link whose protocol it does not speak. If any rank refuses the
+ * swap, the old module is attached again.
  *
  * <h2>Failures</h2>
  *
