@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jmca.base.McaException;
 import org.jmca.runtime.Rank;
+import org.jmca.runtime.RankLease;
 import org.jmca.runtime.RankSource;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -29,9 +30,9 @@ final class Environment {
     if (session.hasOpened()) {
       throw new MPIException("MPI is already initialized.");
     }
-    Rank rank;
+    RankLease lease;
     try {
-      rank = RankSource.startFor(MPI.class);
+      lease = RankSource.leaseFor(MPI.class);
     } catch (MpiError e) {
       throw new MPIException(e);
     } catch (McaException e) {
@@ -39,7 +40,7 @@ final class Environment {
     }
     threadLevel = level;
     mainThread = Thread.currentThread();
-    session.open(rank, rank::close, level);
+    session.open(lease.rank(), lease.release(), level);
   }
 
   synchronized void finish() throws MPIException {

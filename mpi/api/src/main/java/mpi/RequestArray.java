@@ -19,7 +19,6 @@ final class RequestArray {
   RequestArray(Request[] requests) throws MPIException {
     this.requests = requests;
     this.active = new org.jmca.spi.@Nullable Request[requests.length];
-    MPI.check();
     CommHandle first = null;
     for (int i = 0; i < requests.length; i++) {
       Request request = requireElement(requests, i);
@@ -29,6 +28,7 @@ final class RequestArray {
         requireSameSession(Objects.requireNonNull(first), request);
       }
     }
+    MPI.check(); // Last, as a request can say more: that its own session is closed.
     this.comm = first;
   }
 

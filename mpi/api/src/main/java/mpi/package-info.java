@@ -22,7 +22,7 @@
  * Any thread may make any call at any time. Threads must not run collectives on one communicator at
  * once, or wait for one request at once.
  */
-@Export
+@Export(substitution = Export.Substitution.NOIMPORT)
 @org.osgi.annotation.versioning.Version("1.0.0")
 package mpi;
 

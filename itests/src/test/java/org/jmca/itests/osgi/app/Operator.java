@@ -1,0 +1,29 @@
+package org.jmca.itests.osgi.app;
+
+import java.util.stream.Stream;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+
+/** Gives the container's own commands, and sees that traffic goes on after each. */
+public record Operator(BundleContext context, Traffic traffic) {
+  public static Bundle bundle(BundleContext context, String name) {
+    return Stream.of(context.getBundles())
+        .filter(bundle -> ("org.jmca." + name).equals(bundle.getSymbolicName()))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Stops and starts, updates, and uninstalls and installs a bundle, such as {@code btl.sm}. */
+  public void cycle(String name) throws Exception {
+    Bundle bundle = bundle(context, name);
+    traffic.awaitProgress("nothing");
+    bundle.stop();
+    bundle.start();
+    traffic.awaitProgress("the restart of " + name);
+    bundle.update();
+    traffic.awaitProgress("the update of " + name);
+    bundle.uninstall();
+    context.installBundle(bundle.getLocation()).start();
+    traffic.awaitProgress("the new installation of " + name);
+  }
+}
