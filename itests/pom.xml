@@ -136,7 +136,15 @@
     <profile>
       <id>soak</id>
       <properties>
+        <excluded.tags>slurm</excluded.tags>
+      </properties>
+    </profile>
+    <!-- Runs only the tests under srun. They install Slurm and start its daemons, as root. -->
+    <profile>
+      <id>slurm</id>
+      <properties>
         <excluded.tags>no-such-tag</excluded.tags>
+        <groups>slurm</groups>
       </properties>
     </profile>
   </profiles>

@@ -25,6 +25,7 @@ public final class Launch {
   Duration limit = Duration.ofSeconds(120);
   Path workingFolder;
   boolean emptyEnvironment;
+  boolean clearedByNextJob;
 
   private Launch(Stream<?> words) {
     this.command = new ArrayList<>(words.map(String::valueOf).toList());
@@ -74,6 +75,12 @@ public final class Launch {
   /** Passes on only what {@link #env} sets, and the harness's own two variables. */
   public Launch withEmptyEnvironment() {
     emptyEnvironment = true;
+    return this;
+  }
+
+  /** For a launcher that kills every rank: folders may stay, if the next job removes them. */
+  public Launch clearedByNextJob() {
+    clearedByNextJob = true;
     return this;
   }
 

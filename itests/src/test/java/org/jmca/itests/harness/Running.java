@@ -130,6 +130,9 @@ public final class Running implements AutoCloseable {
     assertThat(processes().stream().map(ProcessHandle::info))
         .as("processes left by %s", outcome)
         .isEmpty();
+    if (launch.clearedByNextJob) {
+      holdsBy(System.nanoTime() + LAST_PROCESS.toNanos(), this::nextJobLeavesNothing);
+    }
     assertThat(leftFiles()).as("files left by %s", outcome).isEmpty();
     return outcome;
   }
@@ -149,6 +152,16 @@ public final class Running implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** A killed rank holds its folder until somebody has reaped it. */
+  private boolean nextJobLeavesNothing() {
+    try {
+      JobFolders.open(Map.of(JobFolders.TMPDIR_VARIABLE, tmp().toString())).enter("next").close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return leftFiles().isEmpty();
   }
 
   private boolean isOurs(long pid) {

@@ -13,7 +13,9 @@ public final class Ending {
 
   public static void main(String[] args) throws MPIException {
     String how = args[0];
-    boolean culprit = !"0".equals(System.getenv("OMPI_COMM_WORLD_RANK"));
+    boolean culprit =
+        !"0".equals(System.getenv("OMPI_COMM_WORLD_RANK"))
+            && !"0".equals(System.getenv("PMI_RANK"));
     if (culprit && how.equals("exit-before-init")) {
       return;
     }

@@ -156,7 +156,7 @@ class EndingsIT {
     Launch.singleton(Ending.class, "exit", 4).run().assertStatus(4);
   }
 
-  private static long[] pids(Running job, int size) {
+  static long[] pids(Running job, int size) {
     List<String> lines = job.awaitLines(Ending.READY, size);
     return lines.stream().sorted().mapToLong(line -> Long.parseLong(line.split(" ")[2])).toArray();
   }

@@ -16,6 +16,7 @@ import org.jmca.spi.ptl.PtlModule;
 import org.jmca.support.launch.FolderHold;
 import org.jmca.support.launch.Hosts;
 import org.jmca.support.launch.Housemates;
+import org.jmca.support.launch.Shutdown;
 import org.jspecify.annotations.Nullable;
 
 /** The PMI-1 client. */
@@ -161,13 +162,9 @@ final class PmiModule implements PtlModule, AutoCloseable {
   /** Hydra takes an exit with status 0 for success, and srun lets the other ranks wait. */
   @Override
   public void abandon() {
-    for (Thread thread : Thread.getAllStackTraces().keySet()) {
-      if (thread.getName().matches("SIG[A-Z]+ handler")) {
-        abort(1, "was ended by " + thread.getName().replace(" handler", ""));
-        return;
-      }
-    }
-    abort(1, "exited without calling Finalize");
+    abort(
+        1,
+        Shutdown.signal().map("was ended by "::concat).orElse("exited without calling Finalize"));
   }
 
   @Override

@@ -20,6 +20,7 @@ import org.jmca.support.launch.Housemates;
 import org.jmca.support.launch.JobFolders;
 import org.jmca.support.launch.JobIdentity;
 import org.jmca.support.launch.JobIds;
+import org.jmca.support.launch.Shutdown;
 import org.jspecify.annotations.Nullable;
 
 /** The PMIx client. The connection is the library's, so a link holds only the job's name there. */
@@ -158,11 +159,14 @@ final class PmixModule implements PtlModule, AutoCloseable {
     }
   }
 
-  /** A PMIx server itself ends a job whose rank leaves early, and names that rank. */
+  /** Open MPI itself names a rank that leaves early, and ends the others with a signal. */
   @Override
   public void abandon() {
+    if (!environment.containsKey("OMPI_COMM_WORLD_RANK") && Shutdown.signal().isEmpty()) {
+      abort(1, "exited without calling Finalize");
+    }
     try {
-      JobFolders.remove(link().job().folder());
+      JobFolders.discard(link().job().folder());
     } catch (IOException _) {
       // The next job clears it away.
     }

@@ -56,9 +56,7 @@ public final class Housemates {
         "jmca: rank " + rank + " on " + Hosts.localName() + " " + report.stripTrailing());
     System.err.flush();
     try {
-      // One step, so that no later failure finds the folder without the first one's file.
-      JobFolders.remove(
-          Files.move(folder, folder.resolveSibling(folder.getFileName() + ".failed")));
+      JobFolders.discard(folder);
     } catch (IOException _) {
       // The next job clears it away.
     }

@@ -31,6 +31,7 @@ public final class JobFolders {
   public static final String CACHE = "cache";
 
   private static final String NO_JOB = "process.";
+  private static final String DISCARDED = NO_JOB + "discarded.";
   private static final String MARK = "held-by-";
   private static final Set<PosixFilePermission> OWNER_ONLY =
       PosixFilePermissions.fromString("rwx------");
@@ -97,9 +98,22 @@ public final class JobFolders {
 
   /** Takes this process's mark away, and the folder too unless a live process holds it. */
   static void leave(Path folder) throws IOException {
-    Files.deleteIfExists(ownMark(folder));
-    if (!isHeld(folder)) {
-      remove(folder);
+    Path own = ownMark(folder);
+    if (!list(folder, MARK).equals(List.of(own))) {
+      Files.deleteIfExists(own);
+      if (isHeld(folder)) {
+        return;
+      }
+    }
+    discard(folder);
+  }
+
+  /** Takes a job's folder away in one step. If this process is killed, the next job finishes. */
+  public static void discard(Path folder) throws IOException {
+    try {
+      remove(Files.move(folder, folder.resolveSibling(DISCARDED + JobIds.newId())));
+    } catch (NoSuchFileException _) {
+      // Another process was faster.
     }
   }
 
@@ -121,6 +135,9 @@ public final class JobFolders {
   }
 
   private static boolean isAbandoned(Path folder) throws IOException {
+    if (folder.getFileName().toString().startsWith(DISCARDED)) {
+      return true;
+    }
     boolean marked = !list(folder, MARK).isEmpty();
     long age = System.currentTimeMillis() - folder.toFile().lastModified();
     return (marked || age > UNMARKED_MILLIS) && !isHeld(folder);

@@ -1,0 +1,78 @@
+package org.jmca.itests.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import org.jmca.itests.harness.Distribution;
+import org.jmca.itests.harness.Launch;
+import org.jmca.itests.harness.Outcome;
+import org.jmca.itests.harness.Running;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Jobs under a real srun, in the cluster that {@code .ci/slurm} starts. */
+@Tag("soak")
+@Tag("slurm")
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class SlurmIT {
+  private Running cluster;
+  private Object[] intoCluster;
+
+  @BeforeAll
+  void startCluster() {
+    Launch script = Launch.command(Distribution.CHECKOUT.resolve(".ci/slurm"));
+    cluster = script.limit(Duration.ofMinutes(20)).start();
+    intoCluster = cluster.awaitLines("nsenter", 1).getFirst().split(" ");
+  }
+
+  @AfterAll
+  void stopCluster() {
+    try (Running stopping = cluster) {
+      stopping.await().assertStatus(0);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pmi2", "pmix"})
+  void tasksFormOneJob(String plugin) {
+    assertThat(srun(plugin, 3, Membership.class).run().assertClean().lines())
+        .containsExactlyInAnyOrder("0/3 app 0 word 42", "1/3 app 0 word 42", "2/3 app 0 word 42");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pmi2", "pmix"})
+  void anAbortEndsTheStepWithOneReport(String plugin) {
+    Outcome outcome = srun(plugin, 2, Ending.class, "abort", 7).clearedByNextJob().run();
+    assertThat(outcome.assertFailed("called abort with code 7").err()).containsOnlyOnce("jmca:");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pmi2", "pmix"})
+  void aRankThatSkipsFinalizeEndsTheStep(String plugin) {
+    srun(plugin, 2, Ending.class, "return").clearedByNextJob().run().assertFailed("rank 1 on ");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pmi2", "pmix"})
+  void aKilledRankEndsTheStep(String plugin) {
+    try (Running job = srun(plugin, 2, Ending.class, "wait").clearedByNextJob().start()) {
+      job.signal("KILL", EndingsIT.pids(job, 2)[1]);
+      job.await().assertFailed();
+    }
+  }
+
+  @Test
+  void withNoPluginTheErrorNamesTheFlag() {
+    srun("none", 2, Hello.class).clearedByNextJob().run().assertFailed("srun --mpi=pmi2");
+  }
+
+  private Launch srun(String plugin, int ranks, Class<?> main, Object... args) {
+    Launch srun = Launch.command(intoCluster).args("srun", "--quiet", "--mpi=" + plugin);
+    return ClusterLauncher.withRanks(srun.args("--kill-on-bad-exit"), ranks, main, args);
+  }
+}
