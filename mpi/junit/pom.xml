@@ -16,6 +16,9 @@
   <dependencies>
     <dependency><groupId>org.jmca</groupId><artifactId>jmca-api</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><scope>compile</scope></dependency>
+    <dependency><groupId>org.jmca</groupId><artifactId>mca-btl-self</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>org.jmca</groupId><artifactId>mca-btl-sm</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>org.jmca</groupId><artifactId>mca-btl-tcp</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-basic</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-han</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-inter</artifactId><version>${project.version}</version><scope>test</scope></dependency>

@@ -21,7 +21,12 @@ final class Seating {
     String[] hosts = test.hosts().length > 0 ? test.hosts() : new String[] {Hosts.localName()};
     List<Seat> seats = new ArrayList<>();
     for (int rank = 0; rank < size; rank++) {
-      seats.add(new Seat(hosts[rank % hosts.length], parameters(test.mca(), rank), 0));
+      Map<String, String> parameters = parameters(test.mca(), rank);
+      if (hosts.length > 1 && !parameters.containsKey("btl_tcp_if_exclude")) {
+        // Pretended hosts need no network.
+        parameters.putIfAbsent("btl_tcp_if_include", "127.0.0.0/8");
+      }
+      seats.add(new Seat(hosts[rank % hosts.length], parameters, 0));
     }
     return seats;
   }

@@ -17,6 +17,7 @@ import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.progress.ServiceThread;
 import org.jmca.runtime.progress.Sleepers;
 import org.jmca.runtime.route.Card;
+import org.jmca.runtime.route.HostWatch;
 import org.jmca.runtime.route.Launcher;
 import org.jmca.runtime.route.PeerRoute;
 import org.jmca.runtime.route.Peers;
@@ -74,6 +75,7 @@ public final class RankCore implements RankView {
     scope.onClose(this::stop);
     start();
     scope.own(service).start();
+    HostWatch.start(job, peers, router, progress);
   }
 
   public JobInfo job() {

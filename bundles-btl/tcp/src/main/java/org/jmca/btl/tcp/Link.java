@@ -126,6 +126,11 @@ final class Link implements BtlEndpoint {
     return moved;
   }
 
+  /** From now on a break counts, even if nothing was sent: it means that a host has gone. */
+  void watched() {
+    used = true;
+  }
+
   /** Whether nothing more can come. */
   boolean hasEnded() {
     return ending != null;

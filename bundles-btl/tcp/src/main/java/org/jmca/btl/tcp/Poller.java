@@ -52,6 +52,8 @@ final class Poller implements Progress.Source {
   /** On the event loop, under the lock. */
   void add(Link link, SocketChannel channel) throws IOException {
     if (stopped) {
+      link.attach(channel);
+      link.sayGoodbye();
       channel.close();
       return;
     }

@@ -103,6 +103,7 @@ final class Switchboard {
     }
     if (opening.hello().sentinel()) {
       loop.watch(channel, SelectionKey.OP_READ, () -> sentinelEnded(link, channel));
+      locked(link::watched);
       return;
     }
     if (log().isInfoEnabled()) {
@@ -165,18 +166,18 @@ final class Switchboard {
     Sockets.close(channel);
   }
 
-  private void afterGrace(Runnable locked) {
-    loop.after(
-        GRACE,
-        () -> {
-          rank.progress().lock();
-          try {
-            if (!poller.isStopped()) {
-              locked.run();
-            }
-          } finally {
-            rank.progress().unlock();
-          }
-        });
+  private void afterGrace(Runnable action) {
+    loop.after(GRACE, () -> locked(action));
+  }
+
+  private void locked(Runnable action) {
+    rank.progress().lock();
+    try {
+      if (!poller.isStopped()) {
+        action.run();
+      }
+    } finally {
+      rank.progress().unlock();
+    }
   }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 import org.jmca.base.Mca;
 import org.jmca.base.host.Container;
 import org.jmca.base.host.ParamSources;
+import org.jmca.junit.kit.SimulatedProgress;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +36,7 @@ final class SimulatedJob {
 
   SimulatedJob(int size, IntFunction<String> hostOfRank) {
     hosts = IntStream.range(0, size).mapToObj(hostOfRank).toList();
-    hosts.forEach(_ -> progresses.add(new SimulatedProgress(lock)));
+    hosts.forEach(_ -> progresses.add(new SimulatedProgress(lock, Duration.ofMillis(50))));
   }
 
   int size() {

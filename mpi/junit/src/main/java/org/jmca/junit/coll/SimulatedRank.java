@@ -3,6 +3,8 @@ package org.jmca.junit.coll;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.jmca.base.Mca;
+import org.jmca.junit.kit.PartOf;
+import org.jmca.junit.kit.SimulatedProgress;
 import org.jmca.runtime.coll.CollSelector;
 import org.jmca.runtime.coll.Collectives;
 import org.jmca.spi.Communicator;

@@ -1,4 +1,4 @@
-package org.jmca.junit.coll;
+package org.jmca.junit.kit;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -7,10 +7,10 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Lets an object stand in for a wide interface of which it has only some methods. */
-final class PartOf {
+public final class PartOf {
   private PartOf() {}
 
-  static <T> T as(Class<T> type, Object part) {
+  public static <T> T as(Class<T> type, Object part) {
     Map<String, Method> methods = new HashMap<>();
     for (Method method : part.getClass().getDeclaredMethods()) {
       method.setAccessible(true);

@@ -1,28 +1,32 @@
-package org.jmca.junit.coll;
+package org.jmca.junit.kit;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
 import org.jspecify.annotations.Nullable;
 
-/** The progress of a rank with one thread. All ranks of a job share the lock. */
-final class SimulatedProgress implements Progress {
+/** The progress of a rank with one thread. Ranks may share a lock. */
+public final class SimulatedProgress implements Progress {
   private static final long PATIENCE_SECONDS = 30;
 
   private final ReentrantLock lock;
+  private final Duration nap;
   private final List<Source> sources = new CopyOnWriteArrayList<>();
   private final Queue<Runnable> deferred = new ArrayDeque<>();
-  private volatile @Nullable Thread waiter;
+  private final Semaphore wakes = new Semaphore(0);
   private volatile @Nullable MpiError failure;
 
-  SimulatedProgress(ReentrantLock lock) {
+  /** A waiting rank that nobody wakes looks again after each {@code nap}. */
+  public SimulatedProgress(ReentrantLock lock, Duration nap) {
+    this.nap = nap;
     this.lock = lock;
   }
 
@@ -39,39 +43,59 @@ final class SimulatedProgress implements Progress {
     lock.unlock();
   }
 
-  boolean isHeld() {
+  /** Whether any source is being polled. */
+  public boolean hasSources() {
+    return !sources.isEmpty();
+  }
+
+  public boolean isHeld() {
     return lock.isHeldByCurrentThread();
   }
 
   @Override
   public void await(Condition condition) {
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
-    waiter = Thread.currentThread();
     while (!test(condition)) {
-      if (failure != null) {
-        throw failure;
+      checkAlive();
+      sources.forEach(Source::willSleep);
+      if (step() == 0 && !condition.isMet()) {
+        long nanos = Math.min(nap.toNanos(), deadline - System.nanoTime());
+        unlocked(() -> sleep(nanos));
       }
-      if (System.nanoTime() > deadline) {
+      if (System.nanoTime() - deadline >= 0) {
         throw new MpiError(ErrorClass.OTHER, "it hangs: no end after " + PATIENCE_SECONDS + " s");
       }
-      sources.forEach(Source::willSleep);
-      unlocked(() -> LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50)));
     }
   }
 
   @Override
   public boolean test(Condition condition) {
     for (int events = 1; events > 0 && !condition.isMet(); ) {
-      events = deferred.size();
-      for (Source source : sources) {
-        events += source.poll();
-      }
-      while (!deferred.isEmpty()) {
-        events++;
-        unlocked(deferred.remove());
-      }
+      events = step();
     }
     return condition.isMet();
+  }
+
+  private int step() {
+    int events = deferred.size();
+    for (Source source : sources) {
+      events += source.poll();
+    }
+    while (!deferred.isEmpty()) {
+      events++;
+      unlocked(deferred.remove());
+    }
+    return events;
+  }
+
+  private void sleep(long nanos) {
+    try {
+      if (wakes.tryAcquire(nanos, TimeUnit.NANOSECONDS)) {
+        wakes.drainPermits();
+      }
+    } catch (InterruptedException interrupted) {
+      throw new MpiError(ErrorClass.OTHER, "the test was interrupted", interrupted);
+    }
   }
 
   private void unlocked(Runnable action) {
@@ -85,6 +109,9 @@ final class SimulatedProgress implements Progress {
 
   @Override
   public void activate(Source source) {
+    if (!isHeld()) {
+      throw new IllegalStateException(source + " was activated without the rank's lock");
+    }
     if (sources.contains(source)) {
       throw new IllegalStateException(source + " is being polled already");
     }
@@ -103,7 +130,14 @@ final class SimulatedProgress implements Progress {
 
   @Override
   public void wake() {
-    LockSupport.unpark(waiter);
+    wakes.release();
+  }
+
+  /** Throws the rank's failure, if it has one. */
+  public void checkAlive() {
+    if (failure != null) {
+      throw failure;
+    }
   }
 
   @Override

@@ -1,0 +1,55 @@
+package org.jmca.junit.btl;
+
+import java.util.Queue;
+import java.util.SplittableRandom;
+import org.jmca.spi.btl.BtlEndpoint;
+import org.jmca.spi.btl.Route;
+
+/** Sends through one endpoint, and notes what the peer is to expect. */
+record Sender(
+    TransportRank rank,
+    int peer,
+    BtlEndpoint endpoint,
+    Queue<Fragment> inFlight,
+    SplittableRandom random) {
+
+  /** Short lengths are as likely as long ones. */
+  int anyLength() {
+    int longest = Math.max(endpoint.eagerLimit(), endpoint.maxSendSize());
+    int bits = Integer.SIZE - Integer.numberOfLeadingZeros(longest);
+    return random.nextInt((longest >> random.nextInt(bits)) + 1);
+  }
+
+  /** Polls and sleeps until there is room. */
+  void send(int length) {
+    boolean[] sent = {false};
+    rank.await(() -> sent[0] || (sent[0] = trySendLocked(length)));
+  }
+
+  boolean trySend(int length) {
+    return rank.locked(() -> trySendLocked(length));
+  }
+
+  boolean trySendLocked(int length) {
+    Fragment fragment = new Fragment(random.nextInt(Route.TAGS), length, random.nextLong());
+    if (!fill(fragment)) {
+      return false;
+    }
+    inFlight.add(fragment);
+    endpoint.commit();
+    return true;
+  }
+
+  void claimAndAbandon(int length) {
+    rank.locked(() -> fill(new Fragment(random.nextInt(Route.TAGS), length, random.nextLong())));
+  }
+
+  private boolean fill(Fragment fragment) {
+    long offset = endpoint.claim(fragment.tag(), fragment.length());
+    if (offset == BtlEndpoint.FULL) {
+      return false;
+    }
+    fragment.writeTo(endpoint.buffer(), offset);
+    return true;
+  }
+}

@@ -1,0 +1,270 @@
+package org.jmca.junit.btl;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.jmca.base.Components;
+import org.jmca.base.Mca;
+import org.jmca.base.Selection;
+import org.jmca.junit.kit.PartOf;
+import org.jmca.junit.kit.SimulatedProgress;
+import org.jmca.spi.Doorbell;
+import org.jmca.spi.Peer;
+import org.jmca.spi.PeerId;
+import org.jmca.spi.Progress;
+import org.jmca.spi.RankContext;
+import org.jmca.spi.RankView;
+import org.jmca.spi.btl.BtlComponent;
+import org.jmca.spi.btl.BtlModule;
+import org.jmca.spi.btl.Route;
+
+/** One rank: the real btl framework, with a checker where the pml would be. */
+final class TransportRank implements AutoCloseable {
+  private final TransportJob job;
+  private final int index;
+  private final Path folder;
+  private final Mca mca;
+  private final SimulatedProgress progress;
+  private final List<Route> routes = new ArrayList<>();
+  private final List<Generation> generations = new ArrayList<>();
+  private final SplittableRandom random;
+  private volatile IntConsumer onArrival = _ -> {};
+  private volatile long received;
+  private int running;
+
+  TransportRank(TransportJob job, int index, Path folder, Mca mca) {
+    this.job = job;
+    this.index = index;
+    this.folder = folder;
+    this.mca = mca;
+    this.progress = job.progresses.get(index);
+    this.random = new SplittableRandom(job.seed * job.hosts.size() + index);
+    for (int other = 0; other < job.hosts.size(); other++) {
+      String host = job.hosts.get(other);
+      boolean near = host.equals(job.hosts.get(index));
+      Peer peer =
+          new Peer(other, new PeerId(job.id, other), new PeerId(job.id, index), near, () -> host);
+      routes.add(PartOf.as(Route.class, new Checker(peer)));
+    }
+  }
+
+  int index() {
+    return index;
+  }
+
+  int size() {
+    return routes.size();
+  }
+
+  long received() {
+    return received;
+  }
+
+  boolean isReachedBy(int sender) {
+    return job.reached.contains(new TransportJob.Way(sender, index));
+  }
+
+  /** The listener gets the sender's rank, while the fragment is still being delivered. */
+  void onArrival(IntConsumer listener) {
+    onArrival = listener;
+  }
+
+  /** All ranks open and start one more module. */
+  Generation open() {
+    Components<BtlComponent> btls = mca.open(BtlComponent.FRAMEWORK);
+    RankView view = PartOf.as(RankView.class, new View());
+    Generation generation =
+        new Generation(
+            btls.selectAll("the contract", (btl, base) -> btl.query(new RankContext(base, view))));
+    generations.add(generation);
+    meet();
+    return generation;
+  }
+
+  void await(Progress.Condition condition) {
+    locked(
+        () -> {
+          progress.await(condition);
+          progress.checkAlive();
+          return true;
+        });
+  }
+
+  boolean locked(BooleanSupplier action) {
+    progress.lock();
+    try {
+      return action.getAsBoolean();
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  /** Polls until every rank has come here. */
+  void meet() {
+    int phase = job.meetings.arrive();
+    job.progresses.forEach(Progress::wake);
+    await(() -> job.meetings.getPhase() != phase);
+  }
+
+  void meetWithoutPolling() {
+    job.meetings.arriveAndAwaitAdvance();
+    progress.checkAlive();
+  }
+
+  /** Returns when all that any rank had sent before calling it has arrived. */
+  void settle() {
+    meet();
+    await(() -> IntStream.range(0, size()).allMatch(from -> job.inFlight(from, index).isEmpty()));
+    meet();
+  }
+
+  void finish() {
+    generations.forEach(Generation::close);
+    assertFalse(progress.hasSources(), "it is still polled after stop");
+    progress.checkAlive();
+  }
+
+  @Override
+  public void close() {
+    mca.close();
+  }
+
+  /** One module of this rank. */
+  final class Generation {
+    private final int number = generations.size();
+    private final Selection<BtlModule> selection;
+    private final BtlModule module;
+    private boolean closed;
+
+    private Generation(Selection<BtlModule> selection) {
+      this.selection = selection;
+      this.module = selection.module();
+      job.addresses.put(new TransportJob.Place(index, number), module.address());
+      locked(
+          () -> {
+            running++;
+            module.start();
+            return true;
+          });
+    }
+
+    /** A sender to each rank that the module reaches. */
+    List<Sender> connectAll() throws IOException {
+      List<Sender> senders = new ArrayList<>();
+      for (int to = 0; to < size(); to++) {
+        Peer peer = routes.get(to).peer();
+        byte[] address =
+            Objects.requireNonNull(job.addresses.get(new TransportJob.Place(to, number)));
+        if (module.reaches(peer, address)) {
+          job.reached.add(new TransportJob.Way(index, to));
+          senders.add(
+              new Sender(
+                  TransportRank.this,
+                  to,
+                  module.connect(peer, address),
+                  job.inFlight(index, to),
+                  random.split()));
+        }
+      }
+      return senders;
+    }
+
+    void close() {
+      if (!closed) {
+        closed = true;
+        locked(
+            () -> {
+              module.stop();
+              running--;
+              return true;
+            });
+        selection.close();
+      }
+    }
+  }
+
+  /** What transports use of a {@link Route}. */
+  final class Checker {
+    private final Peer peer;
+    private long count;
+
+    private Checker(Peer peer) {
+      this.peer = peer;
+    }
+
+    Peer peer() {
+      return peer;
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Only the holder of the lock writes it.
+    void deliver(int tag, MemorySegment data, long offset, int length) {
+      String which = "fragment " + count++ + " from " + peer;
+      try {
+        assertTrue(progress.isHeld(), () -> which + " was delivered without the lock");
+        assertTrue(running > 0, () -> which + " was delivered after stop");
+        Fragment expected = job.inFlight(peer.index(), index).poll();
+        if (expected == null) {
+          throw new AssertionError(which + " was never committed");
+        }
+        // First, because what the listener sends must leave these bytes alone.
+        onArrival.accept(peer.index());
+        expected.assertIs(which, tag, data.asSlice(offset, length));
+        received++;
+      } catch (AssertionError broken) {
+        // This may be a thread of the module's.
+        job.fail(index, broken);
+      }
+    }
+  }
+
+  /** What transports use of a {@link RankView}. */
+  final class View {
+    Peer self() {
+      return peer(index);
+    }
+
+    int worldSize() {
+      return size();
+    }
+
+    int localSize() {
+      return Collections.frequency(job.hosts, job.hosts.get(index));
+    }
+
+    Path jobFolder() {
+      return folder;
+    }
+
+    byte[] secret(PeerId peer) {
+      return job.secret.getBytes(UTF_8);
+    }
+
+    Progress progress() {
+      return progress;
+    }
+
+    Peer peer(int other) {
+      return routes.get(other).peer();
+    }
+
+    Route route(Object indexOrId) {
+      return routes.get(indexOrId instanceof PeerId id ? id.rank() : (Integer) indexOrId);
+    }
+
+    Doorbell doorbell(int other) {
+      return job.progresses.get(other)::wake;
+    }
+  }
+}

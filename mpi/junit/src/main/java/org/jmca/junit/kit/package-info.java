@@ -1,0 +1,2 @@
+/** What the contract test kits share. */
+package org.jmca.junit.kit;
