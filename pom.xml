@@ -15,6 +15,7 @@
     <module>bundles-coll</module>
     <module>bundles-ptl</module>
     <module>components</module>
+    <module>bom</module>
     <module>cli</module>
     <module>assembly</module>
     <module>itests</module>
@@ -29,6 +30,8 @@
     <bundle.name>${project.groupId}.${project.artifactId}</bundle.name>
     <test.jvm.flags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC</test.jvm.flags>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:ReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:MustBeClosedChecker:OFF</errorprone.flags>
+    <!-- Only the modules that export packages have an API to document. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -110,6 +113,14 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
         </plugin>
@@ -183,6 +194,46 @@
               <execution>
                 <goals>
                   <goal>select-jdk-toolchain</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Adds the jars of sources and Javadoc, which an everyday build has no time for. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <doclint>none</doclint>
+              <quiet>true</quiet>
+              <excludePackageNames>org.jmca.api:org.jmca.base.catalog:org.jmca.base.param:org.jmca.base.rank</excludePackageNames>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

@@ -10,6 +10,10 @@
   <packaging>pom</packaging>
   <description>The distribution, as the folder target/jmca and as a tar.gz.</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <!-- The bundles that components/pom.xml lists go to components/, and all else to lib/. -->
   <dependencies>
     <dependency><groupId>org.jmca</groupId><artifactId>jmca-components</artifactId><version>${project.version}</version></dependency>

@@ -56,6 +56,7 @@
               <target>
                 <property name="nested" location="${project.build.outputDirectory}/META-INF/jmca"/>
                 <delete dir="${nested}"/>
+                <mkdir dir="${nested}"/>
                 <copy todir="${nested}">
                   <path refid="maven.runtime.classpath"/>
                   <chainedmapper>

@@ -11,6 +11,7 @@
 
   <properties>
     <bundle.name>org.jmca.base</bundle.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
   </properties>
 
   <dependencies>

@@ -17,4 +17,8 @@
     <module>api</module>
     <module>junit</module>
   </modules>
+
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
 </project>
