@@ -16,6 +16,7 @@
     <module>inter</module>
     <module>tuned</module>
     <module>han</module>
+    <module>sm</module>
   </modules>
 
   <dependencies>

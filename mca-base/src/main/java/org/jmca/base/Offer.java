@@ -10,7 +10,10 @@ public sealed interface Offer<M> {
     return new Made<>(module, OptionalInt.empty());
   }
 
-  /** A module, at a priority worked out for this query. A negative one is out. */
+  /**
+   * A module, at a priority worked out for this query. A negative one is out. A priority that the
+   * user has set takes its place.
+   */
   static <M> Offer<M> of(M module, int priority) {
     return new Made<>(module, OptionalInt.of(priority));
   }

@@ -42,7 +42,8 @@ final class Answer<M> implements Selected<M> {
     answer.priority = live.priority() == null ? 0 : live.priority().get();
     if (answer.priority >= 0) {
       try {
-        answer.accept(query.ask(live.component(), context));
+        boolean usersChoice = live.priority() != null && !live.priority().isDefault();
+        answer.accept(query.ask(live.component(), context), usersChoice);
       } catch (Throwable e) {
         answer.fail(e);
       }
@@ -53,9 +54,9 @@ final class Answer<M> implements Selected<M> {
     return answer;
   }
 
-  private void accept(Offer<M> offer) {
+  private void accept(Offer<M> offer, boolean keepPriority) {
     if (offer instanceof Offer.Made<M> made) {
-      priority = made.priority().orElse(priority);
+      priority = keepPriority ? priority : made.priority().orElse(priority);
       adopt(made.module());
     } else if (offer instanceof Offer.Wrapper<M> wrapping) {
       wrap = wrapping.wrap();

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** The well-known algorithms, chosen by the sizes of the communicator and the message. */
 @McaComponent(framework = "coll", name = "tuned", priority = 30)
 public final class TunedComponent implements CollComponent {
+  // Above coll/sm, which would otherwise take the calls that the user has chosen algorithms for.
+  private static final int PRIORITY_WHEN_DYNAMIC = 33;
+
   private static final Param<Boolean> DYNAMIC =
       Param.bool("use_dynamic_rules", false, "Whether forced algorithms and the rules file apply.")
           .level(5)
@@ -76,7 +79,8 @@ public final class TunedComponent implements CollComponent {
       current = RulesFile.read(context.get(RULES_FILE));
       rules = current;
     }
-    return Offer.of(new TunedModule(comm, forced(context), current.forSize(comm.size()), uses));
+    CollModule module = new TunedModule(comm, forced(context), current.forSize(comm.size()), uses);
+    return Offer.of(module, PRIORITY_WHEN_DYNAMIC);
   }
 
   private Map<Menu, Choice> forced(Context context) {

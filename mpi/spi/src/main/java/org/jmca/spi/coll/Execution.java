@@ -74,7 +74,7 @@ public final class Execution implements Progress.Condition {
     for (; next < schedule.length; next++) {
       Step step = schedule.steps[next];
       if (step.kind == Step.AWAIT || step.kind == Step.TASK) {
-        if (!(step.kind == Step.AWAIT ? settle() : poll(step))) {
+        if (!(step.kind == Step.AWAIT ? settle() : poll(step) && step.task == null)) {
           return State.WAITING;
         }
       } else if (step.kind == Step.REDUCE && op.isUserCode() && error == null) {
@@ -110,6 +110,12 @@ public final class Execution implements Progress.Condition {
     return transfers.pending();
   }
 
+  /** The rank that a module's own task waits for, or -1 if no task does. */
+  public int awaitedRank() {
+    Schedule.Task task = next < schedule.length ? schedule.steps[next].task : null;
+    return task == null ? -1 : task.awaitedRank();
+  }
+
   /** The scratch memory that the planned call uses. */
   public long scratchBytes() {
     return schedule.scratchBytes();
@@ -136,10 +142,13 @@ public final class Execution implements Progress.Condition {
     return true;
   }
 
+  /** Returns whether the task has finished a stage. After its last, the step has no task. */
   private boolean poll(Step step) {
+    Schedule.Task task = step.task;
     try {
-      if (step.task != null && step.task.poll()) {
-        step.task = null;
+      if (task != null && task.poll()) {
+        step.task = task.repeats() ? task : null;
+        return true;
       }
     } catch (RuntimeException | LinkageError failure) {
       spoil(ErrorClass.INTERN, "a module", failure);

@@ -18,6 +18,16 @@ public final class Schedule {
      * step runs.
      */
     boolean poll();
+
+    /** After {@link #poll} has said yes: whether that was only one stage, and more are to come. */
+    default boolean repeats() {
+      return false;
+    }
+
+    /** A rank of the communicator that it waits for, or -1 if it cannot tell. */
+    default int awaitedRank() {
+      return -1;
+    }
   }
 
   private final Scratch scratch = new Scratch();

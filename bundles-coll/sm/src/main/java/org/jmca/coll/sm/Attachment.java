@@ -1,0 +1,148 @@
+package org.jmca.coll.sm;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jmca.spi.Communicator;
+import org.jmca.spi.Doorbell;
+import org.jmca.spi.RankView;
+import org.jmca.spi.coll.Data;
+import org.jmca.spi.coll.Schedule;
+import org.jmca.spi.datatype.TypeMap;
+import org.jmca.support.SharedFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gets a communicator its {@link Board}: rank 0 makes the memory and sends its address, the others
+ * answer whether they could map it, and rank 0 tells them whether all could.
+ */
+final class Attachment implements AutoCloseable {
+  private static final int LONGEST_ADDRESS = 4096;
+
+  private final RankView rank;
+  private final Communicator comm;
+  private final Path directory;
+  private final int lanes;
+  private final Semaphore allowance;
+
+  private boolean charged;
+  private @Nullable SharedFile file;
+  private @Nullable Arena arena;
+  private @Nullable MemorySegment memory;
+
+  /** Making a board takes one permit of the {@code allowance} for as long as it lives. */
+  Attachment(RankView rank, Communicator comm, Path directory, int lanes, Semaphore allowance) {
+    this.rank = rank;
+    this.comm = comm;
+    this.directory = directory;
+    this.lanes = lanes;
+    this.allowance = allowance;
+  }
+
+  /** Appends the agreement. Its last step gives every member the board, or every member null. */
+  void plan(Schedule schedule, Consumer<@Nullable Board> outcome) {
+    byte[] address = new byte[LONGEST_ADDRESS];
+    byte[] mapped = new byte[comm.size()];
+    Data addressData = schedule.data(address, 0, address.length, TypeMap.BYTE);
+    Data verdicts = schedule.data(mapped, 0, mapped.length, TypeMap.BYTE);
+    if (comm.rank() == 0) {
+      then(schedule, () -> mapped[0] = create(address));
+      for (int member = 1; member < comm.size(); member++) {
+        schedule.send(member, addressData);
+        schedule.receive(member, verdicts.slice(member, member + 1));
+      }
+      schedule.await();
+      for (int member = 1; member < comm.size(); member++) {
+        schedule.send(member, verdicts);
+      }
+    } else {
+      schedule.receiveAndAwait(0, addressData);
+      then(schedule, () -> mapped[comm.rank()] = attach(address));
+      schedule.sendAndAwait(0, verdicts.slice(comm.rank(), comm.rank() + 1));
+      schedule.receive(0, verdicts);
+    }
+    schedule.await();
+    then(schedule, () -> outcome.accept(conclude(mapped)));
+  }
+
+  @Override
+  public void close() {
+    closeFile();
+    if (arena != null) {
+      arena.close();
+      arena = null;
+    }
+    if (charged) {
+      allowance.release();
+      charged = false;
+    }
+  }
+
+  private byte create(byte[] address) {
+    charged = allowance.tryAcquire();
+    if (!charged) {
+      return 0;
+    }
+    try {
+      file = SharedFile.create(directory, rank.jobFolder());
+      arena = Arena.ofShared();
+      memory = SharedFile.allocate(file.address(), 0, Board.bytesFor(comm.size(), lanes), arena);
+      byte[] text = Arrays.copyOf(file.address().getBytes(UTF_8), address.length - 1);
+      System.arraycopy(text, 0, address, 0, text.length);
+      return 1;
+    } catch (IOException noRoom) {
+      return 0;
+    }
+  }
+
+  private byte attach(byte[] address) {
+    if (address[0] == 0) {
+      return 0;
+    }
+    try {
+      arena = Arena.ofShared();
+      String text = new String(address, UTF_8).trim();
+      memory = SharedFile.attach(text, 0, Board.bytesFor(comm.size(), lanes), arena);
+      return 1;
+    } catch (IOException unreachable) {
+      return 0;
+    }
+  }
+
+  private @Nullable Board conclude(byte[] mapped) {
+    if (memory == null || IntStream.range(0, mapped.length).anyMatch(i -> mapped[i] == 0)) {
+      close();
+      return null;
+    }
+    closeFile();
+    Doorbell[] bells =
+        IntStream.range(0, comm.size())
+            .filter(member -> member != comm.rank())
+            .mapToObj(member -> rank.doorbell(comm.local().peer(member)))
+            .toArray(Doorbell[]::new);
+    return new Board(memory, comm.rank(), lanes, bells);
+  }
+
+  private void closeFile() {
+    try (SharedFile _ = file) {
+      file = null;
+    } catch (IOException lost) {
+      // The mappings do not need it, and the job's folder takes a named file along when it goes.
+    }
+  }
+
+  private static void then(Schedule schedule, Runnable step) {
+    schedule.run(
+        () -> {
+          step.run();
+          return true;
+        });
+  }
+}

@@ -1,0 +1,141 @@
+package org.jmca.coll.sm;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import org.jmca.spi.Doorbell;
+import org.jmca.spi.coll.Collective;
+
+/**
+ * One member's view of a communicator's shared memory. Members go through the same numbered rounds,
+ * and each has a ring of lanes that it alone writes, one for each round in turn.
+ *
+ * <pre>
+ * heads   for each member and lane:  | round 8 | label 8 | up to 112 bytes |
+ * bodies  for each member and lane:  | up to 32 KiB                        |
+ * </pre>
+ *
+ * <p>A member publishes every round, with or without data, by releasing its number. That also says
+ * that it has finished reading all earlier rounds, which is what frees a lane.
+ */
+final class Board {
+  static final int PIECE = 32 * 1024;
+
+  private static final VarHandle WORD = JAVA_LONG.varHandle().withInvokeExactBehavior();
+  private static final int HEAD = 128;
+  private static final int LABEL = 8;
+  private static final int INLINE = 16;
+  private static final int LENGTH_BITS = 44;
+  private static final int FUNCTION_BITS = 5;
+
+  final MemorySegment memory;
+  final int rank;
+  final int size;
+  private final int lanes;
+  private final Doorbell[] bells;
+
+  private long round = 1;
+  // A round that every member is known to have published.
+  private long reachedByAll;
+  // Members below this have published the current round.
+  private int arrived;
+  private int awaited;
+
+  /** {@code lanes} is a power of two, and {@code bells} are the other members'. */
+  Board(MemorySegment memory, int rank, int lanes, Doorbell[] bells) {
+    this.memory = memory;
+    this.rank = rank;
+    this.size = bells.length + 1;
+    this.lanes = lanes;
+    this.bells = bells;
+  }
+
+  static long bytesFor(int size, int lanes) {
+    return (long) size * lanes * (HEAD + PIECE);
+  }
+
+  /** Where a member's data of this round lies, if it has that many bytes. */
+  long data(int member, long bytes) {
+    return bytes <= HEAD - INLINE
+        ? head(member, round) + INLINE
+        : (long) size * lanes * HEAD + lane(member, round) * PIECE;
+  }
+
+  /** Whether everybody has finished reading what this round's lane holds. */
+  boolean mayWrite() {
+    long needed = round - lanes + 1;
+    // Asking for more than is needed saves a look at the others' lines in the next rounds.
+    return reachedByAll >= needed || haveReached(round - lanes / 2) || haveReached(needed);
+  }
+
+  /** Says which call this round's data belongs to. */
+  void label(Collective function, long callBytes) {
+    WORD.set(memory, head(rank, round) + LABEL, stamp(function) << LENGTH_BITS | callBytes);
+  }
+
+  /** The bytes of a member's call, or -1 if it has no data for this function and round. */
+  long callBytes(int member, Collective function) {
+    long label = (long) WORD.get(memory, head(member, round) + LABEL);
+    long difference = (label ^ stamp(function) << LENGTH_BITS) >>> LENGTH_BITS;
+    return difference == 0 ? label & ((1L << LENGTH_BITS) - 1) : -1;
+  }
+
+  void publish() {
+    WORD.setRelease(memory, head(rank, round), round);
+    for (Doorbell bell : bells) {
+      bell.ring();
+    }
+  }
+
+  boolean hasArrived(int member) {
+    return hasReached(member, round);
+  }
+
+  boolean haveAllArrived() {
+    for (; arrived < size; arrived++) {
+      if (arrived != rank && !hasArrived(arrived)) {
+        return false;
+      }
+    }
+    reachedByAll = round;
+    return true;
+  }
+
+  void nextRound() {
+    round++;
+    arrived = 0;
+  }
+
+  /** The member that was last found to be behind. */
+  int awaited() {
+    return awaited;
+  }
+
+  private boolean haveReached(long wanted) {
+    for (int member = 0; member < size; member++) {
+      if (member != rank && !hasReached(member, wanted)) {
+        return false;
+      }
+    }
+    reachedByAll = wanted;
+    return true;
+  }
+
+  private boolean hasReached(int member, long wanted) {
+    awaited = member;
+    return (long) WORD.getAcquire(memory, head(member, wanted)) >= wanted;
+  }
+
+  private long stamp(Collective function) {
+    return round << FUNCTION_BITS | function.ordinal();
+  }
+
+  private long head(int member, long ofRound) {
+    return lane(member, ofRound) * HEAD;
+  }
+
+  private long lane(int member, long ofRound) {
+    return (long) member * lanes + (ofRound & (lanes - 1));
+  }
+}

@@ -1,0 +1,87 @@
+package org.jmca.coll.sm;
+
+import org.jmca.spi.coll.Call;
+import org.jmca.spi.coll.Collective;
+import org.jmca.spi.coll.Schedule;
+import org.jmca.spi.datatype.Memory;
+
+/**
+ * Cuts each piece into one part per member, which that member reduces. A lane carries the writer's
+ * values for the others' parts and, in the place of its own part, its result of the round before.
+ */
+final class LongAllReduce extends Reduction {
+  private static final int LINE = 64;
+
+  private final int part;
+  private final int piece;
+
+  LongAllReduce(Board board) {
+    super(board, Collective.ALLREDUCE);
+    part = (Board.PIECE / board.size) & -LINE;
+    piece = part * board.size;
+  }
+
+  void plan(Call call, Schedule schedule) {
+    begin(call, schedule, true);
+    reserveSpare(schedule, part);
+  }
+
+  @Override
+  boolean writes() {
+    return true;
+  }
+
+  @Override
+  boolean reads() {
+    return true;
+  }
+
+  @Override
+  void write() {
+    board.label(function, total);
+    for (int owner = 0; owner < board.size; owner++) {
+      long inLane = (long) owner * part;
+      if (owner != board.rank && partAt(done + inLane) > 0) {
+        offer(done + inLane, inLane, partAt(done + inLane));
+      }
+    }
+    long inLane = (long) board.rank * part;
+    long before = done - piece + inLane;
+    if (done > 0 && partAt(before) > 0) {
+      long at = board.data(board.rank, total) + inLane;
+      Memory.toSegment(output.base(), output.offset() + before, board.memory, at, partAt(before));
+    }
+  }
+
+  @Override
+  void read() {
+    if (done == 0 && !allAgree()) {
+      return;
+    }
+    for (int owner = 0; owner < board.size; owner++) {
+      long inLane = (long) owner * part;
+      long position = owner == board.rank ? done + inLane : done - piece + inLane;
+      long bytes = position < 0 ? 0 : partAt(position);
+      if (bytes > 0 && owner == board.rank) {
+        foldWithOwn(inLane, position, bytes);
+      } else if (bytes > 0) {
+        long at = board.data(owner, total) + inLane;
+        Memory.fromSegment(board.memory, at, output.base(), output.offset() + position, bytes);
+      }
+    }
+  }
+
+  @Override
+  void advance() {
+    done += piece;
+  }
+
+  @Override
+  public boolean repeats() {
+    return done - piece < total;
+  }
+
+  private long partAt(long position) {
+    return Math.clamp(total - position, 0, part);
+  }
+}

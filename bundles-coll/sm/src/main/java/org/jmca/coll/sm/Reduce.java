@@ -1,0 +1,59 @@
+package org.jmca.coll.sm;
+
+import org.jmca.spi.coll.Call;
+import org.jmca.spi.coll.Collective;
+import org.jmca.spi.coll.Schedule;
+
+/** The others write a piece in each round, and may run ahead. The root reduces them all. */
+final class Reduce extends Reduction {
+  private boolean isRoot;
+
+  Reduce(Board board) {
+    super(board, Collective.REDUCE);
+  }
+
+  void plan(Call call, Schedule schedule) {
+    isRoot = call.isRoot();
+    begin(call, schedule, isRoot);
+    if (isRoot) {
+      reserveSpare(schedule, piece());
+    }
+  }
+
+  @Override
+  boolean writes() {
+    return !isRoot;
+  }
+
+  @Override
+  boolean reads() {
+    return isRoot;
+  }
+
+  @Override
+  void write() {
+    board.label(function, total);
+    offer(done, 0, piece());
+  }
+
+  @Override
+  void read() {
+    if (isRoot && allAgree()) {
+      foldWithOwn(0, done, piece());
+    }
+  }
+
+  @Override
+  void advance() {
+    done += Board.PIECE;
+  }
+
+  @Override
+  public boolean repeats() {
+    return done < total;
+  }
+
+  private long piece() {
+    return Math.min(total - done, Board.PIECE);
+  }
+}

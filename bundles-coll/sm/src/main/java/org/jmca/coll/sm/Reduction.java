@@ -1,0 +1,117 @@
+package org.jmca.coll.sm;
+
+import org.jmca.spi.coll.Call;
+import org.jmca.spi.coll.Collective;
+import org.jmca.spi.coll.Data;
+import org.jmca.spi.coll.Schedule;
+import org.jmca.spi.datatype.Memory;
+import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.op.Predefined;
+
+/**
+ * What the reductions share. Each combines the members' values from the last rank down to the
+ * first, as {@link InOrder} does, so that all of them give the same bits.
+ */
+@SuppressWarnings("NullAway.Init") // begin sets the operands
+abstract class Reduction extends Rounds {
+  Data input;
+  Data output;
+  long total;
+  long done;
+  private Predefined op = Predefined.SUM;
+  private TypeMap type = TypeMap.BYTE;
+  private Data spare;
+
+  Reduction(Board board, Collective function) {
+    super(board, function);
+  }
+
+  final void begin(Call call, Schedule schedule, boolean hasOutput) {
+    input = schedule.input();
+    output = hasOutput ? schedule.output() : input;
+    op = (Predefined) call.op();
+    type = input.type();
+    total = input.bytes();
+    done = 0;
+    schedule.run(this);
+  }
+
+  /** Provides for {@link #foldWithOwn} of pieces of up to so many bytes. */
+  final void reserveSpare(Schedule schedule, long bytes) {
+    if (input.isAt(output) && !isAmongLastTwo()) {
+      spare = schedule.scratch(bytes / type.size(), type);
+    }
+  }
+
+  @Override
+  final boolean mayRead() {
+    return !reads() || board.haveAllArrived();
+  }
+
+  abstract boolean reads();
+
+  /** Whether the others are in the same call. If not, this round is the last. */
+  final boolean allAgree() {
+    for (int member = 0; member < board.size; member++) {
+      long theirs = member == board.rank ? total : board.callBytes(member, function);
+      if (theirs != total) {
+        disagree(member, theirs, total);
+        total = -1;
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Reduces the whole of every member's data, this one's too, into the output. */
+  final void foldAll() {
+    int last = board.size - 1;
+    Memory.fromSegment(
+        board.memory, board.data(last, total), output.base(), output.offset(), total);
+    long count = input.count();
+    for (int member = last - 1; member >= 0; member--) {
+      op.apply(
+          board.memory, board.data(member, total), output.base(), output.offset(), count, type);
+    }
+  }
+
+  /**
+   * Reduces the bytes at {@code inLane} of the others' data, with this member's own input at {@code
+   * position}, into the output there.
+   */
+  final void foldWithOwn(long inLane, long position, long bytes) {
+    Object own = input.base();
+    long ownAt = input.offset() + position;
+    long at = output.offset() + position;
+    int last = board.size - 1;
+    // The first two operands commute, which spares a copy of our own.
+    int first = board.rank == last ? last - 1 : last;
+    if (input.isAt(output) && isAmongLastTwo()) {
+      first = board.rank;
+    } else {
+      if (input.isAt(output)) {
+        Memory.copy(own, ownAt, spare.base(), spare.offset(), bytes);
+        own = spare.base();
+        ownAt = spare.offset();
+      }
+      Memory.fromSegment(board.memory, board.data(first, total) + inLane, output.base(), at, bytes);
+    }
+    long count = bytes / type.size();
+    for (int member = last; member >= 0; member--) {
+      if (member == board.rank && member != first) {
+        op.apply(own, ownAt, output.base(), at, count, type);
+      } else if (member != first) {
+        op.apply(board.memory, board.data(member, total) + inLane, output.base(), at, count, type);
+      }
+    }
+  }
+
+  final void offer(long position, long inLane, long bytes) {
+    long at = board.data(board.rank, total) + inLane;
+    Memory.toSegment(input.base(), input.offset() + position, board.memory, at, bytes);
+  }
+
+  private boolean isAmongLastTwo() {
+    return board.rank >= board.size - 2;
+  }
+}

@@ -1,0 +1,42 @@
+package org.jmca.coll.sm;
+
+import org.jmca.spi.coll.Call;
+import org.jmca.spi.coll.Collective;
+import org.jmca.spi.coll.Schedule;
+
+/** One round: every member writes all of its data, and reduces everybody's. */
+final class ShortAllReduce extends Reduction {
+  ShortAllReduce(Board board) {
+    super(board, Collective.ALLREDUCE);
+  }
+
+  void plan(Call call, Schedule schedule) {
+    begin(call, schedule, true);
+  }
+
+  @Override
+  boolean writes() {
+    return true;
+  }
+
+  @Override
+  boolean reads() {
+    return true;
+  }
+
+  @Override
+  void write() {
+    board.label(function, total);
+    offer(0, 0, total);
+  }
+
+  @Override
+  void read() {
+    if (allAgree()) {
+      foldAll();
+    }
+  }
+
+  @Override
+  void advance() {}
+}

@@ -1,0 +1,118 @@
+package org.jmca.coll.sm;
+
+import org.jmca.base.Counter;
+import org.jmca.spi.coll.Call;
+import org.jmca.spi.coll.CollModule;
+import org.jmca.spi.coll.Collective;
+import org.jmca.spi.coll.Planner;
+import org.jmca.spi.coll.Schedule;
+import org.jmca.spi.op.Predefined;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves blocking calls alone: members make those one at a time and in one order, so they can share
+ * one sequence of rounds.
+ */
+final class SmModule implements CollModule {
+  // Up to here, reading everybody's whole data beats a second round.
+  private static final long SHORT_BYTES_OF_ALL = 8 * 1024;
+  // Beyond these, a root that reduces alone, and the parts of one piece, lose to a tree.
+  private static final int MOST_FOR_LONG_REDUCE = 4;
+  private static final int MOST_FOR_LONG_ALLREDUCE = 16;
+
+  private record Algorithms(
+      Barrier barrier,
+      Bcast bcast,
+      Reduce reduce,
+      ShortAllReduce shortAllReduce,
+      LongAllReduce longAllReduce) {}
+
+  private final Attachment attachment;
+  private final Counter served;
+  private long callsLeft;
+  private boolean attempted;
+  private @Nullable Algorithms algorithms;
+
+  SmModule(Attachment attachment, int callsBeforeUse, Counter served) {
+    this.attachment = attachment;
+    this.callsLeft = callsBeforeUse;
+    this.served = served;
+  }
+
+  @Override
+  public boolean provides(Collective collective) {
+    return switch (collective) {
+      case BARRIER, BCAST, REDUCE, ALLREDUCE -> true;
+      default -> false;
+    };
+  }
+
+  @Override
+  public void plan(Call call, Schedule schedule, Planner next) {
+    Algorithms ready = algorithms;
+    if (call.form() != Call.Form.BLOCKING || !suits(call)) {
+      next.plan(call, schedule);
+    } else if (ready != null) {
+      served.increment();
+      planOnBoard(ready, call, schedule);
+    } else if (attempted) {
+      next.plan(call, schedule);
+    } else {
+      planWithoutBoard(call, schedule, next);
+    }
+  }
+
+  private static void planOnBoard(Algorithms ready, Call call, Schedule schedule) {
+    Collective function = call.collective();
+    if (function == Collective.BARRIER) {
+      schedule.run(ready.barrier());
+    } else if (function == Collective.BCAST) {
+      ready.bcast().plan(schedule, call.root());
+    } else if (function == Collective.REDUCE) {
+      ready.reduce().plan(call, schedule);
+    } else if (isShort(call)) {
+      ready.shortAllReduce().plan(call, schedule);
+    } else {
+      ready.longAllReduce().plan(call, schedule);
+    }
+  }
+
+  private void planWithoutBoard(Call call, Schedule schedule, Planner next) {
+    // The agreement makes members wait for each other, which a bcast or a reduce need not do.
+    if (callsLeft-- <= 0 && !call.collective().hasRoot()) {
+      attempted = true;
+      attachment.plan(schedule, this::use);
+    }
+    if (call.collective().reduces() && InOrder.matters(call)) {
+      InOrder.plan(call, schedule);
+    } else {
+      next.plan(call, schedule);
+    }
+  }
+
+  private void use(@Nullable Board board) {
+    if (board != null) {
+      algorithms =
+          new Algorithms(
+              new Barrier(board),
+              new Bcast(board),
+              new Reduce(board),
+              new ShortAllReduce(board),
+              new LongAllReduce(board));
+    }
+  }
+
+  private static boolean suits(Call call) {
+    if (!call.collective().reduces()) {
+      return true;
+    }
+    int most = call.collective().hasRoot() ? MOST_FOR_LONG_REDUCE : MOST_FOR_LONG_ALLREDUCE;
+    return call.op() instanceof Predefined
+        && call.input().type(0).isContiguous()
+        && (call.size() <= most || isShort(call));
+  }
+
+  private static boolean isShort(Call call) {
+    return call.input().bytes(0) * call.size() <= SHORT_BYTES_OF_ALL;
+  }
+}

@@ -1,0 +1,172 @@
+package org.jmca.itests.coll;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import mpi.Datatype;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+import mpi.Request;
+import org.jmca.junit.MpiTest;
+
+/** coll/sm, from the first barrier on unless a test says otherwise. */
+class SharedMemoryIT {
+  private static final String AT_ONCE = "coll_sm_calls_before_use=0";
+  private static final String FEW_LANES = "coll_sm_segment_size=0";
+  // Either side of a head's room, of the short allReduce, and of one and several pieces.
+  private static final int[] COUNTS = {0, 1, 14, 15, 204, 205, 512, 513, 4095, 4096, 4097, 30_001};
+
+  private final AtomicIntegerArray entered = new AtomicIntegerArray(300);
+
+  @MpiTest(
+      ranks = {2, 3, 4, 5, 17},
+      mca = {AT_ONCE, FEW_LANES},
+      timeoutSeconds = 300)
+  void givesTheSequentialResults(Intracomm world) throws MPIException {
+    world.barrier();
+    int size = world.getSize();
+    int rank = world.getRank();
+    Random random = new Random(size);
+    for (int count : COUNTS) {
+      long[] sums = LongStream.range(0, count).map(i -> (i + 1) * ((1L << size) - 1)).toArray();
+      for (boolean inPlace : new boolean[] {false, true}) {
+        int root = random.nextInt(size);
+        long[] all = inPlace ? values(rank, count) : new long[count];
+        long[] atRoot = all.clone();
+        if (inPlace) {
+          world.allReduce(all, count, MPI.LONG, MPI.SUM);
+          world.reduce(atRoot, count, MPI.LONG, MPI.SUM, root);
+        } else {
+          LongBuffer direct = MPI.newLongBuffer(count).put(values(rank, count));
+          world.allReduce(direct, all, count, MPI.LONG, MPI.SUM);
+          world.reduce(direct, atRoot, count, MPI.LONG, MPI.SUM, root);
+        }
+        long[] copy = values(rank, count);
+        world.bcast(copy, count, MPI.LONG, root);
+        assertThat(all).as("allReduce of %d", count).isEqualTo(sums);
+        assertThat(copy).as("bcast of %d", count).isEqualTo(values(root, count));
+        if (rank == root) {
+          assertThat(atRoot).as("reduce of %d", count).isEqualTo(sums);
+        }
+      }
+    }
+  }
+
+  @MpiTest(
+      ranks = {2, 6},
+      mca = {AT_ONCE, FEW_LANES})
+  void aBarrierHoldsAndARootRunsNoFurtherAheadThanItsLanes(Intracomm world) throws MPIException {
+    for (int round = 0; round < entered.length(); round++) {
+      entered.incrementAndGet(round);
+      world.barrier();
+      assertThat(entered.get(round)).isEqualTo(world.getSize());
+      for (int burst = 0; burst < 9; burst++) {
+        int[] value = {world.getRank() == 1 ? round + burst : -1};
+        world.bcast(value, 1, MPI.INT, 1);
+        assertThat(value).containsExactly(round + burst);
+      }
+    }
+  }
+
+  @MpiTest(
+      ranks = {3, 4},
+      mca = "coll_sm_calls_before_use=3")
+  void aSumKeepsItsBitsWhenTheSharedMemoryComes(Intracomm world) throws MPIException {
+    for (int count : new int[] {50, 9000}) {
+      try (Intracomm fresh = world.dup()) {
+        double[] own = new Random(fresh.getRank()).doubles(count).map(x -> 1 / x).toArray();
+        double[] first = new double[count];
+        fresh.allReduce(own, first, count, MPI.DOUBLE, MPI.SUM);
+        for (int call = 0; call < 6; call++) {
+          double[] again = own.clone();
+          fresh.allReduce(again, count, MPI.DOUBLE, MPI.SUM);
+          assertThat(again).isEqualTo(first);
+        }
+        double[] ofRoot = first.clone();
+        fresh.bcast(ofRoot, count, MPI.DOUBLE, 0);
+        assertThat(ofRoot).isEqualTo(first);
+      }
+    }
+  }
+
+  @MpiTest(ranks = 3, mca = AT_ONCE)
+  void aBcastJoinsDifferentTypesAndMixesWithCallsInFlight(Intracomm world) throws MPIException {
+    world.barrier();
+    int count = 20_000;
+    int[] early = {1};
+    Request inFlight = world.iAllReduce(early, 1, MPI.INT, MPI.SUM);
+    try (Datatype everyOther = Datatype.createVector(count, 1, 2, MPI.INT)) {
+      everyOther.commit();
+      if (world.getRank() == 0) {
+        world.bcast(IntStream.range(0, 2 * count).toArray(), 1, everyOther, 0);
+      } else {
+        int[] dense = new int[count];
+        world.bcast(dense, count, MPI.INT, 0);
+        assertThat(dense).isEqualTo(IntStream.range(0, count).map(i -> 2 * i).toArray());
+      }
+    }
+    inFlight.waitFor();
+    assertThat(early).containsExactly(3);
+  }
+
+  @MpiTest(ranks = 2, mca = AT_ONCE)
+  void ranksThatDisagreeGetAnErrorAndStayInStep(Intracomm world) throws MPIException {
+    world.barrier();
+    boolean first = world.getRank() == 0;
+    int[] data = new int[50_000];
+    if (first) {
+      world.bcast(data, data.length, MPI.INT, 0);
+    } else {
+      assertThatThrownBy(() -> world.bcast(data, 10, MPI.INT, 0))
+          .hasMessageContaining("rank 0 has 200000 bytes, but rank 1 has 40 bytes");
+    }
+    assertThatThrownBy(() -> world.allReduce(data, first ? 1 : 40_000, MPI.INT, MPI.SUM))
+        .hasMessageContaining("160000 bytes");
+    if (first) {
+      world.barrier();
+    } else {
+      assertThatThrownBy(() -> world.allReduce(data, 1, MPI.INT, MPI.SUM))
+          .hasMessageContaining("rank 0 is in another collective");
+    }
+    checkCount(world);
+  }
+
+  @MpiTest(
+      ranks = 3,
+      mca = {AT_ONCE, "coll_sm_backing_directory=/nonexistent"})
+  void goesByMessagesWithoutSharedMemory(Intracomm world) throws MPIException {
+    checkCount(world);
+    checkCount(world);
+  }
+
+  @MpiTest(ranks = 2, mca = AT_ONCE)
+  void communicatorsPastTheAllowanceGoByMessages(Intracomm world) throws MPIException {
+    List<Intracomm> many = new ArrayList<>();
+    for (int i = 0; i < 8; i++) {
+      many.add(world.dup());
+      checkCount(many.getLast());
+    }
+    for (Intracomm comm : many) {
+      checkCount(comm);
+      comm.free();
+    }
+  }
+
+  private static void checkCount(Intracomm comm) throws MPIException {
+    int[] count = {1};
+    comm.allReduce(count, 1, MPI.INT, MPI.SUM);
+    assertThat(count).containsExactly(comm.getSize());
+  }
+
+  private static long[] values(int rank, int count) {
+    return LongStream.range(0, count).map(i -> (i + 1) << rank).toArray();
+  }
+}
