@@ -1,5 +1,6 @@
 package mpi;
 
+import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -98,8 +99,8 @@ final class Buffers {
 
   private static void checkBlocks(
       @Nullable Object buffer, int[] counts, int[] displs, int n, TypeMap type) {
-    requireEntries(counts.length, "counts", n);
-    requireEntries(displs.length, "displacements", n);
+    requireEntries(counts, "counts", n);
+    requireEntries(displs, "displacements", n);
     for (int i = 0; i < n; i++) {
       long first = displs[i] * type.extent();
       boolean overflowed = Math.multiplyHigh(displs[i], type.extent()) != first >> 63;
@@ -109,15 +110,16 @@ final class Buffers {
 
   private static void checkBlocks(
       @Nullable Object buffer, int[] counts, int[] displs, int n, Datatype[] types) {
-    requireEntries(counts.length, "counts", n);
-    requireEntries(displs.length, "displacements", n);
-    requireEntries(types.length, "datatypes", n);
+    requireEntries(counts, "counts", n);
+    requireEntries(displs, "displacements", n);
+    requireEntries(types, "datatypes", n);
     for (int i = 0; i < n; i++) {
       UserBuffers.checkRange(buffer, displs[i], counts[i], types[i].committed());
     }
   }
 
-  private static void requireEntries(int given, String what, int ranks) {
+  private static void requireEntries(@Nullable Object array, String what, int ranks) {
+    int given = array == null ? 0 : Array.getLength(array);
     if (given < ranks) {
       throw new MpiError(
           ErrorClass.ARG, "there are only " + given + " " + what + " for " + ranks + " ranks");

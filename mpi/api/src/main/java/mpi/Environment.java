@@ -70,15 +70,21 @@ final class Environment {
     String size = String.valueOf(rank.job().size());
     Map<String, String> info = new LinkedHashMap<>();
     info.put("command", command[0]);
-    if (command.length > 1) {
-      info.put("argv", command[1]);
-    }
+    // With no arguments, Open MPI repeats the command.
+    info.put("argv", command[command.length - 1]);
     info.put("maxprocs", size);
     info.put("soft", size);
     info.put("host", rank.view().self().host());
     info.put("arch", System.getProperty("os.arch"));
     info.put("wdir", System.getProperty("user.dir"));
     info.put("thread_level", "MPI_THREAD_".concat(LEVELS.get(level)));
+    Map<String, String> launched = System.getenv();
+    info.put("ompi_num_apps", launched.getOrDefault("OMPI_NUM_APP_CTX", "1"));
+    info.put("ompi_first_rank", launched.getOrDefault("OMPI_FIRST_RANKS", "0"));
+    info.put("ompi_np", launched.getOrDefault("OMPI_APP_CTX_NUM_PROCS", size));
+    info.put(
+        "ompi_positioned_file_dir",
+        launched.getOrDefault("OMPI_FILE_LOCATION", rank.job().folder().toString()));
     return info;
   }
 

@@ -2,7 +2,7 @@ package org.jmca.itests.datatype;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.jmca.itests.datatype.DatatypeIT.fails;
+import static org.jmca.itests.harness.Cases.fails;
 
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;

@@ -1,5 +1,6 @@
 package org.jmca.coll.han;
 
+import org.jmca.base.Context;
 import org.jmca.base.Counter;
 import org.jmca.base.McaComponent;
 import org.jmca.base.Offer;
@@ -13,6 +14,11 @@ import org.jmca.spi.coll.Team;
 @McaComponent(framework = "coll", name = "han", priority = 35)
 public final class HanComponent implements CollComponent {
   public HanComponent() {}
+
+  @Override
+  public void register(Context context) {
+    calls(context);
+  }
 
   @Override
   public Offer<CollModule> query(CollContext context) {
@@ -36,7 +42,10 @@ public final class HanComponent implements CollComponent {
         near[0] == comm.rank()
             ? context.team(Team.subset(comm, "the hosts' leaders", hosts.leaders()))
             : null;
-    Counter calls = context.counter("calls", "Calls that were served in two levels.");
-    return Offer.of(new HanModule(hosts, local, leaders, calls));
+    return Offer.of(new HanModule(hosts, local, leaders, calls(context)));
+  }
+
+  private static Counter calls(Context context) {
+    return context.counter("calls", "Calls that were served in two levels.");
   }
 }

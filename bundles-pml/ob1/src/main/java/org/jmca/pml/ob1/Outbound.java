@@ -112,6 +112,10 @@ final class Outbound {
           (int) request.bytes(),
           request.type());
     } catch (MpiError unreadable) {
+      if (request.tag() < 0) {
+        // A collective's peer is sure to wait, so it must hear that the message is broken.
+        return announce(request);
+      }
       request.spoil(unreadable);
       return true;
     }

@@ -5,6 +5,7 @@ import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
 import org.jmca.spi.Request;
 import org.jmca.spi.coll.Call;
+import org.jmca.spi.coll.Collective;
 import org.jmca.spi.coll.Execution;
 import org.jmca.spi.pml.Transfer;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,9 @@ public sealed class CollRequest extends Request permits PersistentCollective {
   /** Its place among the communicator's collectives. */
   final long number;
 
+  // Kept apart, because the call is reused once this has been planned.
+  private final Collective collective;
+  private final int root;
   private @Nullable Table table;
   private @Nullable Execution execution;
 
@@ -24,6 +28,12 @@ public sealed class CollRequest extends Request permits PersistentCollective {
     this.owner = owner;
     this.call = call;
     this.number = number;
+    this.collective = call.collective();
+    this.root = call.root();
+  }
+
+  public final Collective collective() {
+    return collective;
   }
 
   /** Under the lock: the transfer that it waits for, if that is what it does. */
@@ -91,6 +101,6 @@ public sealed class CollRequest extends Request permits PersistentCollective {
 
   @Override
   public final String toString() {
-    return call.toString();
+    return collective + (collective.hasRoot() ? " with root " + root : "") + " on " + owner.comm();
   }
 }

@@ -26,6 +26,8 @@ public final class ObjectCodec {
       out.writeObject(value);
     } catch (IOException e) {
       throw new MpiError(ErrorClass.ARG, "the object cannot be serialised: " + e, e);
+    } catch (StackOverflowError _) {
+      throw tooDeep(ErrorClass.ARG);
     }
     return sink.written();
   }
@@ -39,7 +41,14 @@ public final class ObjectCodec {
           ErrorClass.TYPE,
           "a message of " + bytes.byteSize() + " bytes cannot be read as an object: " + e,
           e);
+    } catch (StackOverflowError _) {
+      throw tooDeep(ErrorClass.TYPE);
     }
+  }
+
+  private static MpiError tooDeep(ErrorClass errorClass) {
+    return new MpiError(
+        errorClass, "the object is nested too deeply for this thread's stack; raise -Xss");
   }
 
   private static final class Sink extends OutputStream {

@@ -5,7 +5,6 @@ import java.util.List;
 import org.jmca.base.Counter;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.RankView;
-import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.SendRequest;
 import org.jmca.spi.pml.Transfer;
@@ -32,9 +31,8 @@ final class Transfers {
       betweenHosts.increment();
     }
     Data data = step.from;
-    PmlModule pml = rank.pml();
     long bytes = data.bytes();
-    if (pml.trySend(step.comm, step.peer, tag, data.base, data.offset, bytes, data.type)) {
+    if (trySend(step, tag, bytes)) {
       return;
     }
     if (sendCount == sends.size()) {
@@ -43,8 +41,19 @@ final class Transfers {
     SendRequest send = sends.get(sendCount);
     SendRequest.Mode mode = SendRequest.Mode.STANDARD;
     send.prepare(step.comm, step.peer, tag, data.base, data.offset, bytes, data.type, mode);
-    pml.send(send);
+    rank.pml().send(send);
     sendCount++;
+  }
+
+  private boolean trySend(Step step, int tag, long bytes) {
+    Data data = step.from;
+    try {
+      return rank.pml()
+          .trySend(step.comm, step.peer, tag, data.base, data.offset, bytes, data.type);
+    } catch (MpiError _) {
+      // A request fails on both ends, where a message that was never sent would be waited for.
+      return false;
+    }
   }
 
   void receive(Step step, int tag) {

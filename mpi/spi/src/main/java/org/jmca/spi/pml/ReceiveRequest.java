@@ -81,16 +81,17 @@ public final class ReceiveRequest extends Transfer {
   private MpiError truncation(long messageBytes) {
     return new MpiError(
         ErrorClass.TRUNCATE,
-        "rank %d sent %d bytes with tag %d on %s, but rank %d's receive has room for %d bytes"
-            .formatted(matchedSource, messageBytes, matchedTag, comm(), comm().rank(), bytes()));
+        "rank %d sent %d bytes %s on %s, but rank %d's receive has room for %d bytes"
+            .formatted(
+                matchedSource, messageBytes, describe(matchedTag), comm(), comm().rank(), bytes()));
   }
 
   @Override
   public String toString() {
-    return "a receive from %s with %s on %s"
+    return "a receive from %s %s on %s"
         .formatted(
             rank() == Communicator.ANY_SOURCE ? "any rank" : "rank " + rank(),
-            tag() == Communicator.ANY_TAG ? "any tag" : "tag " + tag(),
+            describe(tag()),
             comm());
   }
 }

@@ -39,7 +39,7 @@ public final class SendRequest extends Transfer {
 
   @Override
   public String toString() {
-    return "a send of %d bytes to rank %d with tag %d on %s"
-        .formatted(bytes(), rank(), tag(), comm());
+    return "a send of %d bytes to rank %d %s on %s"
+        .formatted(bytes(), rank(), describe(tag()), comm());
   }
 }

@@ -41,6 +41,14 @@ public abstract sealed class Transfer extends Request permits SendRequest, Recei
     type = newType;
   }
 
+  /** A tag as a message to the user has it. The library's own tags would tell them nothing. */
+  static String describe(int tag) {
+    if (tag < Communicator.ANY_TAG) {
+      return "for a collective";
+    }
+    return tag == Communicator.ANY_TAG ? "with any tag" : "with tag " + tag;
+  }
+
   /** Lets go of the buffer, for an owner that keeps the completed request for reuse. */
   public final void forgetBuffer() {
     base = NOTHING;

@@ -1,0 +1,109 @@
+package org.jmca.itests.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.File;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+import org.assertj.core.api.Assertions;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+
+/**
+ * Many test cases in one job of processes, which saves starting a job for each.
+ *
+ * <p>A case is a static method that is not private. It takes nothing, or the world under {@code
+ * ERRORS_RETURN}. Every rank runs it, and must leave no message unreceived.
+ */
+public final class Cases {
+  private final List<Class<?>> suites;
+
+  private Cases(List<Class<?>> suites) {
+    this.suites = suites;
+  }
+
+  public static Cases of(Class<?>... suites) {
+    return new Cases(List.of(suites));
+  }
+
+  /** Runs them with some options of {@code jmca run}. */
+  public void passOn(int ranks, Object... options) {
+    pass(job(ranks, Cases.class).options(options));
+  }
+
+  /** Runs them in JVMs that have no native access. */
+  public void passUnderPlainJava(int ranks) {
+    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+    String quiet = "--sun-misc-unsafe-memory-access=allow";
+    String library = Launch.jmca("classpath").run().assertClean().out().strip();
+    String classPath = library + File.pathSeparator + classPath();
+    pass(Launch.jmca("run", "-n", ranks, java, quiet, "-cp", classPath, Cases.class.getName()));
+  }
+
+  private void pass(Launch job) {
+    assertThat(job.args(suites.stream().map(Class::getName).toArray()).run().assertClean().lines())
+        .isNotEmpty()
+        .isEqualTo(suites.stream().flatMap(Cases::casesOf).map(Method::getName).toList());
+  }
+
+  /** As {@link Launch#job}, for a program that uses AssertJ. */
+  public static Launch job(int ranks, Class<?> main, Object... args) {
+    return Launch.jmca("run", "-n", ranks, "-cp", classPath(), main.getName()).args(args);
+  }
+
+  private static String classPath() {
+    String assertj = Assertions.class.getProtectionDomain().getCodeSource().getLocation() + "";
+    return Distribution.TEST_CLASSES + File.pathSeparator + Path.of(URI.create(assertj));
+  }
+
+  /** Asserts that a call throws an error of a class, with some words in its message. */
+  public static void fails(int errorClass, String words, ThrowingCallable call) {
+    assertThatThrownBy(call)
+        .hasMessageContaining(words)
+        .isInstanceOfSatisfying(
+            MPIException.class,
+            e -> assertThat(e.getErrorClass()).as(e.getMessage()).isEqualTo(errorClass));
+  }
+
+  public static void main(String[] suites) throws Throwable {
+    MPI.InitThread(suites, MPI.THREAD_MULTIPLE);
+    Intracomm world = MPI.COMM_WORLD;
+    for (String suite : suites) {
+      for (Method method : casesOf(Class.forName(suite)).toList()) {
+        world.setErrhandler(MPI.ERRORS_RETURN);
+        run(method, world);
+        world.barrier();
+        assertThat(world.iProbe(MPI.ANY_SOURCE, MPI.ANY_TAG)).as("left by %s", method).isNull();
+        world.barrier();
+        if (world.getRank() == 0) {
+          System.out.println(method.getName());
+        }
+      }
+    }
+    MPI.Finalize();
+  }
+
+  private static void run(Method method, Intracomm world) throws Throwable {
+    method.setAccessible(true);
+    try {
+      method.invoke(null, method.getParameterCount() == 0 ? new Object[0] : new Object[] {world});
+    } catch (InvocationTargetException e) {
+      throw e.getCause();
+    }
+  }
+
+  private static Stream<Method> casesOf(Class<?> suite) {
+    return Stream.of(suite.getDeclaredMethods())
+        .filter(method -> !Modifier.isPrivate(method.getModifiers()) && !method.isSynthetic())
+        .sorted(Comparator.comparing(Method::getName));
+  }
+}

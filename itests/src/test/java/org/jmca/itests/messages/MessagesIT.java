@@ -1,0 +1,75 @@
+package org.jmca.itests.messages;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import mpi.MPI;
+import org.jmca.itests.harness.Cases;
+import org.jmca.itests.harness.Outcome;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Point-to-point messages between two processes. */
+class MessagesIT {
+  private static final Cases ALL =
+      Cases.of(
+          ModeCases.class,
+          RequestCases.class,
+          MistakeCases.class,
+          ThreadCases.class,
+          FloodCases.class);
+
+  @Test
+  void overSharedMemory() {
+    ALL.passOn(2, "--mca", "btl", "sm");
+  }
+
+  @Test
+  void underTheGuard() {
+    ALL.passOn(2, "--mca", "mca_base_guard", "true");
+  }
+
+  @Test
+  void withoutNativeAccess() {
+    Cases.of(ModeCases.class).passUnderPlainJava(2);
+  }
+
+  @Test
+  @Tag("soak")
+  void pastTwoGibibytes() {
+    Cases.of(LargeCases.class).passOn(2, "-J-Xmx9g");
+  }
+
+  @Test
+  void callsBeforeInitAndAfterFinalizeNameTheCause() {
+    assertThat(Cases.job(2, Lifetime.class, "early-and-late").run().assertClean().lines())
+        .containsExactly("deleted in Finalize", "deleted in Finalize");
+  }
+
+  @Test
+  void finalizeDeliversWhatItCanAndNamesTheRest() {
+    Outcome outcome = Cases.job(2, Lifetime.class, "pending").run().assertStatus(0);
+    assertThat(outcome.lines()).containsExactly("delivered");
+    assertThat(outcome.err())
+        .contains(
+            "a send of 800000 bytes to rank 1 with tag 33",
+            "a receive from any rank with tag 44",
+            "for a collective on MPI_COMM_WORLD")
+        .doesNotContain("tag 1 ", "tag 2 ", "tag -");
+  }
+
+  @Test
+  void truncationEndsTheJobWithBothSidesAndTheStack() {
+    Cases.job(2, Lifetime.class, "truncation")
+        .run()
+        .assertStatus(MPI.ERR_TRUNCATE)
+        .assertFailed("rank 0 sent 12 bytes with tag 17", "rank 1's", "8 bytes", "Lifetime.java:");
+  }
+
+  @Test
+  void aFatalErrorsClassIsTheExitStatus() {
+    Cases.job(2, Lifetime.class, "rank")
+        .run()
+        .assertStatus(MPI.ERR_RANK)
+        .assertFailed("rank 1", "MPI_ERR_RANK: invalid rank", "destination 9");
+  }
+}
