@@ -5,6 +5,7 @@ import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jmca.cli.bench.BenchCommand;
+import org.jmca.cli.ctl.CtlCommand;
 import org.jmca.cli.info.InfoCommand;
 import org.jmca.cli.jvm.ClasspathCommand;
 import org.jmca.cli.jvm.JavaCommand;
@@ -21,6 +22,7 @@ public final class Main {
           new Verb("java", new JavaCommand(), "Run one JVM with the library."),
           new Verb("javac", new JavacCommand(), "Compile against the library."),
           new Verb("info", new InfoCommand(), "Show the components and the parameters."),
+          new Verb("ctl", new CtlCommand(), "Change the components of a running job."),
           new Verb("bench", new BenchCommand(), "Measure latency, bandwidth and collectives."),
           new Verb("classpath", new ClasspathCommand(), "Print the library's class path."));
 

@@ -9,15 +9,18 @@ import org.jmca.base.Components;
 import org.jmca.base.Context;
 import org.jmca.base.Framework;
 import org.jmca.base.Mca;
+import org.jmca.base.Query;
 import org.jmca.base.Scope;
 import org.jmca.base.host.Container;
 import org.jmca.base.host.JobWarnings;
 import org.jmca.runtime.coll.CollSelector;
 import org.jmca.runtime.comm.Communicators;
+import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.ending.Ending;
 import org.jmca.runtime.ending.OwnedJvm;
 import org.jmca.runtime.ending.SharedJvm;
 import org.jmca.runtime.route.Launcher;
+import org.jmca.runtime.swap.Swaps;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.btl.BtlComponent;
@@ -26,6 +29,7 @@ import org.jmca.spi.pml.PmlComponent;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.PtlComponent;
 import org.jmca.spi.ptl.PtlContext;
+import org.jmca.spi.ptl.PtlModule;
 import org.jmca.support.launch.JobFolders;
 
 /** One rank of a job, from Init to Finalize. All that it opens closes in reverse. */
@@ -44,6 +48,7 @@ public final class Rank implements AutoCloseable {
   private final Container container;
   private final Mca mca;
   private final Launcher launcher;
+  private final Swaps swaps;
   private final Scope messaging;
   private final RankCore core;
   private final Messages messages;
@@ -91,7 +96,9 @@ public final class Rank implements AutoCloseable {
         core.connectAll();
       }
       // Last, so that handlers find the rank whole, and have ended before any of it closes.
-      messaging.own(core.control()).start();
+      ControlChannel control = messaging.own(core.control());
+      swaps = messaging.own(new Swaps(this, ptlQuery(options)));
+      control.start();
     } catch (IOException | RuntimeException failure) {
       if (linked) {
         ending.abort(1, "failed in MPI.Init: " + failure.getMessage());
@@ -134,6 +141,10 @@ public final class Rank implements AutoCloseable {
 
   public Mca mca() {
     return mca;
+  }
+
+  public Swaps swaps() {
+    return swaps;
   }
 
   public Launcher launcher() {
@@ -191,18 +202,16 @@ public final class Rank implements AutoCloseable {
     return scope.own(ending.using(JobFolders.beforeInit(options.environment()))).folder();
   }
 
+  private static Query<PtlComponent, PtlModule> ptlQuery(RankOptions options) {
+    return (ptl, base) ->
+        ptl.query(new PtlContext(base, options.environment(), options.launcher()));
+  }
+
   private Launcher link(RankOptions options) throws IOException {
     Components<PtlComponent> ptls = scope.own(mca.open(PtlComponent.FRAMEWORK));
     Launcher link =
         scope.own(
-            new Launcher(
-                scope.own(
-                    ptls.selectOne(
-                        "the launcher",
-                        (ptl, base) ->
-                            ptl.query(
-                                new PtlContext(base, options.environment(), options.launcher())))),
-                ending));
+            new Launcher(scope.own(ptls.selectOne("the launcher", ptlQuery(options))), ending));
     ending.watch(link::module, link.job());
     return link;
   }

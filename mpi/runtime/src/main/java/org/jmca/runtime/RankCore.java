@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
-import java.util.List;
 import org.jmca.base.Components;
 import org.jmca.base.Context;
 import org.jmca.base.Mca;
@@ -34,6 +33,7 @@ import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.pml.PmlComponent;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.ptl.JobInfo;
+import org.jspecify.annotations.Nullable;
 
 /** The layers that move a rank's messages: progress, transports, routes and the pml. */
 public final class RankCore implements RankView {
@@ -46,8 +46,9 @@ public final class RankCore implements RankView {
   private final ServiceThread service;
   private final ControlChannel control;
   private final Router router;
-  private final Selection<PmlModule> pmlSelection;
-  private final PmlModule pml;
+  private volatile @Nullable Selection<PmlModule> pmlSelection;
+  private volatile String pmlProtocol;
+  private PmlModule pml;
 
   /** Opens them into the scope, and returns once every rank of the job has. */
   RankCore(Mca mca, Launcher launcher, Scope scope) throws IOException {
@@ -66,9 +67,11 @@ public final class RankCore implements RankView {
     router.useTransports(
         scope.own(btls.selectAll("transports", (btl, base) -> btl.query(context(base)))).modules());
     Components<PmlComponent> pmls = scope.own(mca.open(PmlComponent.FRAMEWORK));
-    pmlSelection =
+    Selection<PmlModule> chosen =
         scope.own(pmls.selectOne("messages", (candidate, base) -> candidate.query(context(base))));
-    pml = pmlSelection.module();
+    pmlSelection = chosen;
+    pmlProtocol = protocolOf(chosen);
+    pml = chosen.module();
 
     peers.exchange(card());
     checkPmlAgainstFirstRank();
@@ -98,18 +101,33 @@ public final class RankCore implements RankView {
     return service;
   }
 
-  public Selection<PmlModule> pmlSelection() {
+  /** Null while the runtime keeps the pml's state for a successor. */
+  public @Nullable Selection<PmlModule> pmlSelection() {
     return pmlSelection;
+  }
+
+  /** What this rank's pml speaks, or spoke last. */
+  public String pmlProtocol() {
+    return pmlProtocol;
+  }
+
+  /** Wrappers do not count: the innermost module is the one that talks. */
+  public static String protocolOf(Selection<PmlModule> layers) {
+    return Card.protocol(layers.modules().getLast().instance().identity());
+  }
+
+  /** Under the lock: directs calls and fragments to another module. */
+  public void usePml(@Nullable Selection<PmlModule> selection, PmlModule module) {
+    pmlSelection = selection;
+    pmlProtocol = selection == null ? pmlProtocol : protocolOf(selection);
+    pml = module;
+    router.handle(0, PML_TAGS, module);
   }
 
   /** This rank's card as it is now. */
   public Card card() {
-    List<Selected<PmlModule>> layers = pmlSelection.modules();
     return new Card(
-        Card.protocol(layers.getLast().instance().identity()),
-        control.address(),
-        sleepers.address(),
-        Router.addresses(router.transports()));
+        pmlProtocol, control.address(), sleepers.address(), Router.addresses(router.transports()));
   }
 
   public RankContext context(Context base) {

@@ -6,6 +6,7 @@ import org.jmca.base.Context;
 import org.jmca.base.Param;
 import org.jmca.base.Setting;
 import org.jmca.runtime.progress.Backoff;
+import org.jmca.runtime.swap.Swaps;
 
 /** The runtime's own parameters, whose names begin with {@code mpi_}. */
 public final class RankParams {
@@ -42,6 +43,7 @@ public final class RankParams {
     mpi.setting(PRECONNECT_ALL);
     mpi.setting(SHOW_MCA_PARAMS);
     mpi.setting(SHOW_MCA_PARAMS_FILE);
+    Swaps.register(mpi);
   }
 
   static Backoff backoff(Context mpi, int ranksOnHost) {

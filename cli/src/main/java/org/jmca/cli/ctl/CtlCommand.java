@@ -1,0 +1,124 @@
+package org.jmca.cli.ctl;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jmca.cli.Command;
+import org.jmca.cli.CommandFailure;
+import org.jmca.cli.Installation;
+import org.jmca.cli.Options;
+import org.jmca.runtime.control.ControlException;
+import org.jmca.runtime.control.Message;
+import org.jmca.runtime.control.ToolDoor;
+import org.jmca.support.launch.JobFolders;
+
+/** Asks a running job about its components, or has it change them. */
+public final class CtlCommand implements Command {
+  private static final int LARGEST_JAR = 60 << 20;
+
+  /** The job has limits of its own, so this one only ends the wait for a suspended job. */
+  private static final Duration LIMIT = Duration.ofMinutes(4);
+
+  private enum CtlOption implements Options.Option {
+    JOB("--job --job-name NAME", "The job's name or id. Not needed if only one is running."),
+    HELP("-h --help", "Show this.");
+
+    private final String syntax;
+    private final String help;
+
+    CtlOption(String syntax, String help) {
+      this.syntax = syntax;
+      this.help = help;
+    }
+
+    @Override
+    public String syntax() {
+      return syntax;
+    }
+
+    @Override
+    public String help() {
+      return help;
+    }
+  }
+
+  @Override
+  public int run(List<String> args, Installation installation)
+      throws IOException, InterruptedException {
+    Options<CtlOption> options = new Options<>("jmca ctl", List.of(CtlOption.values()));
+    List<String> rest = new ArrayList<>(args);
+    List<String> words = new ArrayList<>();
+    String job = null;
+    while (!rest.isEmpty()) {
+      // A value may be a negative number.
+      if (!rest.getFirst().matches("--?[a-zA-Z].*")) {
+        words.add(rest.removeFirst());
+        continue;
+      }
+      Options.Given<CtlOption> given = options.take(rest);
+      if (given.option() == CtlOption.HELP) {
+        System.out.print(help(options));
+        return 0;
+      }
+      job = given.value();
+    }
+    if (words.isEmpty()) {
+      System.err.print(help(options));
+      return CommandFailure.USAGE;
+    }
+    CtlVerb verb = CtlVerb.of(words.removeFirst());
+    if (words.size() != verb.operandCount()) {
+      throw new CommandFailure(
+          "ctl " + verb.word() + " takes " + (verb.operands.isEmpty() ? "nothing" : verb.operands));
+    }
+    JobFolders folders = JobFolders.open(System.getenv());
+    if (verb == CtlVerb.JOBS) {
+      System.out.print(new Jobs(folders).table());
+      return 0;
+    }
+    Message request = verb.operands.equals("JAR") ? jar(words.getFirst()) : Message.ofAll(words);
+    System.out.println(ask(Jobs.find(folders, job), verb, request).stripTrailing());
+    return 0;
+  }
+
+  /** The job gets the bytes, as its other hosts may not see the file. */
+  private static Message jar(String name) throws IOException {
+    Path file = Path.of(name).toAbsolutePath().normalize();
+    if (!Files.isRegularFile(file)) {
+      throw new CommandFailure(1, "there is no file " + name);
+    }
+    if (Files.size(file) > LARGEST_JAR) {
+      throw new CommandFailure(1, name + " is over the limit of " + (LARGEST_JAR >> 20) + " MiB");
+    }
+    return Message.of(file, Files.readAllBytes(file));
+  }
+
+  /** Hosts that share the job's folder each have a door in it, and only ours opens. */
+  private static String ask(List<ToolDoor> doors, CtlVerb verb, Message request) {
+    String failure = "";
+    for (ToolDoor door : doors) {
+      try {
+        return door.ask(verb.word(), request, LIMIT).text(0);
+      } catch (IOException shut) {
+        failure = ControlException.reasonOf(shut);
+      } catch (ControlException refused) {
+        throw new CommandFailure(1, ControlException.reasonOf(refused));
+      }
+    }
+    throw new CommandFailure(1, "the job has ended, or has no rank on this host: " + failure);
+  }
+
+  private static String help(Options<CtlOption> options) {
+    StringBuilder text = new StringBuilder("Usage: jmca ctl [--job NAME] VERB\n\n");
+    for (CtlVerb verb : CtlVerb.values()) {
+      text.append("  %-27s %s%n".formatted(verb.word() + " " + verb.operands, verb.help));
+    }
+    return text.append('\n')
+        .append(options.help())
+        .append("\nA change returns when every rank has made it. If one refuses, none changes.\n")
+        .toString();
+  }
+}

@@ -1,0 +1,81 @@
+package org.jmca.cli.ctl;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jmca.cli.CommandFailure;
+import org.jmca.runtime.control.Deadline;
+import org.jmca.runtime.control.ToolDoor;
+import org.jmca.support.launch.JobFolders;
+import org.jspecify.annotations.Nullable;
+
+/** Finds this user's running jobs by their doors. */
+final class Jobs {
+  private static final Duration START_UP = Duration.ofSeconds(10);
+  private static final Duration REST = Duration.ofMillis(50);
+
+  private final List<ToolDoor> doors = new ArrayList<>();
+  private boolean someStarting;
+
+  Jobs(JobFolders folders) throws IOException {
+    for (Path folder : folders.running()) {
+      List<ToolDoor> found = ToolDoor.find(folder);
+      someStarting |= found.isEmpty();
+      doors.addAll(found);
+    }
+    doors.sort(Comparator.comparing(ToolDoor::jobName).thenComparing(ToolDoor::jobId));
+  }
+
+  /**
+   * The doors of the job with this name or id, or of the only job. It waits a little for a job that
+   * has not come through Init.
+   */
+  static List<ToolDoor> find(JobFolders folders, @Nullable String wanted)
+      throws IOException, InterruptedException {
+    Deadline deadline = Deadline.after(START_UP);
+    Jobs jobs = new Jobs(folders);
+    while (jobs.matching(wanted).isEmpty() && jobs.someStarting && !deadline.hasPassed()) {
+      Thread.sleep(REST);
+      jobs = new Jobs(folders);
+    }
+    List<ToolDoor> found = jobs.matching(wanted);
+    long count = found.stream().map(ToolDoor::jobId).distinct().count();
+    if (count == 1) {
+      return found;
+    }
+    String named = wanted == null ? "" : " named '" + wanted + "'";
+    String problem =
+        count == 0
+            ? "no job" + named + " is running on this host"
+            : count + " jobs" + named + " are running; choose one with --job NAME or --job ID";
+    if (count == 0 && jobs.someStarting) {
+      problem += ", though one has yet to call MPI.Init";
+    }
+    throw new CommandFailure(1, (problem + "\n" + jobs.table()).strip());
+  }
+
+  /** Empty if there is no job. */
+  String table() {
+    if (doors.isEmpty()) {
+      return "";
+    }
+    int width = doors.stream().mapToInt(door -> door.jobName().length()).max().orElseThrow();
+    String row = "%-" + Math.max(width, "NAME".length()) + "s  %5s  %s\n";
+    return row.formatted("NAME", "RANKS", "ID")
+        + doors.stream()
+            .map(door -> row.formatted(door.jobName(), door.size(), door.jobId()))
+            .distinct()
+            .collect(Collectors.joining());
+  }
+
+  private List<ToolDoor> matching(@Nullable String wanted) {
+    return doors.stream()
+        .filter(
+            door -> wanted == null || wanted.equals(door.jobName()) || wanted.equals(door.jobId()))
+        .toList();
+  }
+}

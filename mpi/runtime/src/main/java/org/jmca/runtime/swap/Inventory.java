@@ -1,0 +1,147 @@
+package org.jmca.runtime.swap;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jmca.base.Candidate;
+import org.jmca.base.ComponentState;
+import org.jmca.base.Components;
+import org.jmca.base.Decision;
+import org.jmca.base.Identity;
+import org.jmca.base.Instance;
+import org.jmca.base.Selection;
+import org.jmca.base.host.Container;
+import org.jmca.runtime.RankCore;
+import org.jmca.runtime.coll.CollSelector;
+import org.jmca.runtime.coll.Collectives;
+import org.jmca.runtime.coll.Table;
+import org.jmca.runtime.control.Message;
+import org.jmca.runtime.route.PeerRoute;
+import org.jmca.spi.coll.Collective;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's rows of {@code jmca ctl list}. Each begins with the name of its section. */
+final class Inventory {
+  static final String TOPIC = "swap.list";
+  static final String COMPONENTS = "Components";
+  static final String PEERS = "Peers";
+  static final String COMMUNICATORS = "Communicators";
+  static final String OTHERS = "Other selections";
+
+  private final Set<List<String>> rows = new LinkedHashSet<>();
+
+  private Inventory() {}
+
+  static Message take(
+      Frameworks frameworks, Container container, RankCore core, CollSelector selector) {
+    Inventory inventory = new Inventory();
+    List<Candidate> installed = container.candidates();
+    for (Components<?> framework : frameworks.openAll()) {
+      inventory.addComponents(framework, installed);
+      if (!framework.framework().name().matches("btl|coll")) {
+        framework.selections().forEach(inventory::addSelection);
+      }
+    }
+    inventory.addRoutes(core);
+    selector.communicators().stream()
+        .sorted(Comparator.comparingLong(comm -> comm.comm().id()))
+        .forEach(inventory::addCommunicator);
+    return Message.ofAll(List.copyOf(inventory.rows));
+  }
+
+  private void addComponents(Components<?> framework, List<Candidate> installed) {
+    // Of a bundle that was started and stopped several times, only the last instance counts.
+    Map<Candidate, Instance<?>> closed = new HashMap<>();
+    framework.instances().forEach(instance -> closed.put(instance.candidate(), instance));
+    for (Instance<?> instance : framework.instances()) {
+      ComponentState state = instance.state();
+      Candidate candidate = instance.candidate();
+      if (state.isFinal()
+          && !(instance.equals(closed.get(candidate)) && installed.contains(candidate))) {
+        continue;
+      }
+      Identity identity = instance.identity();
+      add(
+          COMPONENTS,
+          identity.toString(),
+          identity.version(),
+          state == ComponentState.CLOSED ? "stopped" : state.name().toLowerCase(Locale.ROOT),
+          state == ComponentState.OPEN ? "from " + candidate.origin() : instance.reason());
+    }
+  }
+
+  private void addRoutes(RankCore core) {
+    Map<List<String>, RankSet> peers = new LinkedHashMap<>();
+    Map<PeerRoute, PeerRoute.@Nullable Connection> routes = new HashMap<>();
+    BtlSwap.underLock(
+        core.progress(),
+        () -> core.router().routes().forEach(route -> routes.put(route, route.connection())));
+    routes.forEach(
+        (route, connection) -> {
+          if (connection == null) {
+            return;
+          }
+          String transport = named(connection.transport().instance().identity());
+          if (route.peer().self() || !route.peer().sameJob()) {
+            String peer = route.peer().self() ? "itself" : route.peer().toString();
+            add(PEERS, "to " + peer, transport, connection.reason());
+          } else {
+            peers
+                .computeIfAbsent(List.of(transport, connection.reason()), _ -> new RankSet())
+                .add(route.peer().id().rank());
+          }
+        });
+    peers.forEach((way, ranks) -> add(PEERS, "to " + ranks, way.getFirst(), way.getLast()));
+  }
+
+  private void addCommunicator(Collectives comm) {
+    String name = comm.comm().toString();
+    List<Table> tables = comm.tables();
+    if (tables.isEmpty()) {
+      add(COMMUNICATORS, name, "-", "it chooses at its first collective");
+    }
+    for (int i = 0; i < tables.size(); i++) {
+      Table table = tables.get(i);
+      boolean draining = i < tables.size() - 1;
+      for (Decision decision : table.selection().decisions()) {
+        String why = decision.reason();
+        if (decision.chosen()) {
+          why = (draining ? "draining; " : "") + why + "; " + served(table, decision.component());
+        }
+        if (decision.chosen() || !draining) {
+          add(COMMUNICATORS, name, named(decision.component()), why);
+        }
+      }
+    }
+  }
+
+  private static String served(Table table, Identity component) {
+    List<String> functions = new ArrayList<>();
+    for (Collective function : Collective.values()) {
+      if (table.providers(function).indexOf(component.name()) == 0) {
+        functions.add(function.name().toLowerCase(Locale.ROOT));
+      }
+    }
+    return functions.isEmpty() ? "in reserve" : "first for " + String.join(", ", functions);
+  }
+
+  private void addSelection(Selection<?> selection) {
+    for (Decision decision : selection.decisions()) {
+      add(OTHERS, selection.subject(), named(decision.component()), decision.reason());
+    }
+  }
+
+  private static String named(Identity component) {
+    return component + " " + component.version();
+  }
+
+  private void add(String... cells) {
+    rows.add(List.of(cells));
+  }
+}
