@@ -14,6 +14,7 @@
     <module>bundles-pml</module>
     <module>bundles-coll</module>
     <module>bundles-ptl</module>
+    <module>bundles-io</module>
     <module>components</module>
     <module>bom</module>
     <module>cli</module>

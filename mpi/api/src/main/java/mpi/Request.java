@@ -171,7 +171,7 @@ public class Request implements Freeable {
   }
 
   /** Lets go of the operation, which has been seen complete. */
-  final void deactivate(org.jmca.spi.Request complete) {
+  void deactivate(org.jmca.spi.Request complete) {
     active = null;
     if (comm != null) {
       comm.session.ended(complete);
@@ -201,7 +201,7 @@ public class Request implements Freeable {
     return fail(new MPIException(error));
   }
 
-  final MPIException fail(MPIException error) throws MPIException {
+  MPIException fail(MPIException error) throws MPIException {
     return (comm == null ? MPI.COMM_WORLD : comm).fail(error);
   }
 

@@ -1,6 +1,7 @@
 package mpi;
 
 import org.jmca.runtime.Messages;
+import org.jmca.runtime.io.FileRequest;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.Signatures;
@@ -29,12 +30,15 @@ public final class Status {
     return new Status(probed.source(), probed.tag(), probed.bytes());
   }
 
-  /** The status of a complete operation. That of none, or of one that is no receive, is empty. */
+  /** The status of a complete operation. That of none, or of one that brings no count, is empty. */
   static Status of(org.jmca.spi.@Nullable Request complete) {
     Status status =
         complete instanceof ReceiveRequest receive && !receive.isCancelled()
             ? new Status(receive.matchedSource(), receive.matchedTag(), receive.end())
-            : new Status(MPI.ANY_SOURCE, MPI.ANY_TAG, 0);
+            : new Status(
+                MPI.ANY_SOURCE,
+                MPI.ANY_TAG,
+                complete instanceof FileRequest access ? access.bytes() : 0);
     if (complete != null) {
       MpiError failure = complete.error();
       status.error = failure == null ? MPI.SUCCESS : failure.errorClass().code();

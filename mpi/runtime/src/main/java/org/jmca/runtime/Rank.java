@@ -19,12 +19,14 @@ import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.ending.Ending;
 import org.jmca.runtime.ending.OwnedJvm;
 import org.jmca.runtime.ending.SharedJvm;
+import org.jmca.runtime.io.OpenFiles;
 import org.jmca.runtime.route.Launcher;
 import org.jmca.runtime.swap.Swaps;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.btl.BtlComponent;
 import org.jmca.spi.coll.CollComponent;
+import org.jmca.spi.io.IoComponent;
 import org.jmca.spi.pml.PmlComponent;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.PtlComponent;
@@ -40,7 +42,8 @@ public final class Rank implements AutoCloseable {
           PtlComponent.FRAMEWORK,
           BtlComponent.FRAMEWORK,
           PmlComponent.FRAMEWORK,
-          CollComponent.FRAMEWORK);
+          CollComponent.FRAMEWORK,
+          IoComponent.FRAMEWORK);
 
   private final Scope scope = new Scope("the rank");
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -55,6 +58,7 @@ public final class Rank implements AutoCloseable {
   private final BufferedSends bufferedSends;
   private final CollSelector collSelector;
   private final Communicators communicators;
+  private final OpenFiles files;
   // Until the job is known there is nobody to share a warning with.
   private volatile Predicate<String> isNewWarning = _ -> true;
 
@@ -86,6 +90,7 @@ public final class Rank implements AutoCloseable {
       bufferedSends = new BufferedSends(messages);
       collSelector = messaging.own(new CollSelector(mca, core));
       communicators = messaging.own(new Communicators(core, collSelector));
+      files = new OpenFiles(mca, core, messages, messaging);
       // So that a bad coll setting fails Init, and not some later call.
       communicators.world().collectives().selectNow();
       if (job().rank() == 0) {
@@ -167,6 +172,10 @@ public final class Rank implements AutoCloseable {
     return communicators;
   }
 
+  public OpenFiles files() {
+    return files;
+  }
+
   public CollSelector collSelector() {
     return collSelector;
   }
@@ -188,6 +197,7 @@ public final class Rank implements AutoCloseable {
     }
     try (Scope _ = scope) {
       if (core.progress().failure() == null) {
+        files.closeForgotten(mca.context("mpi").log());
         new Farewell(core, launcher, mca.context("mpi").log()).run();
         core.control().leaveInOrder();
         // A fault that the guard finds in closing must still fail the job.

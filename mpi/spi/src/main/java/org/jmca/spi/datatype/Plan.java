@@ -29,14 +29,34 @@ final class Plan {
   /** Whether every step is a single run, as in a struct of plain fields. */
   final boolean isFields;
 
+  /** Whether each byte lies beyond the one that is packed before it. */
+  final boolean ascends;
+
+  // The offset of the first byte and the end of the last, if it ascends.
+  private final long start;
+  private final long end;
+
   private Plan(Step[] steps, long size) {
     this.steps = steps;
     this.size = size;
     boolean fields = true;
+    boolean rising = true;
+    long first = Long.MAX_VALUE;
+    long reached = Long.MIN_VALUE;
     for (Step step : steps) {
       fields &= step.isSingleRun();
+      Plan inner = step.inner;
+      long from = step.offset + (inner == null ? 0 : inner.start);
+      long to = step.offset + (inner == null ? step.length : inner.end);
+      rising &= inner == null || inner.ascends;
+      rising &= from >= reached && (step.count == 1 || step.stride >= to - from);
+      first = Math.min(first, from);
+      reached = to + (step.count - 1) * step.stride;
     }
     this.isFields = fields;
+    this.ascends = rising;
+    this.start = first;
+    this.end = reached;
   }
 
   static Plan run(long length) {

@@ -147,6 +147,11 @@ public final class TypeMap {
     return contiguous;
   }
 
+  /** Whether each byte of the packed stream, of any length, lies beyond the one before it. */
+  public boolean ascends() {
+    return plan.ascends && extent >= trueExtent;
+  }
+
   /** Whether this is one of the constants of this class. */
   public boolean isPredefined() {
     return name != null;

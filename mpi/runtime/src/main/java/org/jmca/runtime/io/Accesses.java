@@ -1,0 +1,175 @@
+package org.jmca.runtime.io;
+
+import java.util.Arrays;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jmca.runtime.io.FileCall.Where;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.io.Access;
+import org.jspecify.annotations.Nullable;
+
+/** The reads and writes of one file, in their blocking, non-blocking and split forms. */
+public final class Accesses {
+  private record Split(boolean writes, Where where, long bytes) {}
+
+  private final OpenFile file;
+  private final Fellows fellows;
+  private final SharedState shared;
+
+  // Apart, as an independent access must never wait behind one that needs the other members.
+  private final Lane independent;
+  private final Lane collective;
+
+  private volatile @Nullable Split split;
+
+  Accesses(OpenFile file, Fellows fellows, SharedState shared, Lane independent, Lane collective) {
+    this.file = file;
+    this.fellows = fellows;
+    this.shared = shared;
+    this.independent = independent;
+    this.collective = collective;
+  }
+
+  /** The blocking form. Returns the bytes moved. */
+  public long run(FileCall call) {
+    if (call.where() == Where.SHARED_POINTER) {
+      independent.drain();
+    }
+    if (!call.collective()) {
+      return alone(call, place(call));
+    }
+    collective.drain();
+    return together(call, () -> place(call));
+  }
+
+  /** The non-blocking form. The rank's own pointer has moved when it returns. */
+  public FileRequest start(FileCall call) {
+    if (!call.collective()) {
+      Access access = place(call);
+      return independent.start(() -> alone(call, access));
+    }
+    Access access;
+    try {
+      access = place(call);
+    } catch (RuntimeException refused) {
+      // The other members still wait to hear from this one.
+      Supplier<Access> refusal =
+          () -> {
+            throw refused;
+          };
+      collective.start(() -> together(call, refusal)).markSeen();
+      throw refused;
+    }
+    return collective.start(() -> together(call, () -> access));
+  }
+
+  /** The first half of a split collective, which does all the work. */
+  public void begin(FileCall call) {
+    if (split != null) {
+      throw new MpiError(
+          ErrorClass.OTHER, "a split collective on " + file.name() + " has not been ended");
+    }
+    split = new Split(call.writes(), call.where(), run(call));
+  }
+
+  /** The second half. Returns the bytes moved. */
+  public long end(boolean writes, Where where) {
+    Split begun = split;
+    if (begun == null || begun.writes != writes || begun.where != where) {
+      throw new MpiError(
+          ErrorClass.OTHER, "no split collective of this kind has begun on " + file.name());
+    }
+    split = null;
+    return begun.bytes;
+  }
+
+  /** Waits for the non-blocking accesses. */
+  void drain() {
+    independent.drain();
+    collective.drain();
+  }
+
+  /** Waits for the non-blocking accesses that may move the shared pointer. */
+  void drainIndependent() {
+    independent.drain();
+  }
+
+  void throwUnseen() {
+    independent.throwUnseen();
+    collective.throwUnseen();
+  }
+
+  /** Checks a call, and takes its place unless that depends on the shared pointer. */
+  private Access place(FileCall call) {
+    file.requireDirection(call.writes());
+    if (call.where() != Where.SHARED_POINTER) {
+      file.requireRandomAccess();
+    }
+    FileCall.Buffer buffer = call.buffer().get();
+    Cursor cursor = file.cursor();
+    long bytes = buffer.bytes();
+    long position =
+        switch (call.where()) {
+          case OFFSET -> cursor.positionOf(call.offset());
+          case SHARED_POINTER -> 0;
+          case OWN_POINTER ->
+              cursor.position.getAndUpdate(
+                  at -> {
+                    cursor.view.checkRange(at, bytes);
+                    return at + bytes;
+                  });
+        };
+    cursor.view.checkRange(position, bytes);
+    return new Access(cursor.view, position, buffer.base(), buffer.offset(), bytes, buffer.type());
+  }
+
+  private long alone(FileCall call, Access access) {
+    return move(
+        call.writes(),
+        call.where() == Where.SHARED_POINTER ? at(shared.advance(access.bytes()), access) : access);
+  }
+
+  private long together(FileCall call, Supplier<Access> placing) {
+    Access access = fellows.make(call.step(), 0, placing);
+    int rank = fellows.comm().rank();
+    LongSupplier moving;
+    if (call.where() == Where.SHARED_POINTER) {
+      long[] lengths = fellows.gather(call.step(), 0, access::bytes);
+      LongSupplier claim = () -> rank == 0 ? shared.advance(Arrays.stream(lengths).sum()) : 0;
+      long own = fellows.gather(call.step(), 0, claim)[0] + Arrays.stream(lengths, 0, rank).sum();
+      moving = () -> move(call.writes(), at(own, access));
+    } else if (file.isAtomic()) {
+      moving = () -> move(call.writes(), access);
+    } else {
+      moving = () -> moveAll(call.writes(), access);
+    }
+    return fellows.gather(call.step(), 0, moving)[rank];
+  }
+
+  private long move(boolean writes, Access access) {
+    LongSupplier moving =
+        () -> {
+          if (!writes) {
+            return file.module().read(access);
+          }
+          file.module().write(access);
+          return access.bytes();
+        };
+    return file.isAtomic() ? shared.exclusively(moving) : moving.getAsLong();
+  }
+
+  private long moveAll(boolean writes, Access access) {
+    if (!writes) {
+      return file.module().readAll(access);
+    }
+    file.module().writeAll(access);
+    return access.bytes();
+  }
+
+  private static Access at(long position, Access access) {
+    access.view().checkRange(position, access.bytes());
+    return new Access(
+        access.view(), position, access.base(), access.offset(), access.bytes(), access.type());
+  }
+}

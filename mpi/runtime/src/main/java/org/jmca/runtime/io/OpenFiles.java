@@ -1,0 +1,128 @@
+package org.jmca.runtime.io;
+
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.jmca.base.Components;
+import org.jmca.base.Identity;
+import org.jmca.base.Log;
+import org.jmca.base.Mca;
+import org.jmca.base.McaException;
+import org.jmca.base.Scope;
+import org.jmca.base.Selected;
+import org.jmca.base.Selection;
+import org.jmca.runtime.Messages;
+import org.jmca.runtime.comm.Duplication;
+import org.jmca.runtime.comm.OpenCommunicator;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.RankView;
+import org.jmca.spi.io.IoComponent;
+import org.jmca.spi.io.IoContext;
+import org.jmca.spi.io.IoModule;
+import org.jmca.spi.io.Mode;
+
+/** One rank's io framework, and the files that it has open. */
+public final class OpenFiles {
+  private static final int SELECTIONS = 20;
+  private static final long SELECTION_PAUSE_NANOS = 50_000_000;
+
+  private final RankView rank;
+  private final Messages messages;
+  private final Scope scope;
+  private final Components<IoComponent> components;
+
+  // By the id of the file's communicator: an order that all ranks agree on.
+  private final NavigableMap<Long, OpenFile> open = new ConcurrentSkipListMap<>();
+
+  /** Opens the framework into the scope. */
+  public OpenFiles(Mca mca, RankView rank, Messages messages, Scope scope) {
+    this.rank = rank;
+    this.messages = messages;
+    this.components = scope.own(mca.open(IoComponent.FRAMEWORK));
+    this.scope = scope.child("the rank's files");
+  }
+
+  /** Collective. It fails on every member if it fails on one. */
+  public OpenFile open(
+      OpenCommunicator parent, String name, int amode, Supplier<Map<String, String>> hints) {
+    if (parent.view().isInter()) {
+      throw new MpiError(ErrorClass.COMM, "a file cannot be opened on an intercommunicator");
+    }
+    OpenCommunicator comm = new Duplication(parent).result();
+    comm.view().rename("the file " + name);
+    Scope owner = scope.child("the file " + name);
+    try {
+      owner.onClose(comm::free);
+      Fellows fellows = new Fellows(comm, messages);
+      Set<Mode> mode = fellows.make(Step.OPEN, amode, () -> Modes.parse(amode));
+      Selected<IoModule> selected = selectTogether(name, fellows, owner);
+      fellows.together(Step.OPEN, 0, () -> selected.module().hint(hints.get()));
+      OpenFile file = new OpenFile(name, mode, fellows, selected, rank, messages, owner);
+      open.put(comm.view().id(), file);
+      owner.onClose(() -> open.remove(comm.view().id()));
+      return file;
+    } catch (RuntimeException failure) {
+      try (Scope _ = owner) {
+        throw failure;
+      }
+    }
+  }
+
+  /** Removes a file. {@code self} is this rank alone. */
+  public void delete(OpenCommunicator self, String name, Map<String, String> hints) {
+    try (Selection<IoModule> selection = select(name, new Fellows(self, messages))) {
+      selection.module().hint(hints);
+      selection.module().delete();
+    }
+  }
+
+  /** For Finalize: completes the accesses of the files that are still open, and closes them. */
+  public void closeForgotten(Log log) {
+    for (OpenFile file : open.values()) {
+      log.warn("the file " + file.name() + " was still open at Finalize, which closes it");
+      // Until then, each collective call of a member that still uses it meets this close and fails.
+      while (file.isOpen()) {
+        try {
+          file.close();
+        } catch (MpiError failure) {
+          log.warn("closing " + file.name() + ": " + failure.getMessage());
+        }
+      }
+    }
+  }
+
+  /**
+   * A swap reaches the members at different times, so they try again if they choose differently.
+   */
+  private Selected<IoModule> selectTogether(String name, Fellows fellows, Scope owner) {
+    for (int attempt = 1; ; attempt++) {
+      Selection<IoModule> selection =
+          fellows.make(Step.SELECT, 0, () -> owner.own(select(name, fellows)));
+      Identity winner = selection.modules().getLast().instance().identity();
+      try {
+        fellows.together(Step.SELECT, Objects.hash(winner.name(), winner.wireVersion()), () -> {});
+        return selection.modules().getFirst();
+      } catch (MpiError different) {
+        if (attempt == SELECTIONS) {
+          throw different;
+        }
+        selection.close();
+        LockSupport.parkNanos(SELECTION_PAUSE_NANOS);
+      }
+    }
+  }
+
+  private Selection<IoModule> select(String name, Fellows fellows) {
+    try {
+      return components.selectOne(
+          "the file " + name, (io, base) -> io.query(new IoContext(base, name, fellows)));
+    } catch (McaException failure) {
+      throw new MpiError(ErrorClass.IO, String.valueOf(failure.getMessage()), failure);
+    }
+  }
+}
