@@ -18,6 +18,8 @@
   <dependencies>
     <dependency><groupId>org.jmca</groupId><artifactId>jmca-components</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>jmca-cli</artifactId><version>${project.version}</version></dependency>
+    <!-- Optional, so that no class path gets a second package mpi through this module. -->
+    <dependency><groupId>org.jmca</groupId><artifactId>jmca-mpj</artifactId><version>${project.version}</version><optional>true</optional></dependency>
   </dependencies>
 
   <build>

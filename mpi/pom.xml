@@ -15,6 +15,7 @@
     <module>support</module>
     <module>runtime</module>
     <module>api</module>
+    <module>mpj</module>
     <module>junit</module>
   </modules>
 

@@ -35,7 +35,16 @@
       <excludes>
         <exclude>org.jmca:mca-*-*</exclude>
         <exclude>org.jmca:jmca-components</exclude>
+        <exclude>org.jmca:jmca-mpj</exclude>
       </excludes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/mpj</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.jmca:jmca-mpj</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>

@@ -12,7 +12,6 @@ import java.util.jar.JarFile;
 /** The distribution that this command runs from: bin, lib, components and etc. */
 public record Installation(Path home) {
   private static final String CLI_JAR = "jmca-cli.jar";
-  private static final String API_JAR = "jmca-api.jar";
 
   static Installation locate() throws IOException {
     try {
@@ -24,18 +23,18 @@ public record Installation(Path home) {
   }
 
   /** The jars that a program needs, with package mpi first. */
-  public List<Path> libraries() throws IOException {
+  public List<Path> libraries(Api api) throws IOException {
     List<Path> jars = new ArrayList<>();
     try (DirectoryStream<Path> lib = Files.newDirectoryStream(home.resolve("lib"))) {
       for (Path file : lib) {
         String name = file.getFileName().toString();
-        if (name.endsWith(".jar") && !name.equals(CLI_JAR) && !name.equals(API_JAR)) {
+        if (name.endsWith(".jar") && !name.equals(CLI_JAR) && !file.endsWith(Api.OMPI.jar)) {
           jars.add(file);
         }
       }
     }
     jars.sort(null);
-    jars.addFirst(home.resolve("lib").resolve(API_JAR));
+    jars.addFirst(home.resolve(api.jar));
     return jars;
   }
 

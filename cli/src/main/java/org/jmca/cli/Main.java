@@ -10,6 +10,7 @@ import org.jmca.cli.info.InfoCommand;
 import org.jmca.cli.jvm.ClasspathCommand;
 import org.jmca.cli.jvm.JavaCommand;
 import org.jmca.cli.jvm.JavacCommand;
+import org.jmca.cli.run.MpjRunCommand;
 import org.jmca.cli.run.RunCommand;
 
 /** The jmca command. */
@@ -19,6 +20,7 @@ public final class Main {
   private static final List<Verb> VERBS =
       List.of(
           new Verb("run", new RunCommand(), "Start a job on this machine, as mpirun does."),
+          new Verb("mpjrun", new MpjRunCommand(), "Start a job with MPJ Express's options."),
           new Verb("java", new JavaCommand(), "Run one JVM with the library."),
           new Verb("javac", new JavacCommand(), "Compile against the library."),
           new Verb("info", new InfoCommand(), "Show the components and the parameters."),

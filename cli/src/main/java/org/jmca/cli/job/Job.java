@@ -193,7 +193,9 @@ public final class Job {
     int status = process.exitValue();
     String how = Signals.describeExit(status);
     long when = rank.linkLost == null ? time : Math.min(time, rank.linkLost);
-    if (rank.stage == Stage.IN_MPI) {
+    if (rank.appNumber == JobPlan.ALL_RANKS && status > 0 && status <= Signals.STATUS_BASE) {
+      verdict.consider(Failure.outside(status, ""));
+    } else if (rank.stage == Stage.IN_MPI) {
       boolean killed = status > Signals.STATUS_BASE;
       fail(rank, when, status == 0 ? 1 : status, killed ? how : how + " without calling Finalize");
     } else if (status != 0 && rank.stage == Stage.BEFORE_INIT) {

@@ -21,6 +21,9 @@ public record JobPlan(
     boolean stacksOnTimeout,
     OutputStyle output) {
 
+  /** The app number of a JVM whose threads are all the ranks. It reports their failures itself. */
+  public static final int ALL_RANKS = -1;
+
   /** One process, with the variables that it gets beyond the launcher's own. */
   public record Rank(
       int appNumber, List<String> command, Path workingFolder, Map<String, String> variables) {}

@@ -37,6 +37,7 @@ final class RankState {
   /** A sentence about this rank, which {@code what} completes. */
   String report(String what) {
     String pid = process == null ? "" : " (pid " + process.pid() + ")";
-    return "rank " + rank + " on " + Hosts.localName() + pid + " " + what.stripTrailing();
+    String who = appNumber == JobPlan.ALL_RANKS ? "the JVM of the ranks" : "rank " + rank;
+    return who + " on " + Hosts.localName() + pid + " " + what.stripTrailing();
   }
 }

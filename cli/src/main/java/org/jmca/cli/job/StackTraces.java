@@ -68,7 +68,8 @@ final class StackTraces {
 
   /** Leaves out the JVM's own threads and ours, unless they are in a call of package mpi. */
   private static boolean isProgramThread(String thread) {
-    boolean daemon = thread.lines().findFirst().orElse("").contains(" daemon ");
+    boolean daemon =
+        !thread.startsWith("\"rank-") && thread.lines().findFirst().orElse("").contains(" daemon ");
     return thread.startsWith("\"") && thread.contains(daemon ? "\tat mpi." : "\tat ");
   }
 }

@@ -1,7 +1,9 @@
 package org.jmca.cli.jvm;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import org.jmca.cli.Api;
 import org.jmca.cli.Command;
 import org.jmca.cli.CommandFailure;
 import org.jmca.cli.Installation;
@@ -11,17 +13,20 @@ import org.jmca.cli.Options;
 public final class ClasspathCommand implements Command {
   private static final String HELP =
       """
-      Usage: jmca classpath
+      Usage: jmca classpath [--api mpj]
 
       Prints the class path to compile and run against:
 
         javac -cp "$(jmca classpath)" App.java
+      With --api mpj, package mpi is that of MPJ Express.
       """;
 
   @Override
-  public int run(List<String> args, Installation installation) throws IOException {
+  public int run(List<String> words, Installation installation) throws IOException {
+    List<String> args = new ArrayList<>(words);
+    Api api = Api.take(args);
     if (args.isEmpty()) {
-      System.out.println(ClassPath.join(installation.libraries()));
+      System.out.println(ClassPath.join(installation.libraries(api)));
     } else if (Options.isHelp(args.getFirst())) {
       System.out.print(HELP);
     } else {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jmca.cli.Api;
 import org.jmca.cli.CommandFailure;
 import org.jmca.cli.ShellWords;
 import org.jmca.cli.TextFile;
@@ -49,7 +50,8 @@ public record JavaArguments(
           "--enable-native-access",
           "-d",
           "--describe-module",
-          "--source");
+          "--source",
+          Api.OPTION);
 
   /** Argument files are relative to the working folder. */
   public static JavaArguments parse(List<String> arguments, Path workingFolder) throws IOException {

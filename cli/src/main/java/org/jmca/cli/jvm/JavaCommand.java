@@ -16,14 +16,20 @@ import org.jmca.cli.ShellWords;
 public final class JavaCommand implements Command {
   private static final String HELP =
       """
-      Usage: jmca java [java options] (Main | -jar app.jar | File.java) [arguments]
+      Usage: jmca java [--api mpj] [java options] (Main | -jar app.jar | File.java) [arguments]
 
       Becomes one JVM with the library in front of its class path, and the flags of
       etc/jvm.options. Alone it is a job of one rank. It is what other launchers start:
 
         srun --mpi=pmi2 jmca java -cp classes Main
         mpiexec -n 4 jmca java -jar app.jar
+      With --api mpj, the program gets the API of MPJ Express and its three leading arguments.
       """;
+
+  private static final List<String> RANK_VARIABLES =
+      List.of("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMI_ID", "PMIX_RANK", "SLURM_PROCID");
+  private static final List<String> SIZE_VARIABLES =
+      List.of("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS");
 
   @Override
   public int run(List<String> args, Installation installation) throws IOException {
@@ -34,7 +40,9 @@ public final class JavaCommand implements Command {
     }
     JavaArguments parsed = JavaArguments.parse(args, Path.of(""));
     List<String> command =
-        new JavaLauncher(installation, System.getenv(), Path.of("")).command(parsed);
+        new JavaLauncher(installation, System.getenv(), Path.of(""))
+            .jvm(parsed)
+            .ofRank(told(RANK_VARIABLES, 0), told(SIZE_VARIABLES, 1));
     int kept = Math.min(parsed.programArguments().size(), args.size() - 1);
     while (!command
         .subList(command.size() - kept, command.size())
@@ -44,5 +52,17 @@ public final class JavaCommand implements Command {
     String start = ShellWords.join(command.subList(0, command.size() - kept));
     System.out.println("shift " + (args.size() - kept) + "; exec " + start + " \"$@\"");
     return 0;
+  }
+
+  /** The number in the first of these variables that a launcher has set. */
+  private static int told(List<String> variables, int otherwise) {
+    for (String variable : variables) {
+      try {
+        return Integer.parseInt(System.getenv(variable));
+      } catch (NumberFormatException _) {
+        // This launcher has other names.
+      }
+    }
+    return otherwise;
   }
 }

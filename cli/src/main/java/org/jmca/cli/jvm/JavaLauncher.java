@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import org.jmca.cli.Api;
 import org.jmca.cli.CommandFailure;
 import org.jmca.cli.Installation;
 
@@ -32,9 +33,12 @@ public final class JavaLauncher {
   }
 
   /** The user's options follow ours, and so override them. A source file is compiled here. */
-  public List<String> command(JavaArguments java) throws IOException {
+  public RankJvm jvm(JavaArguments java) throws IOException {
+    List<String> options = new ArrayList<>(java.options());
+    Api api = Api.take(options);
     List<String> command = new ArrayList<>(installation.javaWithFlags());
-    List<Object> classPath = new ArrayList<>(installation.libraries());
+    List<Object> classPath = new ArrayList<>(installation.libraries(api));
+    int libraries = classPath.size();
     String userPath = java.classPath() != null ? java.classPath() : environment.get("CLASSPATH");
     List<String> program = new ArrayList<>();
     switch (java.form()) {
@@ -60,27 +64,50 @@ public final class JavaLauncher {
         program.add(manifest.getValue(Attributes.Name.MAIN_CLASS).strip());
       }
       case SOURCE -> {
-        List<Path> against = new ArrayList<>(installation.libraries());
-        against.addAll(ClassPath.expand(userPath == null ? "." : userPath, workingFolder));
         SourceCache.Program compiled =
-            SourceCache.open(environment).get(existing(java.program()), against, java.options());
+            compile(existing(java.program()), userPath == null ? "." : userPath, options, api);
         classPath.add(compiled.classes());
         classPath.add(userPath == null ? "." : userPath);
         program.add(compiled.mainClass());
       }
     }
-    if (choosesOtherCollector(java.options())) {
+    if (java.form() == JavaArguments.Form.CLASS || java.form() == JavaArguments.Form.JAR) {
+      String own = ClassPath.join(classPath.subList(libraries, classPath.size()));
+      MainClassCheck.run(program.getFirst(), ClassPath.expand(own, workingFolder), api);
+    }
+    if (choosesOtherCollector(options)) {
       command.add("-XX:-" + OUR_COLLECTOR);
     }
-    for (String option : java.options()) {
+    for (String option : options) {
       if (java.form() != JavaArguments.Form.SOURCE || !option.startsWith("--source=")) {
         command.add(option);
       }
     }
     command.addAll(List.of("-cp", ClassPath.join(classPath)));
-    command.addAll(program);
-    command.addAll(java.programArguments());
-    return command;
+    return new RankJvm(command, program, java.programArguments(), api);
+  }
+
+  /** A source that compiles only against the other API gets that for a message. */
+  private SourceCache.Program compile(Path source, String userPath, List<String> options, Api api)
+      throws IOException {
+    SourceCache cache = SourceCache.open(environment);
+    try {
+      return cache.get(source, against(api, userPath), options);
+    } catch (SourceCompiler.Refusal refusal) {
+      try {
+        cache.get(source, against(api.other(), userPath), options);
+      } catch (SourceCompiler.Refusal _) {
+        System.err.print(refusal.getMessage());
+        throw new CommandFailure(1, source.normalize() + " does not compile");
+      }
+      throw new CommandFailure(source.getFileName() + " " + api.other().advice());
+    }
+  }
+
+  private List<Path> against(Api api, String userPath) throws IOException {
+    List<Path> classPath = new ArrayList<>(installation.libraries(api));
+    classPath.addAll(ClassPath.expand(userPath, workingFolder));
+    return classPath;
   }
 
   /** Whether a class of this name is in a folder or jar of the class path that java would use. */

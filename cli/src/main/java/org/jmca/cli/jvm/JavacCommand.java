@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jmca.cli.Api;
 import org.jmca.cli.Command;
 import org.jmca.cli.Installation;
 import org.jmca.cli.Options;
@@ -13,11 +14,12 @@ import org.jmca.cli.ShellWords;
 public final class JavacCommand implements Command {
   private static final String HELP =
       """
-      Usage: jmca javac [--showme] [javac arguments]
+      Usage: jmca javac [--showme] [--api mpj] [javac arguments]
 
       Runs javac with the library in front of the class path. mpijavac is the same command.
 
         --showme   Print the javac command instead of running it.
+        --api mpj  Compile against the API of MPJ Express.
       """;
 
   @Override
@@ -44,7 +46,7 @@ public final class JavacCommand implements Command {
         passed.add(word);
       }
     }
-    List<Path> classPath = new ArrayList<>(installation.libraries());
+    List<Path> classPath = new ArrayList<>(installation.libraries(Api.take(passed)));
     classPath.addAll(ClassPath.expand(userPath, Path.of(".")));
     passed.addAll(0, List.of("-cp", ClassPath.join(classPath)));
     if (show) {

@@ -38,6 +38,15 @@ final class SourceCompiler {
   private static final List<String> SHARED_WITH_JAVA =
       List.of("--add-modules=", "--add-exports=", "--module-path=");
 
+  /** The program does not compile. The message is all that the compiler said. */
+  static final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Refusal(String messages) {
+      super(messages);
+    }
+  }
+
   private final Path source;
   private final List<Path> classPath;
   private final List<String> options;
@@ -94,8 +103,7 @@ final class SourceCompiler {
       Listener listener = new Listener(main, task);
       task.addTaskListener(listener);
       if (!task.call()) {
-        System.err.print(messages);
-        throw new CommandFailure(1, source + " does not compile");
+        throw new Refusal(messages.toString());
       }
       return mainClass(listener.topLevel, classes);
     } catch (IllegalArgumentException e) {

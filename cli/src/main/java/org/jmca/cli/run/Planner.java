@@ -4,14 +4,20 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
 import org.jmca.base.McaException;
 import org.jmca.base.host.ParamSources;
 import org.jmca.cli.CommandFailure;
 import org.jmca.cli.Installation;
 import org.jmca.cli.ShellWords;
 import org.jmca.cli.job.JobPlan;
+import org.jmca.cli.job.OutputStyle;
+import org.jmca.cli.job.OutputStyle.Flag;
+import org.jmca.support.launch.JobIds;
 
 /** Works out from a command line what each rank runs, and with which variables. */
 final class Planner {
@@ -53,10 +59,13 @@ final class Planner {
     shared.put("OMPI_NUM_APP_CTX", Integer.toString(line.segments.size()));
     shared.put("OMPI_APP_CTX_NUM_PROCS", String.join(" ", counts));
     shared.put("OMPI_FIRST_RANKS", String.join(" ", firstRanks));
+    if (line.threads) {
+      return planThreads(size, shared);
+    }
     List<JobPlan.Rank> ranks = new ArrayList<>();
     List<String> bindings = line.placement.bindings(size);
     for (int app = 0; app < line.segments.size(); app++) {
-      addRanks(app, shared, bindings, ranks);
+      addRanks(app, size, shared, bindings, ranks);
     }
     return new JobPlan(
         line.jobName,
@@ -66,6 +75,43 @@ final class Planner {
         line.timeoutSeconds,
         line.stackTraces,
         line.outputStyle());
+  }
+
+  /** One process, which tags its ranks' lines itself. */
+  private JobPlan planThreads(int size, Map<String, String> variables) throws IOException {
+    OutputStyle style = line.outputStyle();
+    Set<Flag> flags = new HashSet<>(style.flags());
+    boolean tagged = flags.remove(Flag.TAG);
+    if (line.segments.size() > 1) {
+      throw new CommandFailure("--threads runs one program, not " + line.segments.size());
+    }
+    if (!line.placement.bindings(size).isEmpty()) {
+      throw new CommandFailure("--threads cannot bind ranks to cores; leave --bind-to out");
+    }
+    if (style.folder() != null
+        || style.filePrefix() != null
+        || !Set.of(Flag.MERGE_STDERR_TO_STDOUT, Flag.RAW).containsAll(flags)) {
+      throw new CommandFailure(
+          "of the output options, --threads takes only --tag-output and --merge-stderr-to-stdout");
+    }
+    Segment segment = line.segments.getFirst();
+    variables.putAll(segment.variables);
+    variables.put("PWD", segment.workingFolder.normalize().toString());
+    if (line.jobName != null) {
+      variables.put(JobIds.NAME_VARIABLE, line.jobName);
+    }
+    Map<String, String> whole = new HashMap<>(environment);
+    whole.putAll(variables);
+    List<String> command =
+        new Programs(installation, segment, whole).jvm().ofThreads(size, line.stdinRank, tagged);
+    return new JobPlan(
+        line.jobName,
+        List.of(new JobPlan.Rank(JobPlan.ALL_RANKS, command, segment.workingFolder, variables)),
+        size,
+        line.stdinRank < 0 ? -1 : 0,
+        line.timeoutSeconds,
+        line.stackTraces,
+        new OutputStyle(flags, null, null));
   }
 
   /** Gives a count to a lone segment without one, and returns the slots. */
@@ -106,7 +152,11 @@ final class Planner {
   }
 
   private void addRanks(
-      int app, Map<String, String> shared, List<String> bindings, List<JobPlan.Rank> ranks)
+      int app,
+      int size,
+      Map<String, String> shared,
+      List<String> bindings,
+      List<JobPlan.Rank> ranks)
       throws IOException {
     Segment segment = line.segments.get(app);
     Map<String, String> own = new HashMap<>(shared);
@@ -116,9 +166,10 @@ final class Planner {
     Map<String, String> whole = new HashMap<>(environment);
     whole.putAll(own);
     Programs programs = new Programs(installation, segment, whole);
-    List<String> command = programs.command();
+    IntFunction<List<String>> commands = programs.commands(size);
     for (int i = 0; i < segment.count; i++) {
       int rank = ranks.size();
+      List<String> command = commands.apply(rank);
       Map<String, String> variables = new HashMap<>(own);
       for (String kind : List.of("RANK", "LOCAL_RANK", "NODE_RANK")) {
         variables.put("OMPI_COMM_WORLD_" + kind, Integer.toString(rank));

@@ -7,10 +7,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import org.jmca.cli.Api;
 import org.jmca.cli.CommandFailure;
 import org.jmca.cli.Installation;
 import org.jmca.cli.jvm.JavaArguments;
 import org.jmca.cli.jvm.JavaLauncher;
+import org.jmca.cli.jvm.RankJvm;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a segment's program, in any of its forms, into the command that starts a rank. */
@@ -28,19 +31,28 @@ final class Programs {
     this.environment = environment;
   }
 
-  List<String> command() throws IOException {
-    JavaLauncher launcher = new JavaLauncher(installation, environment, segment.workingFolder);
-    if (!segment.isJava()) {
-      String program = segment.words.getFirst();
-      Path executable = findExecutable(program);
-      if (executable != null) {
-        return executableCommand(executable, new ArrayList<>(segment.words));
-      }
-      if (!launcher.findsClass(program)) {
-        throw notFound(program);
-      }
+  /** The command of each rank of a job of this size. */
+  IntFunction<List<String>> commands(int size) throws IOException {
+    Path executable = segment.isJava() ? null : findExecutable(segment.words.getFirst());
+    if (executable != null) {
+      List<String> command = executableCommand(executable, new ArrayList<>(segment.words));
+      return _ -> command;
     }
-    return launcher.command(JavaArguments.parse(segment.javaArguments(), segment.workingFolder));
+    RankJvm jvm = jvm();
+    return rank -> jvm.ofRank(rank, size);
+  }
+
+  /** The JVM of a program that is no executable. */
+  RankJvm jvm() throws IOException {
+    JavaLauncher launcher = new JavaLauncher(installation, environment, segment.workingFolder);
+    String program = segment.words.getFirst();
+    if (!segment.isJava() && !launcher.findsClass(program)) {
+      throw findExecutable(program) == null
+          ? notFound(program)
+          : new CommandFailure(
+              "--threads needs a class, a jar or a source file, and not the executable " + program);
+    }
+    return launcher.jvm(JavaArguments.parse(segment.javaArguments(), segment.workingFolder));
   }
 
   /** Looks where mpirun does: on the PATH, then in the working folder. Then among our own. */
@@ -64,6 +76,12 @@ final class Programs {
 
   private List<String> executableCommand(Path executable, List<String> words) {
     words.set(0, executable.toString());
+    if (segment.api != Api.OMPI) {
+      throw new CommandFailure(
+          "--api cannot reach a JVM that "
+              + executable
+              + " starts. Give it there: jmca java --api mpj ...");
+    }
     if (!segment.jvmOptions.isEmpty()) {
       boolean ourJava = words.size() > 1 && words.get(1).equals("java");
       if (!executable.endsWith("java") && !(executable.endsWith("jmca") && ourJava)) {

@@ -21,8 +21,8 @@ public final class RunCommand implements Command {
         java ...                    As jmca java ...
         anything else               An executable, such as a script that starts the JVM.
 
-      Options take one dash or two. After a colon, the next program has its own -n, -cp, -J, -x
-      and --wdir.
+      Options take one dash or two. After a colon, the next program has its own -n, -cp, -J, -x,
+      --api and --wdir.
         -J<option>                  Give an option to each rank's JVM, as in -J-Xmx2g.
       """;
 

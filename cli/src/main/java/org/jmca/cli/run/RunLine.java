@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.jmca.cli.Api;
 import org.jmca.cli.CommandFailure;
 import org.jmca.cli.Options;
 import org.jmca.cli.Options.Given;
@@ -33,6 +34,7 @@ final class RunLine {
   int timeoutSeconds;
   boolean stackTraces;
   boolean showMap;
+  boolean threads;
   boolean help;
   boolean version;
 
@@ -125,11 +127,13 @@ final class RunLine {
       case PER_HOST -> placement.mapBy("ppr:" + given.number(1) + ":node");
       case CLASS_PATH -> segment.classPath = given.value();
       case JAR -> segment.jar = true;
+      case API -> segment.api = Api.named(given.value());
+      case THREADS -> threads = true;
       case EXPORT -> export(given.value(), segment);
       case WORKING_FOLDER -> segment.workingFolder = folder(given.value());
       case MCA, GLOBAL_MCA -> parameter(given.value(), given.values().get(1));
       case TUNE -> {
-        for (String file : given.value().split(",")) {
+        for (String file : given.value().split(",", 0)) {
           tuneFiles.add(Path.of(file.strip()).toAbsolutePath());
         }
       }
@@ -148,7 +152,7 @@ final class RunLine {
       case XML_OUTPUT -> outputFlags.add(Flag.XML);
       case OUTPUT_FOLDER -> outputFolder = Path.of(given.value());
       case OUTPUT -> {
-        for (String item : given.value().split(",|:(?=(?i:nocopy|raw)(?:[,:]|$))")) {
+        for (String item : given.value().split(",|:(?=(?i:nocopy|raw)(?:[,:]|$))", 0)) {
           output(item.strip());
         }
       }

@@ -8,6 +8,8 @@ enum RunOption implements Options.Option {
   PER_HOST("-N -npernode N", "The same, as there is one host."),
   CLASS_PATH("-cp -classpath --class-path PATH", "The program's class path."),
   JAR("-jar", ""),
+  API("--api NAME", "mpj for a program that is written for MPJ Express; ompi is the default."),
+  THREADS("--threads", "Run the ranks as threads of one JVM."),
   EXPORT("-x NAME[=VALUE]", "Set an environment variable for the ranks."),
   WORKING_FOLDER("--wdir --wd FOLDER", "The ranks' working folder."),
   MCA("--mca NAME VALUE", "Set a parameter. jmca info --all lists them."),

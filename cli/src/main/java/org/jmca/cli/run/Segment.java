@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jmca.cli.Api;
 import org.jspecify.annotations.Nullable;
 
 /** One program of a command line, with the options that hold for it alone. */
@@ -15,6 +16,7 @@ final class Segment {
   Path workingFolder = Path.of("").toAbsolutePath();
   @Nullable String classPath;
   boolean jar;
+  Api api = Api.OMPI;
   final List<String> jvmOptions = new ArrayList<>();
   final Map<String, String> variables = new LinkedHashMap<>();
   final HostList hosts = new HostList();
@@ -35,6 +37,9 @@ final class Segment {
   /** The segment as the arguments of {@code jmca java}. */
   List<String> javaArguments() {
     List<String> arguments = new ArrayList<>(jvmOptions);
+    if (api != Api.OMPI) {
+      arguments.addAll(0, List.of(Api.OPTION, "mpj"));
+    }
     if (classPath != null) {
       arguments.addAll(List.of("-cp", classPath));
     }
@@ -50,6 +55,7 @@ final class Segment {
     copy.count = count;
     copy.workingFolder = workingFolder;
     copy.classPath = classPath;
+    copy.api = api;
     copy.jvmOptions.addAll(jvmOptions);
     copy.variables.putAll(variables);
     copy.hosts.addAll(hosts);

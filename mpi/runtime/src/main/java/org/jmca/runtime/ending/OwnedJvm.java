@@ -9,6 +9,7 @@ import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.PtlModule;
 import org.jmca.support.launch.FolderHold;
 import org.jmca.support.launch.JobFolders;
+import org.jmca.support.launch.WrongApi;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,7 +159,14 @@ public final class OwnedJvm implements Ending {
   private void uncaught(Thread thread, Throwable cause) {
     String report = "ran out of memory"; // Describing the cause may do so again.
     try {
-      report = "had an uncaught exception in thread \"" + thread.getName() + "\":\n" + trace(cause);
+      String wrongApi = WrongApi.explain(cause);
+      report =
+          wrongApi != null
+              ? "cannot run. " + wrongApi
+              : "had an uncaught exception in thread \""
+                  + thread.getName()
+                  + "\":\n"
+                  + trace(cause);
     } finally {
       abort(FAILED, report);
     }

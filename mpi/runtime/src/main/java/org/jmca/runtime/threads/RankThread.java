@@ -25,6 +25,7 @@ final class RankThread {
           }
         };
     thread = Thread.ofPlatform().group(group).name(name).daemon().unstarted(() -> run(body));
+    var _ = rank.exited().thenRun(this::end);
   }
 
   ThreadRank rank() {
@@ -85,11 +86,15 @@ final class RankThread {
     } catch (Throwable cause) {
       rank.failed(cause);
     } finally {
-      try {
-        rank.close();
-      } finally {
-        ended.complete(null);
-      }
+      end();
+    }
+  }
+
+  private void end() {
+    try {
+      rank.close();
+    } finally {
+      ended.complete(null);
     }
   }
 }

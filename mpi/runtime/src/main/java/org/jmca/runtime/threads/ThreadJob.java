@@ -63,18 +63,22 @@ public final class ThreadJob {
    * @throws IOException if the job's folder cannot be made or removed
    */
   public Outcome run(Body body, @Nullable Duration limit) throws IOException {
-    String id = JobIds.newId();
-    try (FolderHold hold = JobFolders.open(System.getenv()).enter(id)) {
-      for (JobInfo info : describeRanks(id, hold.folder())) {
-        threads.add(new RankThread(new ThreadRank(this, rendezvous, info), body));
-      }
-      CompletableFuture<?> allEnded =
-          CompletableFuture.allOf(
-              threads.stream().map(RankThread::ended).toArray(CompletableFuture<?>[]::new));
-      threads.forEach(RankThread::start);
-      awaitEndOrFailure(allEnded, limit);
-      return outcome(completes(allEnded, GRACE) ? List.of() : giveUp());
+    try (FolderHold hold = JobFolders.open(System.getenv()).enter(JobIds.newId())) {
+      return runIn(hold.folder(), body, limit);
     }
+  }
+
+  /** As {@link #run}, in a job folder that is somebody else's to remove. */
+  Outcome runIn(Path folder, Body body, @Nullable Duration limit) throws IOException {
+    for (JobInfo info : describeRanks(String.valueOf(folder.getFileName()), folder)) {
+      threads.add(new RankThread(new ThreadRank(this, rendezvous, info), body));
+    }
+    CompletableFuture<?> allEnded =
+        CompletableFuture.allOf(
+            threads.stream().map(RankThread::ended).toArray(CompletableFuture<?>[]::new));
+    threads.forEach(RankThread::start);
+    awaitEndOrFailure(allEnded, limit);
+    return outcome(completes(allEnded, GRACE) ? List.of() : giveUp());
   }
 
   Container container() {

@@ -1,6 +1,7 @@
 package org.jmca.runtime.threads;
 
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jmca.base.Scope;
 import org.jmca.base.host.ParamSources;
@@ -21,6 +22,7 @@ public final class ThreadRank implements RankSource {
   private final JobInfo info;
   private final Scope scope;
   private final AtomicReference<@Nullable Throwable> thrown = new AtomicReference<>();
+  private final CompletableFuture<Void> exited = new CompletableFuture<>();
   private volatile @Nullable PtlEvents listener;
   private volatile boolean joined;
   private volatile boolean finished;
@@ -67,6 +69,21 @@ public final class ThreadRank implements RankSource {
    */
   public void abort(int status, String report) {
     rendezvous.fail(new Failure(index(), status, "rank " + index() + " " + report, null));
+  }
+
+  /** Completes when its program has called {@code System.exit}. */
+  CompletableFuture<Void> exited() {
+    return exited;
+  }
+
+  /** Its program has called {@code System.exit}, which only after Finalize may be no failure. */
+  void exit(int status) {
+    if (status == 0) {
+      ended();
+    } else {
+      abort(status, "exited with status " + status + (finished ? " after Finalize" : ""));
+    }
+    exited.complete(null);
   }
 
   @Nullable Throwable thrown() {

@@ -1,0 +1,68 @@
+package org.jmca.cli.jvm;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.constantpool.MemberRefEntry;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import org.jmca.cli.Api;
+import org.jmca.cli.CommandFailure;
+
+/** Refuses a main class that is written for the other API, before any rank starts. */
+final class MainClassCheck {
+  private static final List<String> ONLY_MPJ = List.of("Rank", "Size", "initThread");
+  private static final List<String> ONLY_OMPI = List.of("getRank", "getSize", "InitThread");
+
+  private MainClassCheck() {}
+
+  static void run(String name, List<Path> classPath, Api api) throws IOException {
+    byte[] bytes = read(name.replace('.', '/') + ".class", classPath);
+    String text = new String(bytes, ISO_8859_1);
+    for (String method : api == Api.MPJ ? ONLY_OMPI : ONLY_MPJ) {
+      // Parsing would slow every start, so it waits for a class file that holds the name.
+      if (text.contains("\0" + (char) method.length() + method) && calls(bytes, method)) {
+        throw new CommandFailure(name + " " + api.other().advice());
+      }
+    }
+  }
+
+  private static boolean calls(byte[] bytes, String method) {
+    try {
+      for (PoolEntry entry : ClassFile.of().parse(bytes).constantPool()) {
+        if (entry instanceof MemberRefEntry member
+            && member.name().equalsString(method)
+            && member.owner().asInternalName().matches("mpi/(MPI|Group|\\w*[Cc]omm)")) {
+          return true;
+        }
+      }
+      return false;
+    } catch (IllegalArgumentException _) {
+      return false; // The JVM says what is wrong with the file.
+    }
+  }
+
+  /** Empty if there is no such file. */
+  private static byte[] read(String file, List<Path> classPath) throws IOException {
+    for (Path place : classPath) {
+      if (Files.isRegularFile(place.resolve(file))) {
+        return Files.readAllBytes(place.resolve(file));
+      } else if (Files.isRegularFile(place)) {
+        try (JarFile jar = new JarFile(place.toFile(), false)) {
+          JarEntry entry = jar.getJarEntry(file);
+          if (entry != null) {
+            return jar.getInputStream(entry).readAllBytes();
+          }
+        } catch (IOException _) {
+          // The JVM, too, passes over an entry that is no jar.
+        }
+      }
+    }
+    return new byte[0];
+  }
+}

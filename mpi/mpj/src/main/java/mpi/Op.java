@@ -1,0 +1,107 @@
+package mpi;
+
+import java.util.Objects;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.op.Predefined;
+import org.jmca.spi.op.Reduction;
+import org.jspecify.annotations.Nullable;
+
+/** The operation of a reduction: a constant of {@link MPI}, or a program's own. */
+public class Op {
+  /** MPJ Express's number for a predefined operation. */
+  public final int opCode;
+
+  private final @Nullable Predefined predefined;
+  private final @Nullable User_function function;
+  private final boolean commutes;
+
+  /** An associative function. Unless it commutes, operands come in the order of their ranks. */
+  public Op(User_function function, boolean commute) throws MPIException {
+    this(function, commute, 0);
+  }
+
+  /** The same, with an {@link #opCode}. */
+  public Op(User_function function, boolean commute, int opCode) throws MPIException {
+    this.opCode = opCode;
+    this.predefined = null;
+    this.function = Objects.requireNonNull(function, "the function");
+    this.commutes = commute;
+  }
+
+  Op(Predefined predefined, int opCode) {
+    this.opCode = opCode;
+    this.predefined = predefined;
+    this.function = null;
+    this.commutes = true;
+  }
+
+  /** Does nothing: the garbage collector frees it. */
+  public void free() throws MPIException {}
+
+  /** As {@link #free}. */
+  @Override
+  @SuppressWarnings({"removal", "Finalize"}) // Programs call it. The JVM passes over an empty one.
+  public void finalize() throws MPIException {}
+
+  /** What the runtime applies to primitive data of this type. */
+  final Reduction on(Datatype type) {
+    if (predefined == null) {
+      return new UserReduction(onObjects(), commutes, type);
+    }
+    if (predefined.isDefinedOn(type.map)) {
+      return predefined;
+    }
+    TypeMap pair = type.element.pair();
+    boolean onPairs = predefined == Predefined.MINLOC || predefined == Predefined.MAXLOC;
+    boolean hasPairs =
+        pair != null && type.map.isContiguous() && type.map.size() % pair.size() == 0;
+    return new Elementwise(
+        predefined, onPairs && hasPairs ? Objects.requireNonNull(pair) : type.element.map);
+  }
+
+  final User_function onObjects() {
+    if (function == null) {
+      throw new MpiError(ErrorClass.OP, predefined + " is not defined on MPI.OBJECT");
+    }
+    return function;
+  }
+
+  /** A predefined operation on each element of a derived datatype. */
+  private record Elementwise(Predefined op, TypeMap unit) implements Reduction {
+    @Override
+    public String name() {
+      return op.name();
+    }
+
+    @Override
+    public boolean isCommutative() {
+      return true;
+    }
+
+    @Override
+    public boolean isUserCode() {
+      return false;
+    }
+
+    @Override
+    public void check(TypeMap type) {
+      op.check(unit);
+    }
+
+    @Override
+    public void apply(
+        Object in, long inOffset, Object inOut, long inOutOffset, long count, TypeMap type) {
+      if (type.isContiguous()) {
+        op.apply(in, inOffset, inOut, inOutOffset, count * type.size() / unit.size(), unit);
+        return;
+      }
+      type.forEachRun(
+          0,
+          count * type.size(),
+          (at, bytes) ->
+              op.apply(in, inOffset + at, inOut, inOutOffset + at, bytes / unit.size(), unit));
+    }
+  }
+}
