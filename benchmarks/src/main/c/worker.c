@@ -180,10 +180,12 @@ static double heat(int n, long rounds) {
   return seconds;
 }
 
+#include "files.h"
+
 static const struct { const char *name; double (*run)(int, long); } MEASURES[] = {
   {"pingpong", pingpong}, {"stream", stream}, {"burst", burst}, {"unexpected", unexpected},
   {"column", column}, {"barrier", barrier}, {"bcast", bcast}, {"allreduce", allreduce},
-  {"allgather", allgather}, {"alltoall", alltoall}, {"heat", heat},
+  {"allgather", allgather}, {"alltoall", alltoall}, {"heat", heat}, {"writeall", writeall},
 };
 
 int main(int argc, char **argv) {
@@ -193,6 +195,7 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(WORLD, &rank);
   MPI_Comm_size(WORLD, &size);
   peer = rank ^ 1;
+  folder = argv[1];
   snprintf(path, sizeof path, "%s/%d", argv[1], rank);
   FILE *orders = fopen(path, "r");
   while (orders && fscanf(orders, "%31s %ld %ld %31s", name, &bytes, &rounds, kind) == 4) {

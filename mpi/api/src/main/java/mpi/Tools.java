@@ -9,6 +9,7 @@ import org.jmca.base.CounterInfo;
 import org.jmca.base.McaException;
 import org.jmca.base.ParamInfo;
 import org.jmca.runtime.Rank;
+import org.jmca.runtime.control.ControlException;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 
@@ -99,6 +100,14 @@ public final class Tools {
     ask(rank -> rank.mca().prepareWrite(name, value)).run();
   }
 
+  /**
+   * Writes a parameter on every rank of the job or on none, as {@code jmca ctl set} does. One rank
+   * calls it, and the others need not be in a call. It also reaches communicators that are in use.
+   */
+  public void setEverywhere(String name, String value) throws MPIException {
+    ask(rank -> rank.swaps().set(name, value));
+  }
+
   /** Every counter, by name. */
   public List<Counter> counters() throws MPIException {
     return ask(
@@ -124,7 +133,7 @@ public final class Tools {
     session.check();
     try {
       return question.apply(session.rank());
-    } catch (McaException refusal) {
+    } catch (McaException | ControlException refusal) {
       throw new MPIException(new MpiError(ErrorClass.ARG, String.valueOf(refusal.getMessage())));
     } catch (MpiError e) {
       throw new MPIException(e);

@@ -39,6 +39,7 @@ record Row(Setting setting, String measure, int bytes, String title) {
       }
     }
     rows.add(new Row(Setting.SM, "heat", 0, "Heat solver, one step of 512 × 512"));
+    rows.add(sized(Setting.SM, "writeall", 256 * MIB, "Collective write in pieces of 64 B"));
     rows.add(sized(Setting.TCP, "pingpong", 8, "TCP ping-pong, one way"));
     rows.add(sized(Setting.TCP, "stream", MIB, "TCP stream of non-blocking sends"));
     rows.add(new Row(Setting.CROWD, "barrier", 0, "Barrier, 8 ranks"));

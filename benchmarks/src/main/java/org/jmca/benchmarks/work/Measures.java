@@ -2,6 +2,7 @@ package org.jmca.benchmarks.work;
 
 import static mpi.MPI.DOUBLE;
 
+import java.nio.file.Path;
 import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -18,13 +19,15 @@ final class Measures {
 
   private final Intracomm world;
   private final Bench bench;
+  private final Path folder;
   private final int rank;
   private final int peer;
   private final double[][][] plates = new double[2][ROWS + 2][PLATE];
 
-  Measures(Intracomm world, Bench bench) throws MPIException {
+  Measures(Intracomm world, Bench bench, Path folder) throws MPIException {
     this.world = world;
     this.bench = bench;
+    this.folder = folder;
     this.rank = world.getRank();
     this.peer = rank ^ 1;
   }
@@ -43,6 +46,7 @@ final class Measures {
       case "allgather" -> allGather(n, rounds);
       case "alltoall" -> allToAll(n, rounds);
       case "heat" -> heat(rounds);
+      case "writeall" -> FileMeasures.writeAll(world, bench, folder, n, rounds);
       default -> throw new IllegalArgumentException("there is no measure " + name);
     };
   }

@@ -27,7 +27,7 @@ public final class Worker {
       sendOtherKinds(world);
     }
     Bench bench = new Bench(world);
-    Measures measures = new Measures(world, bench);
+    Measures measures = new Measures(world, bench, Path.of(args[0]));
     Path pipe = Path.of(args[0], Integer.toString(world.getRank()));
     try (BufferedReader orders = Files.newBufferedReader(pipe)) {
       for (String line = orders.readLine(); line != null; line = orders.readLine()) {
