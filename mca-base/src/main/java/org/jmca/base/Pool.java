@@ -21,6 +21,7 @@ public final class Pool<T> implements AutoCloseable {
   private final Consumer<? super T> poison;
   private final ArrayList<T> free = new ArrayList<>();
   private final @Nullable Set<T> taken;
+  private int mostFree = Integer.MAX_VALUE;
   private boolean closed;
 
   /** Components use {@link Context#pool} instead. The name includes the owner's. */
@@ -29,6 +30,11 @@ public final class Pool<T> implements AutoCloseable {
     this.factory = factory;
     this.poison = poison;
     this.taken = guarded ? Collections.newSetFromMap(new IdentityHashMap<>()) : null;
+  }
+
+  /** Leaves released items beyond so many to the garbage collector. */
+  public void keepAtMost(int items) {
+    mostFree = items;
   }
 
   /** An item as it was released, or a new one. */
@@ -50,7 +56,7 @@ public final class Pool<T> implements AutoCloseable {
   /** Gives an item back. */
   public void release(T item) {
     if (taken == null) {
-      if (!closed) {
+      if (!closed && free.size() < mostFree) {
         free.add(item);
       }
     } else if (taken.remove(item)) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.File;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -72,6 +73,12 @@ public final class Cases {
         .isInstanceOfSatisfying(
             MPIException.class,
             e -> assertThat(e.getErrorClass()).as(e.getMessage()).isEqualTo(errorClass));
+  }
+
+  /** The bytes of live objects. */
+  public static long usedHeap() {
+    System.gc();
+    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
   }
 
   public static void main(String[] suites) throws Throwable {

@@ -8,6 +8,7 @@ import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
+import org.jmca.itests.harness.Cases;
 import org.jmca.itests.harness.Threads;
 
 /** A receiver that falls behind. */
@@ -21,13 +22,18 @@ final class FloodCases {
   static void blockingSendersWaitOnceTheCapIsReached(Intracomm world) throws Exception {
     int[] data = new int[BYTES / Integer.BYTES];
     if (world.getRank() == 1) {
+      long before = Cases.usedHeap();
+      world.send(null, 0, INT, 0, 0);
       world.barrier();
+      assertThat(Cases.usedHeap() - before).isLessThan(CAP);
       for (int n = 0; n < MESSAGES; n++) {
         world.recv(data, data.length, INT, 0, 0);
         assertThat(data[0]).isEqualTo(n);
       }
+      assertThat(Cases.usedHeap() - before).as("kept afterwards").isLessThan(CAP / 8);
       return;
     }
+    world.recv(null, 0, INT, 1, 0);
     AtomicInteger sent = new AtomicInteger();
     Thread flood =
         Threads.start(

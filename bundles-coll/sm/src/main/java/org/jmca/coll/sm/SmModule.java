@@ -55,8 +55,7 @@ final class SmModule implements CollModule {
     } else if (ready != null) {
       served.increment();
       planOnBoard(ready, call, schedule);
-    } else if (attempted) {
-      next.plan(call, schedule);
+
     } else {
       planWithoutBoard(call, schedule, next);
     }
@@ -79,7 +78,7 @@ final class SmModule implements CollModule {
 
   private void planWithoutBoard(Call call, Schedule schedule, Planner next) {
     // The agreement makes members wait for each other, which a bcast or a reduce need not do.
-    if (callsLeft-- <= 0 && !call.collective().hasRoot()) {
+    if (!attempted && callsLeft-- <= 0 && !call.collective().hasRoot()) {
       attempted = true;
       attachment.plan(schedule, this::use);
     }

@@ -33,6 +33,13 @@ final class KeyedQueues<T> {
       return older;
     }
 
+    /** Once removed: lets go of its neighbours, which a pooled item would keep alive. */
+    void isolate() {
+      older = this;
+      newer = this;
+      nextQueue = null;
+    }
+
     private boolean has(long otherCommunicator, int otherSource, int otherTag) {
       return tag == otherTag && source == otherSource && communicator == otherCommunicator;
     }

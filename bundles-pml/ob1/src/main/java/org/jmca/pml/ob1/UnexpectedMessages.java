@@ -70,6 +70,7 @@ final class UnexpectedMessages {
     for (int index = EXACT; index < INDEXES; index++) {
       if (covers(index, message)) {
         queues.remove(message.link(index));
+        message.link(index).isolate();
       }
     }
   }

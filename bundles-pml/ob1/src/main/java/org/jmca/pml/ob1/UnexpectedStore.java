@@ -9,6 +9,8 @@ final class UnexpectedStore {
   private static final int SMALLEST = 64;
   // Roughly a record's own objects, so that empty messages use up credit too.
   private static final int OVERHEAD = 192;
+  // Credit caps what is in use, but each pool would keep the most that it has ever held.
+  private static final int KEPT_PER_POOL = 4 << 20;
 
   private final Context context;
 
@@ -38,6 +40,7 @@ final class UnexpectedStore {
       pool =
           context.pool(
               "unexpected messages", () -> new Unexpected(1 << sizeClass), Unexpected::poison);
+      pool.keepAtMost((int) (KEPT_PER_POOL / cost(1 << sizeClass)));
       pools[sizeClass] = pool;
     }
     return pool;

@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The making of a communicator with another's groups and topology, which is collective. */
 public final class Duplication {
+  // A broadcast lets rank 0 run ahead, and in a long loop its ids would pile up at the others.
+  private static final int DUPLICATES_PER_MEETING = 1024;
+
   private final OpenCommunicator original;
   private final long[] id;
   private final Request announcement;
@@ -15,7 +18,10 @@ public final class Duplication {
   public Duplication(OpenCommunicator original) {
     this.original = original;
     this.id = new long[] {original.registry().drawId()};
-    this.announcement = Exchanges.startBroadcast(original.everyone(), id);
+    this.announcement =
+        original.countDuplicate() % DUPLICATES_PER_MEETING == 0
+            ? Exchanges.startMaximum(original.everyone(), id)
+            : Exchanges.startBroadcast(original.everyone(), id);
   }
 
   /** Completes when {@link #result()} would not wait. */

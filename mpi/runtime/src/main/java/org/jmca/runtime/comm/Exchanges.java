@@ -11,6 +11,7 @@ import org.jmca.spi.RankView;
 import org.jmca.spi.Request;
 import org.jmca.spi.coll.Collective;
 import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.op.Predefined;
 import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.SendRequest;
 
@@ -41,6 +42,14 @@ final class Exchanges {
   /** From rank 0. */
   static Request startBroadcast(OpenCommunicator comm, long[] values) {
     return broadcastCall(comm, values, values.length, TypeMap.LONG, 0).start();
+  }
+
+  /** In place. */
+  static Request startMaximum(OpenCommunicator comm, long[] values) {
+    CollCall call = comm.collectives().call(Collective.ALLREDUCE, 0, true);
+    call.receive().set(values, 0, values.length, TypeMap.LONG);
+    call.op(Predefined.MAX);
+    return call.start();
   }
 
   static long[] allGather(OpenCommunicator comm, long... own) {

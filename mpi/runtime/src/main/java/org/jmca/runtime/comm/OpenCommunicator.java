@@ -14,6 +14,7 @@ public final class OpenCommunicator {
   private final Collectives collectives;
   private final @Nullable Topology topology;
   private final @Nullable OpenCommunicator bothGroups;
+  private int duplicates;
 
   OpenCommunicator(
       Communicators registry,
@@ -82,6 +83,11 @@ public final class OpenCommunicator {
     requireFreeable();
     registry.release(this);
     registry.release(everyone());
+  }
+
+  /** How many duplicates have been begun, with this one. Every member counts alike. */
+  int countDuplicate() {
+    return ++duplicates;
   }
 
   Communicators registry() {

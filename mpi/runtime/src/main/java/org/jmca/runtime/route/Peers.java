@@ -30,7 +30,9 @@ public final class Peers {
   }
 
   public Peer get(int index) {
-    return byIndex.computeIfAbsent(index, this::ofThisJob);
+    // Collectives ask for each message, and the method reference would be garbage.
+    Peer known = byIndex.get(index);
+    return known != null ? known : byIndex.computeIfAbsent(index, this::ofThisJob);
   }
 
   public int indexOf(PeerId id) {
