@@ -7,6 +7,7 @@ is_jdk() {
   [ -x "$1/bin/$2" ] && [ -r "$1/release" ] || return 1
   while IFS='=".-' read -r jdk_key _ jdk_feature _; do
     if [ "$jdk_key" = JAVA_VERSION ] && [ "$jdk_feature" -ge 25 ] 2>/dev/null; then
+      # shellcheck disable=SC2034 # The caller reads it.
       jdk=$1
       return 0
     fi

@@ -7,8 +7,11 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jmca.itests.harness.Distribution;
 
-/** What a container needs of the distribution. */
+/** What a container needs. */
 final class Bundles {
+  /** The jars from Maven Central that docs/embedding.md lists. */
+  static final Path DOWNLOADS = Distribution.TEST_CLASSES.resolveSibling("downloads");
+
   private Bundles() {}
 
   /** The api comes first, since the order in which they start must not matter. */

@@ -46,21 +46,30 @@ class ContainerJobIT {
   }
 
   @Test
-  void stoppingTheContainersLeavesNoThreadMappingOrSocket() throws IOException {
-    run("").assertClean();
+  void stoppingTheContainersWakesTheirCallsAndLeavesNoThreadMappingOrSocket() throws IOException {
+    assertThat(run("", true).err().lines())
+        .filteredOn(line -> line.startsWith("woken: "))
+        .hasSize(2)
+        .allMatch(line -> line.contains("MPI is finalized"));
   }
 
-  private static Outcome run(String cycled) throws IOException {
+  @Test
+  void eitherContainerRestartsUpdatesAndReinstallsComponentsUnderTraffic() throws IOException {
+    run("btl.sm,pml.ob1,coll.sm,coll.basic,ptl.tcp", false).assertClean();
+  }
+
+  private static Outcome run(String cycled, boolean blocked) throws IOException {
     Launch job = Launch.jmca("run").limit(Duration.ofSeconds(240));
     for (String framework : FRAMEWORKS) {
       String classPath =
           String.join(
               File.pathSeparator,
-              StockContainersIT.DOWNLOADS.resolve(framework).toString(),
+              Bundles.DOWNLOADS.resolve(framework).toString(),
               Distribution.HOME.resolve("lib/slf4j-api.jar").toString(),
               Distribution.TEST_CLASSES.toString());
       job.args("-n", 1, Path.of(System.getProperty("java.home"), "bin", "java"))
           .args("@" + Distribution.HOME.resolve("etc/jvm.options"), "-Dcycled=" + cycled)
+          .args("-Dblocked=" + blocked)
           .args("-cp", classPath, Host.class.getName(), folder)
           .args(Bundles.ofDistribution().toArray())
           .args(application);

@@ -18,8 +18,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the steps of docs/embedding.md as they are written. */
 class StockContainersIT {
-  static final Path DOWNLOADS = Distribution.TEST_CLASSES.resolveSibling("downloads");
-
   @TempDir static Path temporary;
   private static Path folder;
   private static Outcome steps;
@@ -27,7 +25,7 @@ class StockContainersIT {
   @BeforeAll
   static void followTheManual() throws IOException {
     folder = Files.createDirectory(temporary.resolve("my containers"));
-    Launch.command("cp", "-R", DOWNLOADS, folder).run().assertClean();
+    Launch.command("cp", "-R", Bundles.DOWNLOADS, folder).run().assertClean();
     String script = String.join("\n", Manual.blocks("embedding.md", "sh"));
     steps = inFolder("sh", "-ec", script).run();
   }

@@ -123,6 +123,7 @@ class ArchiveIT {
 
   @Test
   void bashCompletesVerbsOptionsAndParameters() {
+    assertThat(completions("ctl", "--job", "mine", "up")).containsExactly("update");
     assertThat(completions("r")).containsExactly("run");
     assertThat(completions("run", "--ti")).containsExactly("--timestamp-output", "--timeout");
     assertThat(completions("run", "--mca", "btl_sm_back"))

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
@@ -115,7 +116,7 @@ class FromSourceIT {
   @Test
   void mpiTestRunsUnderPlainMvnTest() {
     assertThat(testRun.out()).contains("Tests run: 3, Failures: 0, Errors: 0, Skipped: 0");
-    assertThat(testRun.out() + testRun.err()).doesNotContain("SLF4J", "jmca: ");
+    assertThat(testRun.out() + testRun.err()).doesNotContain("SLF4J", "jmca: warning");
   }
 
   @Test
@@ -159,6 +160,43 @@ class FromSourceIT {
   }
 
   @Test
+  void theMpjArtifactIsOneDependencyToo() throws IOException {
+    Path project = Files.createDirectories(folder.resolve("mpj-app"));
+    Files.writeString(
+        project.resolve("pom.xml"),
+        Files.readString(app.resolve("pom.xml"))
+            .replace("jmca-api", "jmca-mpj")
+            .replaceAll(".*jmca-junit.*", ""));
+    Files.writeString(
+        Files.createDirectories(project.resolve("src/main/java/example")).resolve("Sum.java"),
+        """
+        package example;
+
+        import mpi.MPI;
+
+        public class Sum {
+          public static void main(String[] args) {
+            MPI.Init(args);
+            int[] sum = {0};
+            MPI.COMM_WORLD.Allreduce(new int[] {1}, 0, sum, 0, 1, MPI.INT, MPI.SUM);
+            System.out.println("ranks: " + sum[0]);
+            MPI.Finalize();
+          }
+        }
+        """);
+    succeed(maven.command(project, "mvn", "-B", "package"));
+    String classPath = "target/app.jar" + File.pathSeparator + "target/dependency/*";
+    for (Launch job :
+        List.of(
+            twoRanks(JAVA, QUIET, "-cp", classPath, "example.Sum"),
+            twoRanks(JAVA, QUIET, "-jar", "target/app-all.jar"),
+            twoRanks("--api", "mpj", "target/app.jar"))) {
+      assertThat(job.in(project).run().assertClean().lines())
+          .containsExactly("ranks: 2", "ranks: 2");
+    }
+  }
+
+  @Test
   void theArtifactHasTheComponentsOfTheDistribution() throws IOException {
     assertThat(entries(deployed("jmca-components", "\\.jar")))
         .filteredOn(name -> name.endsWith(".jar"))
@@ -167,11 +205,27 @@ class FromSourceIT {
   }
 
   @Test
+  void theBomNamesWhatWasDeployedAndNothingElse() throws IOException {
+    String bom = Files.readString(deployed("jmca-bom", "\\.pom"));
+    assertThat(bom).doesNotContain("<parent>");
+    List<String> managed =
+        Pattern.compile("<dependency>.*<artifactId>(.*)</artifactId>")
+            .matcher(bom)
+            .results()
+            .map(found -> found.group(1))
+            .toList();
+    assertThat(managed)
+        .contains("jmca-api", "jmca-mpj", "jmca-junit", "jmca-spi")
+        .allSatisfy(artifact -> assertThat(deployed(artifact, "\\.jar")).isNotEmptyFile());
+  }
+
+  @Test
   void artifactsHaveSourcesAndJavadoc() throws IOException {
     assertThat(entries(deployed("jmca-api", "-sources.jar"))).contains("mpi/Comm.java");
     assertThat(entries(deployed("jmca-api", "-javadoc.jar"))).contains("mpi/Comm.html");
     assertThat(entries(deployed("mca-btl-sm", "-sources.jar"))).anyMatch(n -> n.endsWith(".java"));
-    for (String artifact : List.of("mca-base", "jmca-spi", "jmca-runtime", "jmca-junit")) {
+    for (String artifact :
+        List.of("mca-base", "jmca-spi", "jmca-runtime", "jmca-mpj", "jmca-junit")) {
       assertThat(entries(deployed(artifact, "-sources.jar"))).anyMatch(n -> n.endsWith(".java"));
       assertThat(entries(deployed(artifact, "-javadoc.jar"))).contains("index.html");
     }

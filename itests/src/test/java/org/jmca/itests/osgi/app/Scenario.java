@@ -2,6 +2,8 @@ package org.jmca.itests.osgi.app;
 
 import java.util.concurrent.Callable;
 import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
 import mpi.Session;
 import mpi.SessionService;
 import org.osgi.framework.BundleContext;
@@ -33,6 +35,25 @@ public final class Scenario implements Callable<String> {
         }
       }
     }
+    if (Boolean.parseBoolean(context.getProperty("blocked"))) {
+      leaveAThreadBlocked(comm);
+    }
     return "rank " + rank + " of " + comm.getSize();
+  }
+
+  /** Its message never comes, so only the container's stop can end it. */
+  private static void leaveAThreadBlocked(Intracomm comm) throws MPIException {
+    int rank = comm.getRank();
+    Thread.ofPlatform()
+        .name("blocked")
+        .start(
+            () -> {
+              try {
+                comm.sendRecv(new int[0], 0, MPI.INT, rank, 1, new int[0], 0, MPI.INT, rank, 2);
+              } catch (MPIException e) {
+                System.err.println("woken: " + e.getMessage());
+              }
+            });
+    comm.recv(new int[0], 0, MPI.INT, rank, 1);
   }
 }

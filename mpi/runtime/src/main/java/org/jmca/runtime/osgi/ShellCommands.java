@@ -17,9 +17,11 @@ public final class ShellCommands {
     this.shared = shared;
   }
 
-  /** Prints each component with its version and its state. */
+  /** Prints what {@code jmca ctl list} does, or with no rank running what the next would find. */
   public void list() {
-    System.out.print(shared.inspect(ShellCommands::components));
+    Rank rank = shared.running();
+    String text = rank == null ? shared.inspect(ShellCommands::components) : rank.swaps().list();
+    System.out.println(text.stripTrailing());
   }
 
   /** Prints every parameter with its value and its source. */
@@ -44,9 +46,14 @@ public final class ShellCommands {
     }
   }
 
-  /** Writes a settable parameter. */
+  /** Writes a settable parameter, on every rank of a running job and on this one's successors. */
   public void set(String name, String value) {
-    shared.inspect(mca -> mca.prepareWrite(name, value)).run();
+    Rank rank = shared.running();
+    if (rank == null) {
+      shared.inspect(mca -> mca.prepareWrite(name, value)); // It throws if the write is bad.
+    } else {
+      System.out.println(rank.swaps().set(name, value).stripTrailing());
+    }
     shared.remember(name, value);
   }
 
