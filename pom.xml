@@ -13,6 +13,7 @@
     <module>bundles-btl</module>
     <module>bundles-pml</module>
     <module>bundles-coll</module>
+    <module>bundles-osc</module>
     <module>bundles-ptl</module>
     <module>bundles-io</module>
     <module>components</module>

@@ -181,11 +181,13 @@ static double heat(int n, long rounds) {
 }
 
 #include "files.h"
+#include "windows.h"
 
 static const struct { const char *name; double (*run)(int, long); } MEASURES[] = {
   {"pingpong", pingpong}, {"stream", stream}, {"burst", burst}, {"unexpected", unexpected},
   {"column", column}, {"barrier", barrier}, {"bcast", bcast}, {"allreduce", allreduce},
   {"allgather", allgather}, {"alltoall", alltoall}, {"heat", heat}, {"writeall", writeall},
+  {"put", put}, {"get", get}, {"fetchandop", fetchandop},
 };
 
 int main(int argc, char **argv) {

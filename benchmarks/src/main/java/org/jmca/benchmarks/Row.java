@@ -40,6 +40,11 @@ record Row(Setting setting, String measure, int bytes, String title) {
     }
     rows.add(new Row(Setting.SM, "heat", 0, "Heat solver, one step of 512 × 512"));
     rows.add(sized(Setting.SM, "writeall", 256 * MIB, "Collective write in pieces of 64 B"));
+    for (int bytes : new int[] {8, MIB}) {
+      rows.add(sized(Setting.SM, "put", bytes, "put and flush"));
+      rows.add(sized(Setting.SM, "get", bytes, "get and flush"));
+    }
+    rows.add(sized(Setting.SM, "fetchandop", 8, "fetchAndOp and flush"));
     rows.add(sized(Setting.TCP, "pingpong", 8, "TCP ping-pong, one way"));
     rows.add(sized(Setting.TCP, "stream", MIB, "TCP stream of non-blocking sends"));
     rows.add(new Row(Setting.CROWD, "barrier", 0, "Barrier, 8 ranks"));

@@ -47,6 +47,7 @@ final class Measures {
       case "alltoall" -> allToAll(n, rounds);
       case "heat" -> heat(rounds);
       case "writeall" -> FileMeasures.writeAll(world, bench, folder, n, rounds);
+      case "put", "get", "fetchandop" -> WindowMeasures.run(world, bench, name, n, rounds);
       default -> throw new IllegalArgumentException("there is no measure " + name);
     };
   }

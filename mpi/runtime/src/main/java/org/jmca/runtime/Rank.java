@@ -20,6 +20,7 @@ import org.jmca.runtime.ending.Ending;
 import org.jmca.runtime.ending.OwnedJvm;
 import org.jmca.runtime.ending.SharedJvm;
 import org.jmca.runtime.io.OpenFiles;
+import org.jmca.runtime.osc.Windows;
 import org.jmca.runtime.route.Launcher;
 import org.jmca.runtime.swap.Swaps;
 import org.jmca.spi.ErrorClass;
@@ -27,6 +28,7 @@ import org.jmca.spi.MpiError;
 import org.jmca.spi.btl.BtlComponent;
 import org.jmca.spi.coll.CollComponent;
 import org.jmca.spi.io.IoComponent;
+import org.jmca.spi.osc.OscComponent;
 import org.jmca.spi.pml.PmlComponent;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.PtlComponent;
@@ -43,7 +45,8 @@ public final class Rank implements AutoCloseable {
           BtlComponent.FRAMEWORK,
           PmlComponent.FRAMEWORK,
           CollComponent.FRAMEWORK,
-          IoComponent.FRAMEWORK);
+          IoComponent.FRAMEWORK,
+          OscComponent.FRAMEWORK);
 
   private final Scope scope = new Scope("the rank");
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -57,6 +60,7 @@ public final class Rank implements AutoCloseable {
   private final Messages messages;
   private final BufferedSends bufferedSends;
   private final CollSelector collSelector;
+  private final Windows windows;
   private final Communicators communicators;
   private final OpenFiles files;
   // Until the job is known there is nobody to share a warning with.
@@ -93,6 +97,7 @@ public final class Rank implements AutoCloseable {
       files = new OpenFiles(mca, core, messages, messaging);
       // So that a bad coll setting fails Init, and not some later call.
       communicators.world().collectives().selectNow();
+      windows = new Windows(mca, core, messaging);
       if (job().rank() == 0) {
         mca.reportParamMistakes();
         ShownParams.show(mca, mpi);
@@ -168,6 +173,10 @@ public final class Rank implements AutoCloseable {
     return bufferedSends;
   }
 
+  public Windows windows() {
+    return windows;
+  }
+
   public Communicators communicators() {
     return communicators;
   }
@@ -198,6 +207,7 @@ public final class Rank implements AutoCloseable {
     try (Scope _ = scope) {
       if (core.progress().failure() == null) {
         files.closeForgotten(mca.context("mpi").log());
+        windows.abandonEpochs();
         new Farewell(core, launcher, mca.context("mpi").log()).run();
         core.control().leaveInOrder();
         // A fault that the guard finds in closing must still fail the job.

@@ -2,6 +2,7 @@ package org.jmca.runtime.progress;
 
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -18,6 +19,8 @@ public final class ServiceThread implements Executor, AutoCloseable {
   private final ProgressEngine progress;
   private final ConcurrentLinkedQueue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final Thread thread;
+  private final AtomicInteger attending = new AtomicInteger();
+  private volatile long attentiveRestNanos = LONGEST_REST_NANOS;
   private volatile boolean closed;
 
   public ServiceThread(String name, ProgressEngine progress) {
@@ -36,6 +39,14 @@ public final class ServiceThread implements Executor, AutoCloseable {
   public void execute(Runnable task) {
     tasks.add(task);
     LockSupport.unpark(thread);
+  }
+
+  /** Has it rest no longer than this until the result is closed, as peers will want answers. */
+  public AutoCloseable attend(long restNanos) {
+    attentiveRestNanos = restNanos;
+    attending.incrementAndGet();
+    LockSupport.unpark(thread);
+    return attending::decrementAndGet;
   }
 
   @Override
@@ -63,7 +74,7 @@ public final class ServiceThread implements Executor, AutoCloseable {
         rest = SHORTEST_REST_NANOS;
       } else {
         LockSupport.parkNanos(this, rest);
-        rest = Math.min(2 * rest, LONGEST_REST_NANOS);
+        rest = Math.min(2 * rest, attending.get() > 0 ? attentiveRestNanos : LONGEST_REST_NANOS);
       }
     }
   }

@@ -89,6 +89,11 @@ public enum Predefined implements Reduction {
     }
   }
 
+  /** As {@link #apply}, on the sign-extended bits of one INT, LONG, FLOAT or DOUBLE. */
+  public long combine(Primitive kind, long in, long inOut) {
+    return this == REPLACE ? in : this == NO_OP ? inOut : Scalars.combine(this, kind, in, inOut);
+  }
+
   /** The result of LAND, LOR or LXOR, as 0 or 1. */
   int truth(boolean a, boolean b) {
     boolean result = this == LAND ? a && b : this == LOR ? a || b : a != b;

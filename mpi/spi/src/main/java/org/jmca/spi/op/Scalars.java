@@ -33,6 +33,16 @@ final class Scalars {
     return true;
   }
 
+  static long combine(Predefined op, Primitive kind, long a, long b) {
+    return switch (kind) {
+      case INT -> (int) integer(op, a, b);
+      case LONG -> integer(op, a, b);
+      case FLOAT -> floats(op, (int) a, (int) b);
+      case DOUBLE -> doubles(op, a, b);
+      default -> throw new IllegalArgumentException(kind + " is not a number of 4 or 8 bytes");
+    };
+  }
+
   private static long integer(Predefined op, long a, long b) {
     return switch (op) {
       case MAX -> Math.max(a, b);

@@ -1,0 +1,68 @@
+package org.jmca.osc.pt2pt;
+
+import java.lang.foreign.MemorySegment;
+import org.jmca.spi.datatype.TypeMap;
+
+/** A header for the {@link Wire}, the data that goes with it, and how much of that has left. */
+final class Message {
+  private static final byte[] NOTHING = {};
+  private static final int MOST_COPIED = 1024;
+
+  final int tag;
+  final long value;
+  final long bytes;
+  final int detail;
+  long position;
+  private Object base = NOTHING;
+  private long offset;
+  private TypeMap type = TypeMap.BYTE;
+  private long dataBytes;
+  private int unit = 1;
+
+  Message(int tag, long value, long bytes, int detail) {
+    this.tag = tag;
+    this.value = value;
+    this.bytes = bytes;
+    this.detail = detail;
+  }
+
+  /** Adds typed data, to be cut only at multiples of the unit. */
+  Message carrying(Object from, long at, TypeMap layout, long length, int cutAt) {
+    base = from;
+    offset = at;
+    type = layout;
+    dataBytes = length;
+    unit = cutAt;
+    return this;
+  }
+
+  Message carrying(byte[] data) {
+    return carrying(data, 0, TypeMap.BYTE, data.length, 1);
+  }
+
+  /** The data bytes for a next fragment with so much room. */
+  int piece(int room) {
+    return (int) Math.min(dataBytes - position, room - room % unit);
+  }
+
+  /** Returns whether that was the last piece. */
+  boolean pack(MemorySegment to, long at, int piece) {
+    if (piece > 0) {
+      type.pack(base, offset, position, to, at, piece);
+    }
+    position += piece;
+    return position == dataBytes;
+  }
+
+  /**
+   * For a message that has to wait. Programs reuse a short operand's buffer before they flush, and
+   * get away with it in other libraries; whether they do here should not depend on timing.
+   */
+  void copyIfShort() {
+    if (dataBytes > 0 && dataBytes <= MOST_COPIED) {
+      byte[] copy = new byte[(int) dataBytes];
+      TypeMap.copy(base, offset, type, copy, 0, TypeMap.BYTE, dataBytes);
+      carrying(copy, 0, TypeMap.BYTE, dataBytes, unit);
+    }
+  }
+}

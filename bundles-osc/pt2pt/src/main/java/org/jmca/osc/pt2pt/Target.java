@@ -1,0 +1,119 @@
+package org.jmca.osc.pt2pt;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import org.jmca.spi.datatype.Memory;
+import org.jmca.spi.datatype.TypeCodec;
+import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.op.Predefined;
+import org.jmca.spi.osc.Accumulator;
+import org.jmca.spi.osc.OscContext;
+import org.jmca.spi.osc.Region;
+
+/**
+ * Applies one origin's accesses to this member's memory. The rank's lock makes each fragment
+ * atomic, and an accumulate's fragments hold whole values.
+ */
+final class Target {
+  private static final List<Predefined> OPERATIONS = List.of(Predefined.values());
+  private static final int MOST_PER_REPLY = 8 * Accumulator.CHUNK;
+
+  private final OscContext window;
+  private final Outbox outbox;
+  private final Accumulator accumulator;
+  private byte[] encoding = {};
+  private TypeMap lastType = TypeMap.BYTE;
+  private boolean refusing;
+
+  Target(OscContext window, Outbox outbox, Accumulator accumulator) {
+    this.window = window;
+    this.outbox = outbox;
+    this.accumulator = accumulator;
+  }
+
+  void onType(Wire piece) {
+    if (piece.position() == 0) {
+      encoding = new byte[Math.toIntExact(piece.bytes())];
+    }
+    Memory.fromSegment(
+        piece.segment(), piece.dataAt(), encoding, piece.position(), piece.dataBytes());
+    if (piece.position() + piece.dataBytes() == encoding.length) {
+      lastType = TypeCodec.decode(encoding);
+    }
+  }
+
+  void onAccess(int tag, Wire access) {
+    if (refusing && access.position() != 0) {
+      return;
+    }
+    boolean plain =
+        tag == Wire.SWAP || ((tag == Wire.PUT || tag == Wire.GET) && access.detail() == Wire.NO);
+    TypeMap type = plain ? TypeMap.BYTE : lastType;
+    long count = plain ? access.bytes() : Math.ceilDiv(access.bytes(), type.size());
+    long lowest = access.value() + type.spanStart(count);
+    Region region = window.find(lowest, type.span(count));
+    refusing = region == null;
+    if (region == null) {
+      boolean fetches = tag != Wire.PUT && tag != Wire.ACCUMULATE;
+      outbox.send(new Message(Wire.REFUSAL, lowest, type.span(count), Wire.flag(fetches)));
+    } else {
+      apply(tag, access, region.base(), region.offsetOf(access.value()), type);
+    }
+  }
+
+  private void apply(int tag, Wire access, Object base, long offset, TypeMap type) {
+    switch (tag) {
+      case Wire.PUT ->
+          type.unpack(
+              base,
+              offset,
+              access.position(),
+              access.segment(),
+              access.dataAt(),
+              access.dataBytes());
+      case Wire.GET -> outbox.send(reply().carrying(base, offset, type, access.bytes(), 1));
+      case Wire.SWAP -> swap(access, base, offset);
+      default -> accumulate(tag == Wire.GET_ACCUMULATE, access, base, offset, type);
+    }
+  }
+
+  private void accumulate(boolean fetches, Wire access, Object base, long offset, TypeMap type) {
+    Predefined op = OPERATIONS.get(access.detail());
+    long position = access.position();
+    if (op == Predefined.NO_OP) {
+      replyWithCopy(base, offset, type, 0, access.bytes());
+      return;
+    }
+    if (fetches) {
+      replyWithCopy(base, offset, type, position, access.dataBytes());
+    }
+    accumulator.apply(
+        op, access.segment(), access.dataAt(), access.dataBytes(), base, offset, type, position);
+  }
+
+  /** The values may have changed again by the time that the route has room. */
+  private void replyWithCopy(Object base, long offset, TypeMap type, long position, long bytes) {
+    for (long done = 0; done < bytes; done += MOST_PER_REPLY) {
+      byte[] copy = new byte[(int) Math.min(MOST_PER_REPLY, bytes - done)];
+      type.pack(base, offset, position + done, MemorySegment.ofArray(copy), 0, copy.length);
+      outbox.send(reply().carrying(copy));
+    }
+  }
+
+  private void swap(Wire access, Object base, long offset) {
+    int size = (int) access.bytes();
+    byte[] former = new byte[size];
+    byte[] expected = new byte[size];
+    Memory.copy(base, offset, former, 0, size);
+    Memory.fromSegment(access.segment(), access.dataAt(), expected, 0, size);
+    if (Arrays.equals(former, expected)) {
+      Memory.fromSegment(access.segment(), access.dataAt() + size, base, offset, size);
+    }
+    outbox.send(reply().carrying(former));
+  }
+
+  private static Message reply() {
+    return new Message(Wire.REPLY, 0, 0, 0);
+  }
+}

@@ -1,0 +1,59 @@
+package org.jmca.itests.osc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import mpi.Intracomm;
+import org.assertj.core.api.Assertions;
+import org.jmca.itests.harness.Distribution;
+import org.jmca.itests.harness.Launch;
+import org.jmca.junit.MpiTest;
+import org.junit.jupiter.api.Test;
+
+/** One {@link Suite}, for both components and over each transport. */
+class WindowsIT {
+  @Test
+  void processesOfOneHost() throws URISyntaxException {
+    passes(job(3, "sm"));
+  }
+
+  @Test
+  void messagesOverTcp() throws URISyntaxException {
+    passes(job(2, "pt2pt").mca("osc", "pt2pt").mca("btl", "tcp"));
+  }
+
+  @MpiTest(
+      ranks = 2,
+      mca = {
+        "osc=pt2pt",
+        "btl=sm",
+        "btl_sm_max_send_size=64",
+        "btl_self_max_send_size=64",
+        "mca_base_guard=true"
+      },
+      timeoutSeconds = 240)
+  void messagesInTheShortestFragments(Intracomm world) throws Exception {
+    Suite.run(world, "pt2pt");
+  }
+
+  @MpiTest(
+      ranks = {1, 5},
+      timeoutSeconds = 240)
+  void threads(Intracomm world) throws Exception {
+    Suite.run(world, "sm");
+  }
+
+  private static Launch job(int ranks, String allocator) throws URISyntaxException {
+    Path assertj =
+        Path.of(Assertions.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    String classPath = Distribution.TEST_CLASSES + File.pathSeparator + assertj;
+    return Launch.jmca("run", "-n", ranks, "-cp", classPath, Suite.class.getName(), allocator);
+  }
+
+  private static void passes(Launch job) {
+    assertThat(job.mca("mca_base_guard", true).run().assertClean().lines())
+        .containsExactly("passed " + Suite.cases().size());
+  }
+}

@@ -1,0 +1,80 @@
+package org.jmca.runtime.osc;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jmca.spi.Progress;
+
+/**
+ * What a thread in a window's call waits for. Asking it has no effect. Signals and locks may pass
+ * through shared memory, so it can become met with no fragment sent; a shared lock may be granted
+ * up to {@link org.jmca.spi.osc.OscModule#COURTESY_NANOS} after all else has come to rest.
+ */
+public final class WindowWait implements Progress.Condition {
+  /** What the awaited ranks must do. */
+  public enum Need {
+    /** Nothing that their programs have a part in: the wait ends by itself. */
+    SERVICE,
+    /** Each must make the matching call. */
+    ALL,
+    /** The one whose lock is wanted need do nothing, but whichever members hold it must unlock. */
+    UNLOCK
+  }
+
+  private final Link link;
+  private final String call;
+  private final Need need;
+  private final Progress.Condition condition;
+  private final Awaited awaited;
+
+  /** The ranks in the window that have yet to do their part. */
+  @FunctionalInterface
+  interface Awaited {
+    int[] ranks();
+  }
+
+  WindowWait(Link link, String call, Need need, Progress.Condition condition, Awaited awaited) {
+    this.link = link;
+    this.call = call;
+    this.need = need;
+    this.condition = condition;
+    this.awaited = awaited;
+  }
+
+  @Override
+  public boolean isMet() {
+    return link.isBroken() || condition.isMet();
+  }
+
+  /** Such as {@code Win.fence}. */
+  public String call() {
+    return call;
+  }
+
+  public Need need() {
+    return need;
+  }
+
+  /** The window's {@linkplain Window#key key}. */
+  public String windowKey() {
+    return link.key;
+  }
+
+  /** Under the lock: the indexes of the peers that are awaited now, or whose lock is. */
+  public List<Integer> peers() {
+    return Arrays.stream(ranks()).map(link.comm.local()::peer).boxed().toList();
+  }
+
+  /** Under the lock. */
+  @Override
+  public String toString() {
+    String whom =
+        Arrays.stream(ranks()).mapToObj(r -> "rank " + r).collect(Collectors.joining(", "));
+    return "%s on %s, for %s%s"
+        .formatted(call, link, need == Need.UNLOCK ? "the lock of " : "", whom);
+  }
+
+  private int[] ranks() {
+    return link.isBroken() ? new int[0] : awaited.ranks();
+  }
+}

@@ -1,0 +1,233 @@
+package org.jmca.runtime.osc;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jmca.base.Components;
+import org.jmca.base.Context;
+import org.jmca.base.Mca;
+import org.jmca.base.McaException;
+import org.jmca.base.Scope;
+import org.jmca.base.Selected;
+import org.jmca.base.Selection;
+import org.jmca.runtime.RankCore;
+import org.jmca.runtime.comm.OpenCommunicator;
+import org.jmca.spi.Communicator;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.RankView;
+import org.jmca.spi.btl.Route;
+import org.jmca.spi.osc.Flavor;
+import org.jmca.spi.osc.OscComponent;
+import org.jmca.spi.osc.OscContext;
+import org.jmca.spi.osc.OscModule;
+import org.jmca.spi.osc.Region;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's osc framework, and its open windows. */
+public final class Windows {
+  private static final long MOST_BYTES = 1L << 46;
+
+  private final RankCore core;
+  private final Components<OscComponent> components;
+  private final Scope scope;
+  private final Notices notices;
+  private final Map<Integer, Window> byNumber = new ConcurrentHashMap<>();
+  private final AtomicInteger numbers = new AtomicInteger();
+
+  /** Opens the framework. It and every window close with the scope, which needs no peer. */
+  public Windows(Mca mca, RankCore core, Scope owner) {
+    this.core = core;
+    this.components = owner.own(mca.open(OscComponent.FRAMEWORK));
+    this.scope = owner.child("the rank's windows");
+    this.notices = new Notices(core);
+    locked(() -> core.router().handle(OscModule.FIRST_TAG, Notices.TAG + 1, this::onFragment));
+  }
+
+  /**
+   * Collective: makes a window.
+   *
+   * @param base with the offset, the memory of a created window; otherwise null
+   * @param unit the bytes in this member's unit of displacement
+   */
+  public Window create(
+      OpenCommunicator parent,
+      Flavor flavor,
+      @Nullable Object base,
+      long offset,
+      long bytes,
+      long unit) {
+    Communicator comm = parent.view();
+    check(comm, bytes, unit);
+    int number = numbers.incrementAndGet();
+    Founders founders = new Founders(parent);
+    Shape shape = founders.agreeOnShape(flavor, bytes, unit, number);
+    String key = core.peer(comm.local().peer(0)).id() + "#" + shape.numbers()[0];
+    Link link = new Link(comm, core.progress(), key, "window " + number + " of " + comm);
+    Window window = new Window(link, shape, scope.child(link.toString()));
+    try {
+      if (base != null) {
+        window.regions.exposeOnly(base, offset, bytes);
+      }
+      byNumber.put(number, window);
+      window.scope.onClose(() -> byNumber.remove(number));
+      select(window, founders);
+      return window;
+    } catch (RuntimeException failure) {
+      window.scope.close();
+      throw failure instanceof McaException
+          ? new MpiError(ErrorClass.WIN, String.valueOf(failure.getMessage()), failure)
+          : failure;
+    }
+  }
+
+  /** The windows that have not been freed, oldest first. */
+  public List<Window> live() {
+    return byNumber.entrySet().stream()
+        .sorted(Comparator.comparing(Map.Entry::getKey))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  /**
+   * For Finalize: names the epochs that were left open, and gives back their locks, which other
+   * ranks may be waiting for. The windows go on serving those ranks.
+   */
+  public void abandonEpochs() {
+    if (byNumber.isEmpty()) {
+      return;
+    }
+    StringBuilder left = new StringBuilder();
+    locked(
+        () -> {
+          for (Window window : live()) {
+            String open = window.link.isBroken() ? "" : window.abandonEpochs();
+            left.append(open.isEmpty() ? "" : "\n  " + window + ": " + open);
+          }
+        });
+    if (!left.isEmpty()) {
+      components.context().log().warn(core.self() + " finalized with these epochs open:" + left);
+    }
+  }
+
+  private static void check(Communicator comm, long bytes, long unit) {
+    if (comm.isInter()) {
+      throw new MpiError(ErrorClass.COMM, "a window needs an intracommunicator");
+    }
+    if (bytes < 0 || bytes > MOST_BYTES) {
+      throw new MpiError(ErrorClass.SIZE, "a window's size is 0 to 2^46 bytes, not " + bytes);
+    }
+    if (unit <= 0) {
+      throw new MpiError(ErrorClass.DISP, "the displacement unit is " + unit + " bytes");
+    }
+  }
+
+  private void select(Window window, Founders founders) {
+    Selection<OscModule> offers =
+        window.scope.own(
+            components.selectAll(
+                window.toString(),
+                (osc, base) -> osc.query(new WindowContext(base, core, window))));
+    window.scope.onClose(() -> locked(() -> window.link.sever("has been freed")));
+    Selected<OscModule> chosen =
+        new Choice(founders, offers, components.context().log())
+            .make(window.flavor(), candidate -> adopt(window, candidate));
+    window.servedBy(chosen.instance().identity().name());
+  }
+
+  private void adopt(Window window, Selected<OscModule> candidate) {
+    OscModule module = candidate.module();
+    MemorySegment own = window.flavor().allocates() ? module.memory(window.comm().rank()) : null;
+    locked(
+        () -> {
+          if (own != null) {
+            window.regions.exposeOnly(own, 0, own.byteSize());
+          }
+          window.link.open(module);
+        });
+    if (module.needsPolling()) {
+      long micros = components.context().get(OscComponent.POLL_INTERVAL);
+      candidate.scope().own(core.service().attend(TimeUnit.MICROSECONDS.toNanos(micros)));
+    }
+    String bundle =
+        candidate.instance().identity() + " (" + candidate.instance().candidate().origin() + ")";
+    candidate.scope().onClose(() -> locked(() -> onModuleClosed(window, bundle)));
+  }
+
+  /** A window that is freed has been severed by now; one that is being made tries its next. */
+  private void onModuleClosed(Window window, String bundle) {
+    if (window.link.sever("has failed, as the container has stopped " + bundle)
+        && !window.component().isEmpty()) {
+      notices.announceLoss(window);
+    }
+  }
+
+  private void onFragment(Route from, int tag, MemorySegment data, long offset, int length) {
+    // A last unlock may arrive after the window has been freed.
+    Window window = byNumber.get(data.get(JAVA_INT_UNALIGNED, offset));
+    OscModule module = window == null ? null : window.link.moduleIfOpen();
+    if (window != null && tag == Notices.TAG) {
+      window.link.sever(
+          "has failed, as the container of %s has stopped osc/%s"
+              .formatted(from.peer(), window.component()));
+    } else if (module != null) {
+      module.onFragment(tag, data, offset, length);
+    }
+  }
+
+  private void locked(Runnable action) {
+    core.progress().lock();
+    try {
+      action.run();
+    } finally {
+      core.progress().unlock();
+    }
+  }
+
+  private static final class WindowContext extends OscContext {
+    private final RankView rank;
+    private final Window window;
+
+    WindowContext(Context base, RankView rank, Window window) {
+      super(base);
+      this.rank = rank;
+      this.window = window;
+    }
+
+    @Override
+    public RankView rank() {
+      return rank;
+    }
+
+    @Override
+    public Communicator comm() {
+      return window.comm();
+    }
+
+    @Override
+    public Flavor flavor() {
+      return window.flavor();
+    }
+
+    @Override
+    public long bytes(int member) {
+      return window.bytes(member);
+    }
+
+    @Override
+    public int number(int member) {
+      return window.shape.numbers()[member];
+    }
+
+    @Override
+    public @Nullable Region find(long address, long bytes) {
+      return window.regions.find(address, bytes);
+    }
+  }
+}
