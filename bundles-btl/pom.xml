@@ -14,6 +14,7 @@
     <module>self</module>
     <module>sm</module>
     <module>tcp</module>
+    <module>thread</module>
   </modules>
 
   <dependencies>

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
+import java.util.concurrent.ConcurrentMap;
 import org.jmca.base.Components;
 import org.jmca.base.Context;
 import org.jmca.base.Mca;
@@ -39,9 +40,12 @@ import org.jspecify.annotations.Nullable;
 public final class RankCore implements RankView {
   private static final int PML_TAGS = 16;
 
+  private static final String DOORBELL_KEY = "runtime/doorbell/";
+
   private final JobInfo job;
   private final Peers peers;
   private final Sleepers sleepers;
+  private final @Nullable ConcurrentMap<String, Object> sharedWithThreads;
   private final ProgressEngine progress;
   private final ServiceThread service;
   private final ControlChannel control;
@@ -55,7 +59,13 @@ public final class RankCore implements RankView {
     Context params = mca.context("mpi");
     job = launcher.job();
     peers = new Peers(launcher);
-    sleepers = new Sleepers(scope, RankParams.sharedMemory(), job.folder());
+    sharedWithThreads = launcher.module().sharedWithThreads();
+    if (sharedWithThreads == null) {
+      sleepers = new Sleepers(scope, RankParams.sharedMemory(), job.folder());
+    } else {
+      sleepers = new Sleepers();
+      sharedWithThreads.put(DOORBELL_KEY + job.rank(), (Doorbell) sleepers::ringFromThread);
+    }
     progress = new ProgressEngine(sleepers, RankParams.backoff(params, localSize()));
     service = new ServiceThread("jmca-service-" + job.rank(), progress);
     control =
@@ -182,7 +192,15 @@ public final class RankCore implements RankView {
 
   @Override
   public Doorbell doorbell(int peerIndex) {
-    return router.doorbell(peerIndex);
+    return sharedWithThreads != null
+            && sharedWithThreads.get(DOORBELL_KEY + peerIndex) instanceof Doorbell ofThread
+        ? ofThread
+        : router.doorbell(peerIndex);
+  }
+
+  @Override
+  public @Nullable ConcurrentMap<String, Object> sharedWithThreads() {
+    return sharedWithThreads;
   }
 
   @Override

@@ -1,8 +1,10 @@
 package org.jmca.spi;
 
 import java.nio.file.Path;
+import java.util.concurrent.ConcurrentMap;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.pml.PmlModule;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -38,6 +40,12 @@ public interface RankView {
    * A peer's doorbell. It is silent until the runtime has found that peer's, which it then does.
    */
   Doorbell doorbell(int peerIndex);
+
+  /**
+   * Where the ranks of a job of threads leave objects for each other; null if ranks are processes.
+   * A component's keys begin with its framework and name.
+   */
+  @Nullable ConcurrentMap<String, Object> sharedWithThreads();
 
   /** Under the lock: the pml now in use. A swap replaces it, so ask anew each time. */
   PmlModule pml();

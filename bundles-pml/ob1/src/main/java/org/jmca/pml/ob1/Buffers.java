@@ -4,7 +4,9 @@ import java.lang.foreign.MemorySegment;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.datatype.UserBuffers;
 import org.jmca.spi.pml.ReceiveRequest;
+import org.jspecify.annotations.Nullable;
 
 /** Copies between fragments and the program's buffers, whose arenas may close at any time. */
 final class Buffers {
@@ -29,6 +31,23 @@ final class Buffers {
       request.spoil(lost("receive", closed));
     }
     request.advance(bytes);
+  }
+
+  /** User memory as a segment that another thread can read, or null if it has no such form. */
+  static @Nullable MemorySegment lendable(Object base) {
+    return switch (base) {
+      case byte[] array -> MemorySegment.ofArray(array);
+      case char[] array -> MemorySegment.ofArray(array);
+      case short[] array -> MemorySegment.ofArray(array);
+      case int[] array -> MemorySegment.ofArray(array);
+      case long[] array -> MemorySegment.ofArray(array);
+      case float[] array -> MemorySegment.ofArray(array);
+      case double[] array -> MemorySegment.ofArray(array);
+      case MemorySegment segment
+          when segment.scope().isAlive() && !UserBuffers.isConfined(segment) ->
+          segment;
+      default -> null;
+    };
   }
 
   private static MpiError lost(String operation, RuntimeException cause) {

@@ -15,6 +15,9 @@ final class Outbound {
   // One poll sends no more than this, so that two ranks that stream to each other both also read.
   private static final int FRAGMENTS_PER_POLL = 4;
 
+  // The receiver holds its lock while it copies one.
+  private static final int LONGEST_LOAN = 16 << 20;
+
   final ArrayDeque<SendRequest> queued = new ArrayDeque<>();
   final ArrayDeque<SendRequest> streaming = new ArrayDeque<>();
   final ArrayDeque<SendRequest> cancelling = new ArrayDeque<>();
@@ -167,6 +170,12 @@ final class Outbound {
   }
 
   private boolean sendPiece(SendRequest request) {
+    if (request.position() == request.end()) {
+      return finishUnlessLent();
+    }
+    if (route.lends() && lendPiece(request)) {
+      return true;
+    }
     boolean broken = request.error() != null;
     int bytes =
         broken ? 0 : (int) Math.min(route.maxSendSize(), request.end() - request.position());
@@ -179,9 +188,35 @@ final class Outbound {
     }
     route.commit();
     request.advance(bytes);
-    if (broken || request.position() == request.end()) {
+    if (broken) {
       streaming.removeFirst().complete();
+    } else if (request.position() == request.end()) {
+      finishUnlessLent();
     }
+    return true;
+  }
+
+  /** Has the receiver copy straight from the send buffer, if that has no gaps. */
+  private boolean lendPiece(SendRequest request) {
+    MemorySegment whole =
+        request.type().isContiguous() && request.error() == null
+            ? Buffers.lendable(request.base())
+            : null;
+    long bytes = Math.min(LONGEST_LOAN, request.end() - request.position());
+    if (whole == null
+        || !route.lend(Wire.DATA, whole.asSlice(request.offset() + request.position(), bytes))) {
+      return false;
+    }
+    request.advance(bytes);
+    return true;
+  }
+
+  /** Completes the oldest streaming send, all of which has left, once its buffer is free again. */
+  private boolean finishUnlessLent() {
+    if (route.hasLoans()) {
+      return false;
+    }
+    streaming.removeFirst().complete();
     return true;
   }
 

@@ -3,6 +3,7 @@ package org.jmca.ptl.thread;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentMap;
 import org.jmca.spi.ptl.LauncherLink;
 import org.jmca.spi.ptl.PtlEvents;
 import org.jmca.spi.ptl.PtlModule;
@@ -62,6 +63,11 @@ final class ThreadModule implements PtlModule {
   @Override
   public void abort(int status, String report) {
     launcher.abort(status, report);
+  }
+
+  @Override
+  public ConcurrentMap<String, Object> sharedWithThreads() {
+    return launcher.shared();
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
@@ -48,6 +49,7 @@ final class TransportJob {
   final List<SimulatedProgress> progresses;
   final Map<Place, byte[]> addresses = new ConcurrentHashMap<>();
   final Set<Way> reached = ConcurrentHashMap.newKeySet();
+  final ConcurrentMap<String, Object> shared = new ConcurrentHashMap<>();
   final Phaser meetings;
   private final Map<Way, Queue<Fragment>> inFlight = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable AssertionError> failure = new AtomicReference<>();

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -241,6 +242,10 @@ final class TransportRank implements AutoCloseable {
 
     int localSize() {
       return Collections.frequency(job.hosts, job.hosts.get(index));
+    }
+
+    ConcurrentMap<String, Object> sharedWithThreads() {
+      return job.shared;
     }
 
     Path jobFolder() {

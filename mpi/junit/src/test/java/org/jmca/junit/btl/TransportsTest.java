@@ -4,6 +4,7 @@ import java.util.stream.Stream;
 import org.jmca.btl.self.SelfComponent;
 import org.jmca.btl.sm.SmComponent;
 import org.jmca.btl.tcp.TcpComponent;
+import org.jmca.btl.thread.ThreadComponent;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
@@ -17,6 +18,11 @@ class TransportsTest {
   @TestFactory
   Stream<DynamicTest> sm() {
     return BtlContract.of(SmComponent.class).tests();
+  }
+
+  @TestFactory
+  Stream<DynamicTest> thread() {
+    return BtlContract.of(ThreadComponent.class).tests();
   }
 
   @TestFactory

@@ -31,13 +31,21 @@ public final class Sleepers {
   private final Bell bell = new Bell();
   private final List<Thread> parked = new ArrayList<>();
   private final MemorySegment[] timeouts = new MemorySegment[LONGEST_SLEEP + 1];
+  private final int longestPark;
   private String address = "";
   private volatile int asleep;
+  private volatile boolean anyParked;
   private int onBell;
   private int parks;
 
+  /** For a rank among threads. Its peers can unpark it, so it needs no bell and may park long. */
+  public Sleepers() {
+    longestPark = LONGEST_SLEEP;
+  }
+
   /** Gives the rank a bell if it can have one. Without, it is only slower to wake. */
   public Sleepers(Scope scope, Path sharedMemory, Path jobFolder) {
+    longestPark = LONGEST_PARK;
     if (!Futex.isAvailable()) {
       return;
     }
@@ -70,6 +78,7 @@ public final class Sleepers {
       parks = Math.min(parks + 1, PARKS_BEFORE_FUTEX);
       synchronized (parked) {
         parked.add(Thread.currentThread());
+        anyParked = true;
       }
       return PARKS;
     }
@@ -84,7 +93,7 @@ public final class Sleepers {
     lock.unlock();
     try {
       if (prepared == PARKS) {
-        park(FIRST_NAP_NANOS << Math.min(nth, LONGEST_PARK));
+        park(FIRST_NAP_NANOS << Math.min(nth, longestPark));
       } else {
         bell.sleep(prepared, timeouts[Math.min(nth, LONGEST_SLEEP)]);
       }
@@ -99,9 +108,17 @@ public final class Sleepers {
     if (prepared == PARKS) {
       synchronized (parked) {
         parked.remove(Thread.currentThread());
+        anyParked = !parked.isEmpty();
       }
     } else if (--onBell == 0 && rankIsOpen) {
       bell.disarm();
+    }
+  }
+
+  /** The doorbell for a peer in this JVM, which wakes the threads that park. */
+  public void ringFromThread() {
+    if (anyParked) {
+      wakeAll();
     }
   }
 

@@ -69,6 +69,24 @@ public final class PeerRoute implements Route {
   }
 
   @Override
+  public boolean lends() {
+    return endpoint.lends();
+  }
+
+  @Override
+  public boolean lend(int tag, MemorySegment fragment) {
+    boolean taken = endpoint.lend(tag, fragment);
+    sent += taken ? 1 : 0;
+    return taken;
+  }
+
+  /** A pause does not end a loan. A route that has been drained has none. */
+  @Override
+  public boolean hasLoans() {
+    return connection != null && connection.endpoint().hasLoans();
+  }
+
+  @Override
   public int eagerLimit() {
     return endpoint.eagerLimit();
   }

@@ -3,6 +3,7 @@ package org.jmca.runtime.threads;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.Phaser;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -15,10 +16,15 @@ final class Rendezvous {
   private final Map<Key, byte[]> values = new ConcurrentHashMap<>();
   private final CompletableFuture<Void> firstJoin = new CompletableFuture<>();
   private final CompletableFuture<Failure> failure = new CompletableFuture<>();
+  private final ConcurrentMap<String, Object> shared = new ConcurrentHashMap<>();
   private final Phaser fence;
 
   Rendezvous(int size) {
     fence = new Phaser(size);
+  }
+
+  ConcurrentMap<String, Object> shared() {
+    return shared;
   }
 
   void put(int rank, String key, byte[] value) {

@@ -2,6 +2,7 @@ package org.jmca.runtime.threads;
 
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jmca.base.Scope;
 import org.jmca.base.host.ParamSources;
@@ -125,6 +126,11 @@ public final class ThreadRank implements RankSource {
     public void listen(@Nullable PtlEvents events) {
       listener = events;
       tellOfFailure();
+    }
+
+    @Override
+    public ConcurrentMap<String, Object> shared() {
+      return rendezvous.shared();
     }
 
     @Override

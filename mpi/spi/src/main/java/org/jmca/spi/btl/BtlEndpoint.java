@@ -25,6 +25,26 @@ public interface BtlEndpoint {
   /** Sends the fragment last claimed. */
   void commit();
 
+  /** Whether the peer can read this rank's memory, so that {@link #lend} can succeed. */
+  default boolean lends() {
+    return false;
+  }
+
+  /**
+   * Sends a fragment of any length below 2 GiB by reference. The peer's handler reads the memory
+   * itself, so it must not change until {@link #hasLoans} is false.
+   *
+   * @return false, having sent nothing, while there is no room
+   */
+  default boolean lend(int tag, MemorySegment fragment) {
+    return false;
+  }
+
+  /** Whether the peer has yet to finish with a lent fragment. When it does, it wakes this rank. */
+  default boolean hasLoans() {
+    return false;
+  }
+
   /** The longest fragment, headers included, worth sending before the receiver asks for it. */
   int eagerLimit();
 

@@ -1,6 +1,7 @@
 package org.jmca.spi.ptl;
 
 import java.io.IOException;
+import java.util.concurrent.ConcurrentMap;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's client of one kind of launcher. The package's description has the contract. */
@@ -50,4 +51,9 @@ public interface PtlModule {
    * take that for success aborts the job; one that removes the job's folder does so now.
    */
   default void abandon() {}
+
+  /** See {@link org.jmca.spi.RankView#sharedWithThreads}. */
+  default @Nullable ConcurrentMap<String, Object> sharedWithThreads() {
+    return null;
+  }
 }

@@ -1,5 +1,6 @@
 package org.jmca.spi.ptl;
 
+import java.util.concurrent.ConcurrentMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,9 @@ public interface ThreadLauncher {
 
   /** Replaces the listener. A new one hears at once of a failure that has already happened. */
   void listen(@Nullable PtlEvents events);
+
+  /** One map for all ranks of the job. */
+  ConcurrentMap<String, Object> shared();
 
   String hostName(int rank);
 
