@@ -11,19 +11,16 @@ public interface RankSource {
   /** Starts the rank, in the thread that called Init. Finalize closes it. */
   Rank startRank();
 
-  /** As {@link #startFor}, but a facade that is a bundle shares its container's rank. */
+  /** A facade's rank: its container's, the one that its class loader offers, or this process's. */
   static RankLease leaseFor(Class<?> facade) {
-    if (facade.getClassLoader() instanceof BundleReference) {
+    ClassLoader loader = facade.getClassLoader();
+    if (loader instanceof BundleReference) {
       return SharedRank.find().lease();
     }
-    Rank rank = startFor(facade);
+    Rank rank =
+        loader instanceof RankSource source
+            ? source.startRank()
+            : Rank.start(RankOptions.ofProcess());
     return new RankLease(rank, rank::close);
-  }
-
-  /** The rank that a facade's class loader offers, or else the one rank of this process. */
-  static Rank startFor(Class<?> facade) {
-    return facade.getClassLoader() instanceof RankSource source
-        ? source.startRank()
-        : Rank.start(RankOptions.ofProcess());
   }
 }
