@@ -84,6 +84,7 @@ public final class RankCore implements RankView {
     pml = chosen.module();
 
     peers.exchange(card());
+    launcher.learnHosts();
     checkPmlAgainstFirstRank();
     scope.onClose(this::stop);
     start();

@@ -57,6 +57,8 @@ public final class SmComponent implements BtlComponent {
   @Override
   public Offer<BtlModule> query(RankContext context) {
     RankView rank = context.rank();
+    Shortage shortage =
+        new Shortage(context.get(BACKING_DIRECTORY), rank.localSize() > 1, context.log());
     try {
       SharedFile file =
           context
@@ -64,16 +66,10 @@ public final class SmComponent implements BtlComponent {
               .own(SharedFile.create(Path.of(context.get(BACKING_DIRECTORY)), rank.jobFolder()));
       Arena arena = context.scope().own(Arena.ofShared());
       return Offer.of(
-          new SmModule(rank, arena, Inbox.create(file, arena), sizes(context)),
+          new SmModule(rank, arena, Inbox.create(file, arena), sizes(context), shortage),
           context.get(EXCLUSIVITY));
     } catch (IOException failure) {
-      String reason =
-          "no shared memory in %s (%s)"
-              .formatted(context.get(BACKING_DIRECTORY), SharedFile.reason(failure));
-      if (rank.localSize() > 1) {
-        context.log().warn(reason + "; the job goes on with its other transports");
-      }
-      return Offer.decline(reason);
+      return Offer.decline(shortage.report(failure));
     }
   }
 

@@ -8,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.jmca.base.NotAvailableException;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Peer;
@@ -26,10 +27,12 @@ final class SmModule implements BtlModule, Progress.Source {
   private final Arena arena;
   private final Inbox inbox;
   private final Sizes sizes;
+  private final Shortage shortage;
   private final Map<String, RingWriter> writersByInbox = new HashMap<>();
   private RingReader[] readers = {};
 
-  SmModule(RankView rank, Arena arena, Inbox inbox, Sizes sizes) {
+  SmModule(RankView rank, Arena arena, Inbox inbox, Sizes sizes, Shortage shortage) {
+    this.shortage = shortage;
     this.rank = rank;
     this.arena = arena;
     this.inbox = inbox;
@@ -56,7 +59,7 @@ final class SmModule implements BtlModule, Progress.Source {
     String peerInbox = new String(address, UTF_8);
     RingWriter writer = writersByInbox.get(peerInbox);
     if (writer == null) {
-      MemorySegment ring = Inbox.attach(peerInbox, arena).addRing(rank.self().id(), sizes.area());
+      MemorySegment ring = addRing(Inbox.attach(peerInbox, arena));
       writer =
           new RingWriter(
               ring, rank.doorbell(peer.index()), sizes.eagerLimit(), sizes.maxSendSize());
@@ -80,6 +83,14 @@ final class SmModule implements BtlModule, Progress.Source {
   @Override
   public void stop() {
     rank.progress().deactivate(this);
+  }
+
+  private MemorySegment addRing(Inbox theirs) {
+    try {
+      return theirs.addRing(rank.self().id(), sizes.area());
+    } catch (IOException failure) {
+      throw new NotAvailableException(shortage.report(failure));
+    }
   }
 
   private void adoptNewRings() {

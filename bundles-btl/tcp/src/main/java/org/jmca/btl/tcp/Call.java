@@ -1,6 +1,7 @@
 package org.jmca.btl.tcp;
 
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
@@ -26,6 +27,7 @@ final class Call implements Handshake.Side {
   private final List<String> failures = new ArrayList<>();
   private int started;
   private boolean answered;
+  private boolean deadPath;
 
   Call(Switchboard board, Link link, Hello hello, List<InetSocketAddress> places) {
     this.board = board;
@@ -83,10 +85,8 @@ final class Call implements Handshake.Side {
         return;
       }
       Duration limit = board.sockets().peerTimeout();
-      EventLoop.Timer deadline =
-          board
-              .loop()
-              .after(limit, () -> hangUp(channel, "silent for " + limit.toSeconds() + " s"));
+      IOException silence = new IOException("silent for " + limit.toSeconds() + " s");
+      EventLoop.Timer deadline = board.loop().after(limit, () -> hangUp(channel, silence));
       try {
         board.sockets().sizeWindow(channel);
         board.sockets().configure(channel);
@@ -97,7 +97,7 @@ final class Call implements Handshake.Side {
         }
       } catch (IOException failure) {
         board.loop().cancel(deadline);
-        hangUp(channel, String.valueOf(failure.getMessage()));
+        hangUp(channel, failure);
       }
     }
 
@@ -138,13 +138,14 @@ final class Call implements Handshake.Side {
         }
       } catch (IOException failure) {
         board.loop().cancel(deadline);
-        hangUp(channel, String.valueOf(failure.getMessage()));
+        hangUp(channel, failure);
       }
     }
 
-    private void hangUp(SocketChannel channel, String reason) {
+    private void hangUp(SocketChannel channel, IOException failure) {
       Sockets.close(channel);
-      giveUp(reason);
+      deadPath |= !(failure instanceof ConnectException);
+      giveUp(String.valueOf(failure.getMessage()));
     }
 
     private void giveUp(String reason) {
@@ -152,7 +153,7 @@ final class Call implements Handshake.Side {
       if (failures.size() < places.size()) {
         proceed();
       } else if (!isOver()) {
-        board.unreachable(link, hello.sentinel(), String.join(", ", failures));
+        board.unreachable(link, hello.sentinel(), deadPath, String.join(", ", failures));
       }
     }
   }

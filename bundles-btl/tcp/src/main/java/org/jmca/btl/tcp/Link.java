@@ -1,8 +1,10 @@
 package org.jmca.btl.tcp;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
+import java.net.SocketException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.util.function.BiConsumer;
@@ -38,7 +40,8 @@ final class Link implements BtlEndpoint {
   private int claimedLength;
   private boolean blocked = true;
   private @Nullable String ending;
-  private boolean used;
+  // A swap that is called off closes links that were never used, perhaps in mid-handshake.
+  private boolean matters;
   private boolean dropped;
 
   /** {@code onBreak} hears that fragments may have been lost, and why. */
@@ -75,7 +78,7 @@ final class Link implements BtlEndpoint {
   @Override
   public void commit() {
     outgoing.added(Frames.size(claimedLength));
-    used = true;
+    matters = true;
     shared.fragmentsSent().increment();
     shared.bytesSent().add(claimedLength);
     if (!blocked) {
@@ -111,13 +114,15 @@ final class Link implements BtlEndpoint {
         moved = true;
       } else if (mayRead && incoming.read(socket)) {
         moved = true;
-        used = true;
+        matters = true;
         incoming.deliver();
       }
       if (incoming.saidGoodbye()) {
         end("it has closed its btl/tcp");
       }
     } catch (IOException failure) {
+      // An end of stream and a reset come from the peer's kernel; anything else is a dead path.
+      matters |= !(failure instanceof EOFException || failure instanceof SocketException);
       String reason = String.valueOf(failure.getMessage());
       onBreak.accept(this, reason);
       end(reason);
@@ -127,8 +132,8 @@ final class Link implements BtlEndpoint {
   }
 
   /** From now on a break counts, even if nothing was sent: it means that a host has gone. */
-  void watched() {
-    used = true;
+  void insist() {
+    matters = true;
   }
 
   /** Whether nothing more can come. */
@@ -146,7 +151,7 @@ final class Link implements BtlEndpoint {
    * sent to another job after that, such as credit, is of use to nobody.
    */
   boolean brokeHarmlessly() {
-    return !used || (incoming.saidGoodbye() && !(dropped && peer.sameJob()));
+    return !matters || (incoming.saidGoodbye() && !(dropped && peer.sameJob()));
   }
 
   /** Nothing more can be sent. That is a break as soon as there is something to send. */

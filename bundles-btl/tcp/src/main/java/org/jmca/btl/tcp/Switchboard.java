@@ -103,7 +103,7 @@ final class Switchboard {
     }
     if (opening.hello().sentinel()) {
       loop.watch(channel, SelectionKey.OP_READ, () -> sentinelEnded(link, channel));
-      locked(link::watched);
+      locked(link::insist);
       return;
     }
     if (log().isInfoEnabled()) {
@@ -121,18 +121,20 @@ final class Switchboard {
     progress.wake();
   }
 
-  void unreachable(Link link, boolean sentinel, String failures) {
+  /** {@code deadPath} says that some place did not even refuse, as a live host would. */
+  void unreachable(Link link, boolean sentinel, boolean deadPath, String failures) {
     String reason = "it cannot be reached at " + failures;
-    if (sentinel) {
-      lost(link, reason);
-      return;
-    }
     // The peer's own call may yet come through.
     afterGrace(
         () -> {
-          if (!isConnected(link)) {
-            link.end(reason);
-            rank.progress().wake();
+          if (sentinel || !isConnected(link)) {
+            if (deadPath) {
+              link.insist();
+            }
+            failUnlessHarmless(link, reason);
+            if (!sentinel) {
+              link.end(reason);
+            }
           }
         });
   }

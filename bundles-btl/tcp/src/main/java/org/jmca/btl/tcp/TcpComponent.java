@@ -123,7 +123,7 @@ public final class TcpComponent implements BtlComponent {
   }
 
   static Counter bytesSent(Context context) {
-    return context.counter("bytes_sent", "Bytes in those fragments.");
+    return context.counter("bytes_sent", "Bytes in the fragments that the rank has sent over TCP.");
   }
 
   private static List<Subnet> subnets(RankContext context) throws IOException {

@@ -2,9 +2,11 @@ package org.jmca.runtime.route;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jmca.base.Selection;
 import org.jmca.runtime.control.Deadline;
 import org.jmca.runtime.progress.Absence;
@@ -16,10 +18,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The link to the launcher, and the ptl module that serves it now. Its calls may block. */
 public final class Launcher implements AutoCloseable {
+  private static final String HOSTS_KEY = "hosts";
+
   private final JobInfo job;
   private final PtlEvents events;
   private volatile Selection<PtlModule> selection;
   private volatile PtlModule module;
+  private volatile List<String> hosts = List.of();
 
   // Under this monitor. Calls share the module; a swap takes it alone.
   private int calls;
@@ -55,7 +60,28 @@ public final class Launcher implements AutoCloseable {
   }
 
   public String hostName(int rank) {
-    return call(ptl -> ptl.hostName(rank));
+    List<String> known = hosts;
+    return known.isEmpty() ? call(ptl -> ptl.hostName(rank)) : known.get(rank);
+  }
+
+  /**
+   * Every rank calls it once, after a fence. In a job that spans hosts, rank 0 then asks for each
+   * rank's host on behalf of all. A table too long for the launcher leaves each to ask for itself.
+   */
+  public void learnHosts() throws IOException {
+    if (!job.spansHosts()) {
+      return;
+    }
+    if (job.rank() == 0) {
+      byte[] table =
+          HostTable.encode(IntStream.range(0, job.size()).mapToObj(this::hostName).toList());
+      put(HOSTS_KEY, table.length <= PtlModule.MAX_VALUE_LENGTH ? table : new byte[0]);
+    }
+    fence();
+    byte[] table = get(0, HOSTS_KEY);
+    if (table != null && table.length > 0) {
+      hosts = HostTable.decode(table, job.size());
+    }
   }
 
   public void put(String key, byte[] value) {

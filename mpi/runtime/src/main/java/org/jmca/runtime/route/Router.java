@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.jmca.base.Identity;
 import org.jmca.base.Log;
+import org.jmca.base.NotAvailableException;
 import org.jmca.base.Selected;
 import org.jmca.runtime.progress.Absence;
 import org.jmca.runtime.progress.ProgressEngine;
@@ -221,6 +222,8 @@ public final class Router {
         } catch (IOException failure) {
           passedOver.add(identity + " failed: " + failure.getMessage());
           failed = identity + " cannot connect some ranks: " + SharedFile.reason(failure);
+        } catch (NotAvailableException told) {
+          passedOver.add(identity + " failed: " + told.getMessage());
         }
       }
     }

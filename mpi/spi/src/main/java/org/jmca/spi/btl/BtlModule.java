@@ -19,7 +19,9 @@ public interface BtlModule {
    * outside the lock and beside polls, and must not wait for the peer. It is called again for a
    * peer whose route has been away on another transport.
    *
-   * @throws IOException if it cannot be done after all; the next transport is then tried
+   * @throws IOException if it cannot be done after all; the next transport is then tried, with a
+   *     warning
+   * @throws org.jmca.base.NotAvailableException to the same end, with no warning but its own
    */
   BtlEndpoint connect(Peer peer, byte[] address) throws IOException;
 
