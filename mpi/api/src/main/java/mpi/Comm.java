@@ -16,6 +16,19 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Errors go to the communicator's {@linkplain #setErrhandler handler}. Using one that is null or
  * freed is {@code ERR_COMM}, which goes to the handler of its session's world.
+ *
+ * <p>A count is a number of elements of the datatype that goes with it. In every call that moves
+ * data, a negative count is {@code ERR_COUNT}, a datatype that is freed or not committed is {@code
+ * ERR_TYPE}, and a null buffer where data must be is {@code ERR_BUFFER}. A count past the buffer
+ * throws an {@link ArrayIndexOutOfBoundsException}. The non-blocking and persistent forms have the
+ * units and errors of the blocking one.
+ *
+ * <p>In a collective, what only the root needs may be anything on the other ranks. A reduction with
+ * a null send buffer works in place. On a grid, the neighbourhood collectives have two blocks per
+ * dimension, the lower neighbour's first, and leave that of a missing neighbour untouched.
+ *
+ * <p>An object that cannot be serialised is {@code ERR_ARG}. One whose class is missing, or which
+ * the JVM's deserialisation filter rejects, is {@code ERR_TYPE}.
  */
 public class Comm extends ObjectMessages implements Freeable, Cloneable {
   /**

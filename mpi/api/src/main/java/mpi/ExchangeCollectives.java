@@ -34,6 +34,8 @@ abstract class ExchangeCollectives extends RootedCollectives {
   /**
    * Gives every rank each rank's elements, in rank order; {@code recvcount} counts those of one
    * rank.
+   *
+   * @throws MPIException {@code ERR_TRUNCATE} for a block that is longer than its room
    */
   public void allGather(
       @Nullable Object sendbuf,
@@ -111,7 +113,11 @@ abstract class ExchangeCollectives extends RootedCollectives {
         .persist();
   }
 
-  /** An allGather in place: the caller's own elements start at element {@code rank * count}. */
+  /**
+   * An allGather in place: the caller's own elements start at element {@code rank * count}.
+   *
+   * @throws MPIException {@code ERR_TRUNCATE} for a block that is longer than its room
+   */
   public void allGather(@Nullable Object buf, int count, Datatype type) throws MPIException {
     allGather(buf, (long) count, type);
   }
@@ -140,6 +146,9 @@ abstract class ExchangeCollectives extends RootedCollectives {
   /**
    * An allGather of another number of elements from each rank. Displacements count extents of the
    * datatype.
+   *
+   * @throws MPIException {@code ERR_ARG} for an array with too few entries; {@code ERR_TRUNCATE}
+   *     for a block that is longer than its room
    */
   public void allGatherv(
       @Nullable Object sendbuf,
@@ -210,6 +219,9 @@ abstract class ExchangeCollectives extends RootedCollectives {
   /**
    * An allGatherv in place: the caller's own elements are where they belong. Displacements count
    * extents of the datatype.
+   *
+   * @throws MPIException {@code ERR_ARG} for an array with too few entries; {@code ERR_TRUNCATE}
+   *     for a block that is longer than its room
    */
   public void allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype)
       throws MPIException {
@@ -240,6 +252,8 @@ abstract class ExchangeCollectives extends RootedCollectives {
   /**
    * Sends block {@code i} to rank {@code i}, and receives block {@code i} from it. The counts are
    * those of one block.
+   *
+   * @throws MPIException {@code ERR_TRUNCATE} for a block that is longer than its room
    */
   public void allToAll(
       @Nullable Object sendbuf,
@@ -316,7 +330,11 @@ abstract class ExchangeCollectives extends RootedCollectives {
         .persist();
   }
 
-  /** An allToAll in place: each block of {@code count} elements is replaced by the one received. */
+  /**
+   * An allToAll in place: each block of {@code count} elements is replaced by the one received.
+   *
+   * @throws MPIException {@code ERR_TRUNCATE} for a block that is longer than its room
+   */
   public void allToAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
     allToAll(buf, (long) count, type);
   }
@@ -337,7 +355,12 @@ abstract class ExchangeCollectives extends RootedCollectives {
     return inPlace(ALLTOALL).receive(buf, count, type).persist();
   }
 
-  /** An allToAll whose blocks differ in length. Displacements count extents of the datatype. */
+  /**
+   * An allToAll whose blocks differ in length. Displacements count extents of the datatype.
+   *
+   * @throws MPIException {@code ERR_ARG} for an array with too few entries; {@code ERR_TRUNCATE}
+   *     for a block that is longer than its room
+   */
   public void allToAllv(
       @Nullable Object sendbuf,
       int[] sendcount,
@@ -412,6 +435,9 @@ abstract class ExchangeCollectives extends RootedCollectives {
   /**
    * An allToAllv in place: each block is replaced by the one received. Displacements count extents
    * of the datatype.
+   *
+   * @throws MPIException {@code ERR_ARG} for an array with too few entries; {@code ERR_TRUNCATE}
+   *     for a block that is longer than its room
    */
   public void allToAllv(@Nullable Object buf, int[] counts, int[] displs, Datatype type)
       throws MPIException {
@@ -430,7 +456,12 @@ abstract class ExchangeCollectives extends RootedCollectives {
     return inPlace(ALLTOALLV).receive(buf, counts, displs, type).persist();
   }
 
-  /** An allToAll whose blocks differ in length and datatype. Displacements count bytes. */
+  /**
+   * An allToAll whose blocks differ in length and datatype. Displacements count bytes.
+   *
+   * @throws MPIException {@code ERR_ARG} for an array with too few entries; {@code ERR_TRUNCATE}
+   *     for a block that is longer than its room
+   */
   public void allToAllw(
       @Nullable Object sendbuf,
       int[] sendcount,
@@ -506,6 +537,9 @@ abstract class ExchangeCollectives extends RootedCollectives {
 
   /**
    * An allToAllw in place: each block is replaced by the one received. Displacements count bytes.
+   *
+   * @throws MPIException {@code ERR_ARG} for an array with too few entries; {@code ERR_TRUNCATE}
+   *     for a block that is longer than its room
    */
   public void allToAllw(@Nullable Object buf, int[] counts, int[] displs, Datatype[] types)
       throws MPIException {

@@ -47,6 +47,7 @@ public class Intracomm extends Comm {
    * The ranks of each colour form a communicator, ordered by key and then by their rank here.
    *
    * @param colour not negative, or {@code MPI.UNDEFINED} to join none
+   * @throws MPIException {@code ERR_ARG} for another negative colour
    */
   public Intracomm split(int colour, int key) throws MPIException {
     OptionalInt wish = colour == MPI.UNDEFINED ? OptionalInt.empty() : OptionalInt.of(colour);
@@ -57,6 +58,7 @@ public class Intracomm extends Comm {
    * The ranks of each host form a communicator, ordered as by {@link #split}.
    *
    * @param splitType {@link #TYPE_SHARED}, or {@code MPI.UNDEFINED} to join none
+   * @throws MPIException {@code ERR_ARG} for another type
    */
   public Intracomm splitType(int splitType, int key, @Nullable Info info) throws MPIException {
     if (splitType != TYPE_SHARED && splitType != MPI.UNDEFINED) {
@@ -103,6 +105,8 @@ public class Intracomm extends Comm {
    *
    * @param index for each node, the number of edges of the nodes up to and including it
    * @param edges each node's neighbours in turn
+   * @throws MPIException {@code ERR_ARG} for more nodes than ranks; {@code ERR_RANK} for an edge to
+   *     no node
    */
   public GraphComm createGraph(int[] index, int[] edges, boolean reorder) throws MPIException {
     return derive(new GraphComm(session), comm -> Topologies.graph(comm, index, edges));
@@ -114,6 +118,8 @@ public class Intracomm extends Comm {
    * @param degrees how many of the edges, in turn, start at each of the sources
    * @param destinations where each edge ends
    * @param weights each edge's weight, which is not negative
+   * @throws MPIException {@code ERR_RANK} for a rank outside the group; {@code ERR_ARG} if the
+   *     arrays do not agree
    */
   public GraphComm createDistGraph(
       int[] sources,
@@ -136,7 +142,12 @@ public class Intracomm extends Comm {
     return createDistGraph(sources, degrees, destinations, null, info, reorder);
   }
 
-  /** Arranges the ranks as a directed graph. Each passes the edges that end and start at it. */
+  /**
+   * Arranges the ranks as a directed graph. Each passes the edges that end and start at it.
+   *
+   * @throws MPIException {@code ERR_RANK} for a rank outside the group; {@code ERR_ARG} for a
+   *     negative or missing weight
+   */
   public GraphComm createDistGraphAdjacent(
       int[] sources,
       int @Nullable [] sourceWeights,
@@ -161,6 +172,8 @@ public class Intracomm extends Comm {
 
   /**
    * Gives rank {@code i} the combination of the {@code count} elements of the ranks 0 to {@code i}.
+   *
+   * @throws MPIException {@code ERR_OP} if the operation does not suit the datatype
    */
   public void scan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
@@ -196,7 +209,11 @@ public class Intracomm extends Comm {
     return reduction(SCAN, 0, sendbuf).reduce(sendbuf, recvbuf, count, type, op).persist();
   }
 
-  /** A scan in place: the {@code count} elements are replaced by the result. */
+  /**
+   * A scan in place: the {@code count} elements are replaced by the result.
+   *
+   * @throws MPIException {@code ERR_OP} if the operation does not suit the datatype
+   */
   public void scan(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
     scan(buf, (long) count, type, op);
   }
@@ -222,7 +239,11 @@ public class Intracomm extends Comm {
     return inPlace(SCAN).reduce(null, buf, count, type, op).persist();
   }
 
-  /** As a scan, but without the caller's own elements. Rank 0's {@code recvbuf} stays untouched. */
+  /**
+   * As a scan, but without the caller's own elements. Rank 0's {@code recvbuf} stays untouched.
+   *
+   * @throws MPIException {@code ERR_OP} if the operation does not suit the datatype
+   */
   public void exScan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
@@ -257,7 +278,11 @@ public class Intracomm extends Comm {
     return reduction(EXSCAN, 0, sendbuf).reduce(sendbuf, recvbuf, count, type, op).persist();
   }
 
-  /** An exScan in place. Rank 0's elements stay as they are. */
+  /**
+   * An exScan in place. Rank 0's elements stay as they are.
+   *
+   * @throws MPIException {@code ERR_OP} if the operation does not suit the datatype
+   */
   public void exScan(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
     exScan(buf, (long) count, type, op);
   }

@@ -22,6 +22,9 @@ abstract class NeighbourCollectives extends ReductionCollectives {
   /**
    * Sends the same elements to every neighbour, and receives a block of {@code recvcount} from
    * each.
+   *
+   * @throws MPIException {@code ERR_TOPOLOGY} without a topology; {@code ERR_TRUNCATE} for a block
+   *     that is longer than its room
    */
   public void neighborAllGather(
       @Nullable Object sendbuf,
@@ -102,6 +105,9 @@ abstract class NeighbourCollectives extends ReductionCollectives {
 
   /**
    * A neighborAllGather whose blocks differ in length. Displacements count extents of the datatype.
+   *
+   * @throws MPIException {@code ERR_TOPOLOGY} without a topology; {@code ERR_ARG} for an array with
+   *     too few entries; {@code ERR_TRUNCATE} for a block that is longer than its room
    */
   public void neighborAllGatherv(
       @Nullable Object sendbuf,
@@ -172,6 +178,9 @@ abstract class NeighbourCollectives extends ReductionCollectives {
 
   /**
    * Sends a block to each neighbour, and receives one from each. The counts are those of one block.
+   *
+   * @throws MPIException {@code ERR_TOPOLOGY} without a topology; {@code ERR_TRUNCATE} for a block
+   *     that is longer than its room
    */
   public void neighborAllToAll(
       @Nullable Object sendbuf,
@@ -252,6 +261,9 @@ abstract class NeighbourCollectives extends ReductionCollectives {
 
   /**
    * A neighborAllToAll whose blocks differ in length. Displacements count extents of the datatype.
+   *
+   * @throws MPIException {@code ERR_TOPOLOGY} without a topology; {@code ERR_ARG} for an array with
+   *     too few entries; {@code ERR_TRUNCATE} for a block that is longer than its room
    */
   public void neighborAllToAllv(
       @Nullable Object sendbuf,
@@ -327,7 +339,12 @@ abstract class NeighbourCollectives extends ReductionCollectives {
         .persist();
   }
 
-  /** A neighborAllToAll whose blocks differ in length and datatype. Displacements count bytes. */
+  /**
+   * A neighborAllToAll whose blocks differ in length and datatype. Displacements count bytes.
+   *
+   * @throws MPIException {@code ERR_TOPOLOGY} without a topology; {@code ERR_ARG} for an array with
+   *     too few entries; {@code ERR_TRUNCATE} for a block that is longer than its room
+   */
   public void neighborAllToAllw(
       @Nullable Object sendbuf,
       int[] sendcount,

@@ -22,7 +22,11 @@ abstract class ObjectMessages extends NeighbourCollectives {
     super(session);
   }
 
-  /** Sends an object of any size as one message. */
+  /**
+   * Sends an object of any size as one message.
+   *
+   * @throws MPIException {@code ERR_ARG} if it cannot be serialised
+   */
   public void sendObject(@Nullable Object value, int dest, int tag) throws MPIException {
     MemorySegment bytes = call(_ -> ObjectCodec.encode(value));
     send(bytes, bytes.byteSize(), MPI.BYTE, dest, tag);
@@ -57,12 +61,20 @@ abstract class ObjectMessages extends NeighbourCollectives {
     return new Comm.Received<@Nullable T>(value, Status.of(request));
   }
 
-  /** Returns the root's object: the argument at the root, and a copy on the other ranks. */
+  /**
+   * Returns the root's object: the argument at the root, and a copy on the other ranks.
+   *
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group
+   */
   public <T> @Nullable T bcastObject(@Nullable T value, int root) throws MPIException {
     return this.<@Nullable T>call(comm -> this.<T>objects(comm).bcast(value, root));
   }
 
-  /** Returns copies of all ranks' objects, in rank order, at the root; elsewhere null. */
+  /**
+   * Returns copies of all ranks' objects, in rank order, at the root; elsewhere null.
+   *
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group
+   */
   public <T extends @Nullable Object> @Nullable List<T> gatherObject(T value, int root)
       throws MPIException {
     return this.<@Nullable List<T>>call(comm -> this.<T>objects(comm).gather(value, root));
@@ -72,6 +84,7 @@ abstract class ObjectMessages extends NeighbourCollectives {
    * Returns a copy of the caller's element of the root's list.
    *
    * @param values at the root one for each rank, or it is {@code ERR_COUNT}; elsewhere ignored
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group
    */
   public <T> @Nullable T scatterObject(@Nullable List<? extends T> values, int root)
       throws MPIException {
@@ -83,7 +96,11 @@ abstract class ObjectMessages extends NeighbourCollectives {
     return call(comm -> this.<T>objects(comm).allGather(value));
   }
 
-  /** Sends element {@code i} to rank {@code i}, and returns what each rank sent to the caller. */
+  /**
+   * Sends element {@code i} to rank {@code i}, and returns what each rank sent to the caller.
+   *
+   * @throws MPIException {@code ERR_COUNT} unless there is one element for each rank
+   */
   public <T extends @Nullable Object> List<T> allToAllObject(List<? extends T> values)
       throws MPIException {
     return call(comm -> this.<T>objects(comm).allToAll(values));
@@ -93,6 +110,7 @@ abstract class ObjectMessages extends NeighbourCollectives {
    * Returns the combination of all ranks' objects at the root; elsewhere null.
    *
    * @param op is associative. It gets copies, the lower ranks' first, and may change them
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group
    */
   public <T> @Nullable T reduceObject(T value, BinaryOperator<T> op, int root) throws MPIException {
     return this.<@Nullable T>call(comm -> this.<T>objects(comm).reduce(value, op, root));

@@ -63,7 +63,11 @@ abstract class PointToPoint extends CommHandle {
     return keepSend(Mode.STANDARD, buf, count, type, dest, tag);
   }
 
-  /** A send that returns only once a receive has matched it. */
+  /**
+   * A send that returns only once a receive has matched it.
+   *
+   * @throws MPIException as a standard send does
+   */
   public void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     sendIn(Mode.SYNCHRONOUS, buf, count, type, dest, tag);
@@ -102,7 +106,11 @@ abstract class PointToPoint extends CommHandle {
     return keepSend(Mode.SYNCHRONOUS, buf, count, type, dest, tag);
   }
 
-  /** A send whose receive has been posted already, as the program promises. */
+  /**
+   * A send whose receive has been posted already, as the program promises.
+   *
+   * @throws MPIException as a standard send does
+   */
   public void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     sendIn(Mode.READY, buf, count, type, dest, tag);
@@ -240,6 +248,8 @@ abstract class PointToPoint extends CommHandle {
 
   /**
    * A send and a receive at once, so that a ring of them cannot deadlock. The buffers may overlap.
+   *
+   * @throws MPIException as a send or a receive does
    */
   public Status sendRecv(
       @Nullable Object sendbuf,
@@ -266,7 +276,11 @@ abstract class PointToPoint extends CommHandle {
         recvtag);
   }
 
-  /** A send and a receive at once, for any numbers of elements. */
+  /**
+   * A send and a receive at once, for any numbers of elements.
+   *
+   * @throws MPIException as a send or a receive does
+   */
   public Status sendRecv(
       @Nullable Object sendbuf,
       long sendcount,
@@ -299,7 +313,11 @@ abstract class PointToPoint extends CommHandle {
     }
   }
 
-  /** Sends {@code count} elements, and receives at most as many in their place. */
+  /**
+   * Sends {@code count} elements, and receives at most as many in their place.
+   *
+   * @throws MPIException as a send or a receive does
+   */
   public Status sendRecvReplace(
       @Nullable Object buf,
       int count,
@@ -312,7 +330,11 @@ abstract class PointToPoint extends CommHandle {
     return sendRecvReplace(buf, (long) count, type, dest, sendtag, source, recvtag);
   }
 
-  /** Sends any number of elements, and receives at most as many in their place. */
+  /**
+   * Sends any number of elements, and receives at most as many in their place.
+   *
+   * @throws MPIException as a send or a receive does
+   */
   public Status sendRecvReplace(
       @Nullable Object buf,
       long count,
@@ -325,7 +347,11 @@ abstract class PointToPoint extends CommHandle {
     return sendRecv(buf, count, type, dest, sendtag, buf, count, type, source, recvtag);
   }
 
-  /** Waits for a message that such a receive would get, and describes it without receiving it. */
+  /**
+   * Waits for a message that such a receive would get, and describes it without receiving it.
+   *
+   * @throws MPIException {@code ERR_RANK} or {@code ERR_TAG}, as a receive does
+   */
   public Status probe(int source, int tag) throws MPIException {
     return Objects.requireNonNull(find(source, tag, true));
   }

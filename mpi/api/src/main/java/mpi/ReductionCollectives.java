@@ -17,7 +17,12 @@ abstract class ReductionCollectives extends ExchangeCollectives {
     super(session);
   }
 
-  /** Combines all ranks' {@code count} elements into the root's {@code recvbuf}. */
+  /**
+   * Combines all ranks' {@code count} elements into the root's {@code recvbuf}.
+   *
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group; {@code ERR_OP} if the
+   *     operation does not suit the datatype
+   */
   public void reduce(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root)
       throws MPIException {
@@ -69,7 +74,12 @@ abstract class ReductionCollectives extends ExchangeCollectives {
     return reduction(REDUCE, root, sendbuf).reduce(sendbuf, recvbuf, count, type, op).persist();
   }
 
-  /** Reduces in place: the root's elements are replaced by the result, and the others' stay. */
+  /**
+   * Reduces in place: the root's elements are replaced by the result, and the others' stay.
+   *
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group; {@code ERR_OP} if the
+   *     operation does not suit the datatype
+   */
   public void reduce(@Nullable Object buf, int count, Datatype type, Op op, int root)
       throws MPIException {
     reduce(buf, (long) count, type, op, root);
@@ -99,7 +109,11 @@ abstract class ReductionCollectives extends ExchangeCollectives {
     return rootedInPlace(REDUCE, root).reduce(null, buf, count, type, op).persist();
   }
 
-  /** Combines all ranks' {@code count} elements, and gives every rank the same result. */
+  /**
+   * Combines all ranks' {@code count} elements, and gives every rank the same result.
+   *
+   * @throws MPIException {@code ERR_OP} if the operation does not suit the datatype
+   */
   public void allReduce(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
@@ -134,7 +148,11 @@ abstract class ReductionCollectives extends ExchangeCollectives {
     return reduction(ALLREDUCE, 0, sendbuf).reduce(sendbuf, recvbuf, count, type, op).persist();
   }
 
-  /** An allReduce in place: the {@code count} elements are replaced by the result. */
+  /**
+   * An allReduce in place: the {@code count} elements are replaced by the result.
+   *
+   * @throws MPIException {@code ERR_OP} if the operation does not suit the datatype
+   */
   public void allReduce(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
     allReduce(buf, (long) count, type, op);
   }
@@ -166,6 +184,9 @@ abstract class ReductionCollectives extends ExchangeCollectives {
   /**
    * Combines as many elements as the counts add up to, and gives rank {@code i} the next {@code
    * counts[i]} of the result.
+   *
+   * @throws MPIException {@code ERR_OP} if the operation does not suit the datatype; {@code
+   *     ERR_ARG} for an array with too few entries
    */
   public void reduceScatter(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int[] counts, Datatype type, Op op)
@@ -199,7 +220,12 @@ abstract class ReductionCollectives extends ExchangeCollectives {
         .persist();
   }
 
-  /** A reduceScatter in place: the caller's part of the result starts at index 0. */
+  /**
+   * A reduceScatter in place: the caller's part of the result starts at index 0.
+   *
+   * @throws MPIException {@code ERR_OP} if the operation does not suit the datatype; {@code
+   *     ERR_ARG} for an array with too few entries
+   */
   public void reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op)
       throws MPIException {
     inPlace(REDUCE_SCATTER).reduce(null, buf, counts, type, op).run();
@@ -223,7 +249,11 @@ abstract class ReductionCollectives extends ExchangeCollectives {
     return inPlace(REDUCE_SCATTER).reduce(null, buf, counts, type, op).persist();
   }
 
-  /** Combines {@code count} elements for each rank, and gives each rank its block of the result. */
+  /**
+   * Combines {@code count} elements for each rank, and gives each rank its block of the result.
+   *
+   * @throws MPIException {@code ERR_OP} if the operation does not suit the datatype
+   */
   public void reduceScatterBlock(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
@@ -269,7 +299,11 @@ abstract class ReductionCollectives extends ExchangeCollectives {
         .persist();
   }
 
-  /** A reduceScatterBlock in place: the caller's block of the result starts at index 0. */
+  /**
+   * A reduceScatterBlock in place: the caller's block of the result starts at index 0.
+   *
+   * @throws MPIException {@code ERR_OP} if the operation does not suit the datatype
+   */
   public void reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
     reduceScatterBlock(buf, (long) count, type, op);

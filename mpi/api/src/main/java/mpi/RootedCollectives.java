@@ -18,7 +18,12 @@ abstract class RootedCollectives extends PointToPoint {
     super(session);
   }
 
-  /** Copies {@code count} elements from the root's buffer into every other rank's. */
+  /**
+   * Copies {@code count} elements from the root's buffer into every other rank's.
+   *
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group; {@code ERR_TRUNCATE} for a
+   *     block that is longer than its room
+   */
   public void bcast(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
     bcast(buf, (long) count, type, root);
   }
@@ -49,6 +54,9 @@ abstract class RootedCollectives extends PointToPoint {
   /**
    * Puts each rank's elements into the root's {@code recvbuf}, in rank order; {@code recvcount}
    * counts those of one rank.
+   *
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group; {@code ERR_TRUNCATE} for a
+   *     block that is longer than its room
    */
   public void gather(
       @Nullable Object sendbuf,
@@ -135,6 +143,9 @@ abstract class RootedCollectives extends PointToPoint {
   /**
    * Gathers in place: the root passes room for all, with its own {@code count} elements where they
    * belong, and the others pass just theirs.
+   *
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group; {@code ERR_TRUNCATE} for a
+   *     block that is longer than its room
    */
   public void gather(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
     gather(buf, (long) count, type, root);
@@ -166,6 +177,9 @@ abstract class RootedCollectives extends PointToPoint {
 
   /**
    * Gathers another number of elements from each rank. Displacements count extents of the datatype.
+   *
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group; {@code ERR_ARG} for an
+   *     array with too few entries; {@code ERR_TRUNCATE} for a block that is longer than its room
    */
   public void gatherv(
       @Nullable Object sendbuf,
@@ -241,6 +255,9 @@ abstract class RootedCollectives extends PointToPoint {
   /**
    * The root's side of a gatherv in place: its own elements are where they belong. Displacements
    * count extents of the datatype.
+   *
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group; {@code ERR_ARG} for an
+   *     array with too few entries; {@code ERR_TRUNCATE} for a block that is longer than its room
    */
   public void gatherv(
       @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
@@ -269,7 +286,12 @@ abstract class RootedCollectives extends PointToPoint {
     return rootedInPlace(GATHERV, root).receive(recvbuf, recvcount, displs, recvtype).persist();
   }
 
-  /** The side of a gatherv for a rank that is not the root. */
+  /**
+   * The side of a gatherv for a rank that is not the root.
+   *
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group; {@code ERR_TRUNCATE} for a
+   *     block that is longer than its room
+   */
   public void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root)
       throws MPIException {
     rootedInPlace(GATHERV, root).send(sendbuf, sendcount, sendtype).run();
@@ -296,6 +318,9 @@ abstract class RootedCollectives extends PointToPoint {
   /**
    * Deals the root's {@code sendbuf} out in rank order; {@code sendcount} counts the elements for
    * one rank.
+   *
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group; {@code ERR_TRUNCATE} for a
+   *     block that is longer than its room
    */
   public void scatter(
       @Nullable Object sendbuf,
@@ -382,6 +407,9 @@ abstract class RootedCollectives extends PointToPoint {
   /**
    * Scatters in place: the root passes all the data and keeps its own where it is, and the others
    * get {@code count} elements at index 0.
+   *
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group; {@code ERR_TRUNCATE} for a
+   *     block that is longer than its room
    */
   public void scatter(@Nullable Object buf, int count, Datatype type, int root)
       throws MPIException {
@@ -414,6 +442,9 @@ abstract class RootedCollectives extends PointToPoint {
 
   /**
    * Scatters another number of elements to each rank. Displacements count extents of the datatype.
+   *
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group; {@code ERR_ARG} for an
+   *     array with too few entries; {@code ERR_TRUNCATE} for a block that is longer than its room
    */
   public void scatterv(
       @Nullable Object sendbuf,
@@ -489,6 +520,9 @@ abstract class RootedCollectives extends PointToPoint {
   /**
    * The root's side of a scatterv in place: its own elements stay where they are. Displacements
    * count extents of the datatype.
+   *
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group; {@code ERR_ARG} for an
+   *     array with too few entries; {@code ERR_TRUNCATE} for a block that is longer than its room
    */
   public void scatterv(
       @Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
@@ -519,7 +553,12 @@ abstract class RootedCollectives extends PointToPoint {
     return rootedInPlace(SCATTERV, root).send(sendbuf, sendcount, displs, sendtype).persist();
   }
 
-  /** The side of a scatterv for a rank that is not the root. */
+  /**
+   * The side of a scatterv for a rank that is not the root.
+   *
+   * @throws MPIException {@code ERR_ROOT} for a root outside the group; {@code ERR_TRUNCATE} for a
+   *     block that is longer than its room
+   */
   public void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root)
       throws MPIException {
     rootedInPlace(SCATTERV, root).receive(recvbuf, recvcount, recvtype).run();

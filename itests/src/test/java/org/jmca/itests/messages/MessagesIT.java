@@ -24,6 +24,11 @@ class MessagesIT {
   }
 
   @Test
+  void overTcp() {
+    ALL.passOn(2, "--mca", "btl", "tcp");
+  }
+
+  @Test
   void underTheGuard() {
     ALL.passOn(2, "--mca", "mca_base_guard", "true");
   }
