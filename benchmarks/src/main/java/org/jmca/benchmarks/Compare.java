@@ -3,6 +3,8 @@ package org.jmca.benchmarks;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,12 +26,14 @@ public final class Compare {
         --only REGEX     the rows whose names match, such as 'sm/pingpong/.*' or costs
         --against LIST   some of openmpi, nocma and mpich; by default all that are installed
         --samples N      samples per contender and row; by default 7
+        --plot FILE      instead of the tables, draw ping-pong against size as SVG
         --list           print the rows' names
       """;
 
   private Pattern only = Pattern.compile(".*");
   private List<Library> libraries = List.of(Library.values());
   private int samples = 7;
+  private String plot = "";
   private List<String> jmcaOptions = List.of();
 
   private Compare() {}
@@ -47,6 +51,7 @@ public final class Compare {
       String word = words.remove();
       switch (words.isEmpty() && !word.equals("--list") ? "--help" : word) {
         case "--only" -> only = Pattern.compile(words.remove());
+        case "--plot" -> plot = words.remove();
         case "--samples" -> samples = Integer.parseInt(words.remove());
         case "--against" ->
             libraries =
@@ -59,7 +64,7 @@ public final class Compare {
         }
         case "--list" -> {
           Row.all().forEach(row -> System.out.println(row.id()));
-          System.out.println("costs");
+          System.out.println("costs\nscaling");
           return false;
         }
         default -> {
@@ -78,9 +83,16 @@ public final class Compare {
       }
     }
     libraries = libraries.stream().filter(Library::isInstalled).toList();
+    if (!plot.isEmpty()) {
+      Files.writeString(Path.of(plot), Plot.of(Sweep.measure(libraries, samples, jmcaOptions)));
+      return;
+    }
     List<Row> rows = Row.all().stream().filter(row -> only.matcher(row.id()).matches()).toList();
     if (!rows.isEmpty()) {
       printTable(rows);
+    }
+    if (only.matcher("scaling").matches()) {
+      System.out.print(Costs.output(Library.JMCA.command(Row.Setting.SM, "Scaling", jmcaOptions)));
     }
     if (only.matcher("costs").matches()) {
       Costs.print(
@@ -93,7 +105,7 @@ public final class Compare {
   private void printTable(List<Row> rows) throws IOException, InterruptedException {
     StringBuilder head = new StringBuilder("| µs per operation | jmca, arrays | jmca, direct |");
     libraries.stream().skip(1).forEach(library -> head.append(" " + library.title + " |"));
-    System.out.println(head + " × Open MPI | × best C | Garbage, B | Cores |");
+    System.out.println(head + " × Open MPI | × best C | Garbage, B | Hop, ns |");
     System.out.println("|---".repeat(libraries.size() + 6) + "|");
     Contest contest = new Contest(samples);
     for (Row.Setting setting : Row.Setting.values()) {
@@ -150,12 +162,8 @@ public final class Compare {
       }
     }
     System.out.printf(
-        "%s %s | %s | %.0f | %s |%n",
-        line,
-        digits(openMpi / ours),
-        digits(best / ours),
-        outcome.garbage(),
-        outcome.slow() ? "slow" : "fast");
+        "%s %s | %s | %.0f | %.0f |%n",
+        line, digits(openMpi / ours), digits(best / ours), outcome.garbage(), outcome.hop());
   }
 
   private static String digits(double number) {

@@ -14,11 +14,11 @@ final class Contest {
   /** A job, and the kind of buffer that it uses. */
   record Contender(Library library, boolean direct, Job job) {}
 
-  /** The contenders' times in one state of the cores, and jmca's garbage per operation. */
-  record Outcome(Map<Contender, Summary> times, boolean slow, double garbage) {}
+  /** The contenders' times at one hop in nanoseconds, and jmca's garbage per operation. */
+  record Outcome(Map<Contender, Summary> times, double hop, double garbage) {}
 
   private static final double SAMPLE_SECONDS = 0.015;
-  private static final double WARM_UP_SECONDS = 0.5;
+  private static final double WARM_UP_SECONDS = 1;
   private static final int MOST_ROUNDS_PER_SAMPLE = 20;
 
   private final int wanted;
@@ -46,6 +46,7 @@ final class Contest {
       rounds.put(contender, warmUp(row, contender));
       samples.put(contender, new Samples());
     }
+    int firstHop = hops.size();
     DoubleStream.Builder garbage = DoubleStream.builder();
     for (int round = 0; round < wanted * MOST_ROUNDS_PER_SAMPLE; round++) {
       for (Map.Entry<Contender, Samples> entry : samples.entrySet()) {
@@ -58,12 +59,12 @@ final class Contest {
           garbage.add(result.garbage());
         }
       }
-      for (boolean slow : new boolean[] {false, true}) {
-        Map<Contender, Summary> times = summarise(samples, slow);
+      for (double hop : hops.subList(firstHop, hops.size())) {
+        Map<Contender, Summary> times = summarise(samples, hop);
         if (times.size() == contenders.size()) {
           double[] bytes = garbage.build().toArray();
           Arrays.sort(bytes);
-          return new Outcome(times, slow, bytes[bytes.length / 2]);
+          return new Outcome(times, hop, bytes[bytes.length / 2]);
         }
       }
     }
@@ -71,12 +72,11 @@ final class Contest {
         "the cores never kept one state in " + row.id() + "; is the machine busy?");
   }
 
-  private Map<Contender, Summary> summarise(Map<Contender, Samples> samples, boolean slow) {
+  private Map<Contender, Summary> summarise(Map<Contender, Samples> samples, double hop) {
     Map<Contender, Summary> times = new LinkedHashMap<>();
-    double quickest = hopQuantile(0.02);
     samples.forEach(
         (contender, all) -> {
-          double[] taken = all.taken(slow, quickest);
+          double[] taken = all.takenAt(hop);
           if (taken.length >= wanted) {
             times.put(contender, Summary.of(taken));
           }

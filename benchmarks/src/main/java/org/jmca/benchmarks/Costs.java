@@ -36,7 +36,7 @@ final class Costs {
     System.out.printf("| CPU of a rank that has waited 1 s | %.1f%% |%n", Double.valueOf(idle[1]));
   }
 
-  private static String output(List<String> command) throws IOException, InterruptedException {
+  static String output(List<String> command) throws IOException, InterruptedException {
     Process process =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     String text = new String(process.getInputStream().readAllBytes(), UTF_8);

@@ -5,8 +5,8 @@ import java.util.List;
 
 /** One contender's times for one row, each with the cache-line hop before and after it. */
 final class Samples {
-  /** A hop this much above the machine's quickest means that the cores are in their slow state. */
-  private static final double SLOW = 1.8;
+  /** Hops within this factor of one another show the same state of the cores. */
+  private static final double ALIKE = 1.3;
 
   private record Sample(double seconds, double hopBefore, double hopAfter) {}
 
@@ -29,13 +29,16 @@ final class Samples {
     samples.add(new Sample(seconds, hopBefore, hopAfter));
   }
 
-  /** The times, ascending, of the samples that began and ended in one state. */
-  double[] taken(boolean slow, double quickestHop) {
-    double border = SLOW * quickestHop;
+  /** The times, ascending, of the samples that began and ended at about this hop. */
+  double[] takenAt(double hop) {
     return samples.stream()
-        .filter(s -> s.hopBefore() > border == slow && s.hopAfter() > border == slow)
+        .filter(sample -> areAlike(sample.hopBefore(), hop) && areAlike(sample.hopAfter(), hop))
         .mapToDouble(Sample::seconds)
         .sorted()
         .toArray();
+  }
+
+  private static boolean areAlike(double one, double other) {
+    return Math.max(one, other) <= ALIKE * Math.min(one, other);
   }
 }
