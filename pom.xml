@@ -178,6 +178,14 @@
   </build>
 
   <profiles>
+    <!-- Runs for minutes, and needs the cores to itself. -->
+    <profile>
+      <id>jcstress</id>
+      <modules>
+        <module>stress</module>
+      </modules>
+    </profile>
+
     <!-- Maven itself may run on an older JDK; it then finds an installed 25 to build with. -->
     <profile>
       <id>find-jdk</id>
