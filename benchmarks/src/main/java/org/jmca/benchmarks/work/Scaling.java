@@ -16,16 +16,21 @@ public final class Scaling {
   public static void main(String[] args) throws MPIException {
     MPI.Init(args);
     Intracomm world = MPI.COMM_WORLD;
-    print(
-        world,
-        "%n| One way, µs, with N = | receives posted | communicators in turn | doubles |%n|---|---|---|---|%n");
+    boolean prints = world.getRank() == 0;
+    if (prints) {
+      System.out.println(
+          "\n| One way, µs, with N = | receives posted | communicators in turn | doubles |");
+      System.out.println("|---|---|---|---|");
+    }
     // The first pass only warms the JVM.
     for (int pass = 0; pass < 2; pass++) {
       for (int n = 1; n <= LARGEST; n *= pass == 0 ? 300 : 10) {
         double posted = withPosted(world, n);
         double comms = withCommunicators(world, n);
         double size = best(new Intracomm[] {world}, n);
-        print(world, pass == 0 ? "" : "| %,d | %.3f | %.3f | %.3f |%n", n, posted, comms, size);
+        if (prints && pass == 1) {
+          System.out.printf(Locale.ROOT, "| %,d | %.3f | %.3f | %.3f |%n", n, posted, comms, size);
+        }
       }
     }
     MPI.Finalize();
@@ -80,11 +85,5 @@ public final class Scaling {
       comms[0].bcast(again, 1, MPI.BOOLEAN, 0);
     }
     return best * 1e6;
-  }
-
-  private static void print(Intracomm world, String format, Object... values) throws MPIException {
-    if (world.getRank() == 0) {
-      System.out.printf(Locale.ROOT, format, values);
-    }
   }
 }

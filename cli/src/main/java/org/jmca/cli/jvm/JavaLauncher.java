@@ -83,6 +83,10 @@ public final class JavaLauncher {
         command.add(option);
       }
     }
+    if (api == Api.OMPI) {
+      // The cache holds this facade's package mpi, which the JVM would take over any other.
+      command.addAll(StartupCache.options(options));
+    }
     command.addAll(List.of("-cp", ClassPath.join(classPath)));
     return new RankJvm(command, program, java.programArguments(), api);
   }

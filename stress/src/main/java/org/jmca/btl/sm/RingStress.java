@@ -58,7 +58,10 @@ public final class RingStress {
   }
 
   @JCStressTest
-  @Outcome(id = {"-1, -1", "-1, 1", "1, -1", "1, 2"}, expect = ACCEPTABLE, desc = "Whole and in order.")
+  @Outcome(
+      id = {"-1, -1", "-1, 1", "1, -1", "1, 2"},
+      expect = ACCEPTABLE,
+      desc = "Whole and in order.")
   @Outcome(expect = FORBIDDEN, desc = "A header came before its data.")
   @State
   public static class Publication {
@@ -78,7 +81,10 @@ public final class RingStress {
   }
 
   @JCStressTest
-  @Outcome(id = {"1, 0", "1, 1"}, expect = ACCEPTABLE, desc = "Read before it was overwritten.")
+  @Outcome(
+      id = {"1, 0", "1, 1"},
+      expect = ACCEPTABLE,
+      desc = "Read before it was overwritten.")
   @Outcome(expect = FORBIDDEN, desc = "Credit went back too early.")
   @State
   public static class Reuse {

@@ -14,7 +14,10 @@ import org.openjdk.jcstress.infra.results.J_Result;
 
 /** A writer runs ahead through its lanes and round to the first, which a reader may be reading. */
 @JCStressTest
-@Outcome(id = {"-1", "1"}, expect = ACCEPTABLE, desc = "Nothing yet, or the first round's data.")
+@Outcome(
+    id = {"-1", "1"},
+    expect = ACCEPTABLE,
+    desc = "Nothing yet, or the first round's data.")
 @Outcome(expect = FORBIDDEN, desc = "Published too early, or overwritten.")
 @State
 public class BoardStress {

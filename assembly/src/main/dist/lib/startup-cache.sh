@@ -1,0 +1,64 @@
+# shellcheck shell=sh disable=SC2154,SC2034
+# Defines find_cache, which sets $cache to a folder with the JVM's ahead-of-time caches, or to
+# nothing. It needs $jmca_home and $jdk.
+#
+# A JVM runs the classes in such a cache even after their jar has changed. So the folder's name is a
+# checksum of the jars' content, and no class of the user's is ever in it. Whoever makes the folder
+# fills it, and other jobs start without it meanwhile.
+
+# find_cache MAY_MAKE
+find_cache() {
+  cache=
+  case "${JMCA_STARTUP_CACHE:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}" in
+    off\ * | *-Xshare* | *Shared* | *Archive* | *AOT* | *agent* | *@* | *-XX:*File*) return ;;
+  esac
+  cache_key=$(cksum "$jdk/release" "$jmca_home/etc/jvm.options" "$jmca_home"/lib/*.jar | cksum)
+  cache_key=${cache_key%% *}
+  cache_of_user=${XDG_CACHE_HOME:-${HOME:-/dev/null}/.cache}/jmca/startup
+  for cache_root in "$jmca_home/cache" "$cache_of_user"; do
+    if [ -f "$cache_root/$cache_key/tried" ]; then
+      [ ! -r "$cache_root/$cache_key/rank.aot" ] || cache=$cache_root/$cache_key
+      return
+    fi
+  done
+  "$1" || return 0
+  for cache_root in "$jmca_home/cache" "$cache_of_user"; do
+    if mkdir -p "$cache_root" 2>/dev/null && [ -w "$cache_root" ]; then
+      (make_cache "$cache_root/$cache_key") </dev/null >/dev/null 2>&1
+      find_cache false
+      return
+    fi
+  done
+}
+
+make_cache() {
+  # Old caches go, and so does one whose maker was killed.
+  find "${1%/*}" -mindepth 1 -maxdepth 1 -mtime +30 -exec rm -rf {} +
+  find "$1" -maxdepth 0 -mmin +10 -exec rm -rf {} +
+  mkdir "$1" && cd "$1" || return
+  trap 'rm -rf "$PWD"; exit 1' HUP INT TERM
+  # The rehearsal must not join this job's launcher, nor take the user's parameters.
+  rehearsal=org.jmca.api.Rehearsal
+  cache_java -XX:AOTMode=record -XX:AOTConfiguration=cli.record -cp "$jmca_home/lib/*" \
+    org.jmca.cli.Main run --timeout 60 --mca mca_base_param_files /dev/null \
+    -n 1 java -XX:AOTMode=record -XX:AOTConfiguration=rank.record -cp none $rehearsal : \
+    -n 1 java -cp none $rehearsal &&
+    {
+      cache_of cli "$jmca_home/lib/*" &
+      cache_of rank "$(cache_java -cp "$jmca_home/lib/*" org.jmca.cli.Main classpath)"
+      wait
+    }
+  rm -f ./*.record ./*.new
+  : >tried
+}
+
+# cache_of NAME CLASS_PATH
+cache_of() {
+  cache_java -XX:AOTMode=create "-XX:AOTConfiguration=$1.record" "-XX:AOTCache=$1.new" -cp "$2" &&
+    chmod a+r "$1.new" && mv "$1.new" "$1.aot"
+}
+
+cache_java() {
+  env -i LC_ALL=C.UTF-8 "JMCA_TMPDIR=${JMCA_TMPDIR:-}" "$jdk/bin/java" \
+    "@$jmca_home/etc/jvm.options" -XX:TieredStopAtLevel=1 "-Djmca.home=$jmca_home" "$@"
+}

@@ -1,0 +1,86 @@
+package org.jmca.itests.launch;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+import org.jmca.itests.harness.Distribution;
+import org.jmca.itests.harness.Launch;
+import org.jmca.itests.harness.Running;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StartupCacheIT {
+  private static final String CACHED = "mpi.CommHandle source: shared objects file";
+
+  @TempDir Path folder;
+
+  /** Prints a message whose words are in the library's class CommHandle. */
+  public static final class UsesFreedHandle {
+    public static void main(String[] args) throws MPIException {
+      MPI.Init(args);
+      MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
+      Intracomm freed = MPI.COMM_WORLD.dup();
+      freed.free();
+      try {
+        freed.getRank();
+      } catch (MPIException expected) {
+        System.out.println(expected.getMessage());
+      }
+      MPI.Finalize();
+    }
+  }
+
+  @Test
+  void isMadeOnceAndNeverRunsStaleCode() throws IOException {
+    Path home = folder.resolve("an install");
+    Launch.command("cp", "-R", Distribution.HOME, home).run().assertClean();
+    Launch.command("rm", "-rf", home.resolve("cache")).run().assertClean();
+    try (Running one = job(home).start();
+        Running other = job(home).start()) {
+      assertThat(one.await().assertClean().out()).contains("has been freed");
+      assertThat(other.await().assertClean().out()).contains("has been freed");
+    }
+    assertThat(home.resolve("cache").toFile().list()).hasSize(1);
+    assertThat(loadedClasses(job(home))).contains(CACHED);
+    assertThat(loadedClasses(job(home).options("-J-Xshare:off"))).doesNotContain(CACHED);
+    assertThat(loadedClasses(job(home).env("JMCA_STARTUP_CACHE", "off"))).doesNotContain(CACHED);
+
+    // The next cache cannot go into the installation, as if that were read-only.
+    Files.move(
+        home.resolve("cache"),
+        Files.createDirectories(folder.resolve("user/jmca")).resolve("startup"));
+    Files.createFile(home.resolve("cache"));
+    editKeepingTheDate(home.resolve("lib/jmca-api.jar"), "has been freed", "has been FREED");
+    assertThat(loadedClasses(job(home))).contains(CACHED, "has been FREED");
+    assertThat(folder.resolve("user/jmca/startup").toFile().list()).hasSize(2);
+  }
+
+  private Launch job(Path home) {
+    return Launch.command(home.resolve("bin/jmca"), "run", "-n", 1)
+        .args("-cp", Distribution.TEST_CLASSES, UsesFreedHandle.class.getName())
+        .env("JMCA_STARTUP_CACHE", "on")
+        .env("XDG_CACHE_HOME", folder.resolve("user"));
+  }
+
+  private static String loadedClasses(Launch job) {
+    return job.options("-J-Xlog:class+load").run().assertClean().out();
+  }
+
+  private static void editKeepingTheDate(Path jar, String from, String to) throws IOException {
+    FileTime date = Files.getLastModifiedTime(jar);
+    try (FileSystem entries = FileSystems.newFileSystem(jar)) {
+      Path file = entries.getPath("mpi/CommHandle.class");
+      Files.writeString(file, Files.readString(file, ISO_8859_1).replace(from, to), ISO_8859_1);
+    }
+    Files.setLastModifiedTime(jar, date);
+  }
+}
