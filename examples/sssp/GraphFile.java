@@ -20,7 +20,10 @@ import java.util.regex.Pattern;
  * In an edge list, commas or semicolons may part the fields, and without weights each arc has 1.
  */
 final class GraphFile {
-  private static final Pattern COMMENT = Pattern.compile("(?is)^\\s*c(\\s.*)?$|[#%].*");
+  // A spreadsheet's #N/A or #DIV/0! is a bad value, and no comment.
+  private static final Pattern COMMENT =
+      Pattern.compile("(?s)^\\h*([cC](\\h.*)?$|%.*)|#(?!N/A|[A-Z/0]+[!?]).*");
+  private static final Pattern EMPTY_ROW = Pattern.compile("[\\h,;]*");
   private static final Pattern BLANKS = Pattern.compile("\\h+");
   private static final Pattern COMMA = Pattern.compile("\\h*,\\h*");
   private static final Pattern SEMICOLON = Pattern.compile("\\h*;\\h*");
@@ -68,18 +71,18 @@ final class GraphFile {
     if (line.startsWith("%%MatrixMarket")) {
       throw new BadInput("this is a Matrix Market file; remove its banner and its size line");
     }
-    String text = COMMENT.matcher(line).replaceAll("").strip();
-    if (text.isEmpty()) {
+    String text = COMMENT.matcher(line).replaceAll("").replace('"', ' ').strip();
+    if (EMPTY_ROW.matcher(text).matches()) {
       return;
     }
     Pattern separator = text.contains(";") ? SEMICOLON : text.contains(",") ? COMMA : BLANKS;
-    String[] fields = separator.split(text);
-    String kind = fields.length == 0 ? "" : fields[0].toLowerCase(Locale.ROOT);
+    String[] fields = separator.split(text, -1);
+    String kind = fields[0].toLowerCase(Locale.ROOT);
     if (kind.equals("p") && !isDimacs() && arcs == 0) {
       takeProblem(fields);
     } else if (isDimacs() || kind.equals("a")) {
       takeArc(kind, fields);
-    } else if (fields.length > 0) {
+    } else {
       takeEdge(fields);
     }
   }
@@ -111,7 +114,8 @@ final class GraphFile {
 
   private void takeEdge(String[] fields) {
     if (arcs == 0 && !fields[0].matches("[-+]?[0-9].*")) {
-      throw new BadInput("expected 'FROM TO [WEIGHT]' in numbers; begin a title or header with #");
+      throw new BadInput(
+          BadInput.quote(fields[0]) + " is no vertex; begin a title or header with #");
     }
     columns = arcs == 0 ? Math.clamp(fields.length, 2, 3) : columns;
     if (fields.length != columns) {

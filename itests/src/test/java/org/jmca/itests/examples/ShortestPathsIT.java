@@ -46,7 +46,7 @@ class ShortestPathsIT {
     for (int i = 0; i < 4 * vertices; i++) {
       int[] arc = {i % vertices, random.nextInt(vertices), random.nextInt(50)};
       arcs.add(arc);
-      text.append("%d, %d,%d \r\n".formatted(arc[0], arc[1], arc[2]));
+      text.append("\"%d\", %d,%d.0 \r\n".formatted(arc[0], arc[1], arc[2]));
     }
     long[] distances = new long[vertices];
     Arrays.fill(distances, Integer.MAX_VALUE);
@@ -74,8 +74,8 @@ class ShortestPathsIT {
 
   @Test
   void aDamagedFileIsNamedOnce() throws IOException {
-    Outcome negative = run(2, file("1 2 3\n2 3 -4\n")).assertStatus(2);
-    assertThat(negative.err()).containsOnlyOnce("graph:2: the weight must be").contains("'-4'");
+    Outcome spoilt = run(2, file("1,2,3\n#N/A,3,4\n")).assertStatus(2);
+    assertThat(spoilt.err()).containsOnlyOnce("graph:2: the vertex must be").contains("'#N/A'");
     run(1, file("p sp 3 2\na 1 2 5\n")).assertFailed("has 1 arcs, but its 'p' line says 2");
   }
 

@@ -8,14 +8,21 @@ import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import mpi.Datatype;
 import mpi.File;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import org.jmca.base.Components;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Running;
+import org.jmca.junit.MpiTest;
+import org.jmca.runtime.Rank;
+import org.jmca.spi.io.IoComponent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,6 +53,33 @@ class FileSwapIT {
       while (stored.hasRemaining()) {
         assertThat(stored.position()).isEqualTo(stored.get());
       }
+    }
+  }
+
+  /** A container that stops a bundle closes its modules, whatever they are in the middle of. */
+  @MpiTest(ranks = RANKS)
+  void aModuleClosedOnOneRankFailsTheCallOnAll(Intracomm world, Rank rank, @TempDir Path folder)
+      throws Exception {
+    int[] values = new int[50_000];
+    for (int trial = 0; trial < 20; trial++) {
+      File file = new File(world, folder + "/data", NEW);
+      file.setView(4L * world.getRank(), MPI.INT, FileIT.everyNth(1, RANKS), "native");
+      if (world.getRank() == trial % RANKS) {
+        Executor soon = CompletableFuture.delayedExecutor(trial, TimeUnit.MILLISECONDS);
+        try (Components<IoComponent> io = rank.mca().open(IoComponent.FRAMEWORK)) {
+          soon.execute(io.selections().getFirst()::close);
+        }
+      }
+      FileErrorsIT.fails(
+          MPI.ERR_IO,
+          "io/nio",
+          () -> {
+            while (true) {
+              file.writeAtAll(0, values, values.length, MPI.INT);
+              file.readAtAll(0, values, values.length, MPI.INT);
+            }
+          });
+      FileErrorsIT.fails(MPI.ERR_IO, "io/nio", file::close);
     }
   }
 

@@ -1,12 +1,9 @@
 package org.jmca.io.nio;
 
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import org.jmca.base.Scope;
 import org.jmca.spi.datatype.TypeCodec;
 import org.jmca.spi.io.Access;
 import org.jmca.spi.io.FileGroup;
@@ -35,17 +32,14 @@ final class Aggregator {
 
   private final FileGroup group;
   private final Storage storage;
-  private final Scope scope;
-  private Scope buffers;
-  private MemorySegment memory = MemorySegment.NULL;
+  private final Workspace workspace;
   private @Nullable View ownView;
   private List<View> views = List.of();
 
-  Aggregator(FileGroup group, Storage storage, Scope scope) {
+  Aggregator(FileGroup group, Storage storage, Workspace workspace) {
     this.group = group;
     this.storage = storage;
-    this.scope = scope;
-    this.buffers = scope.child("the aggregation buffers");
+    this.workspace = workspace;
   }
 
   /**
@@ -79,7 +73,7 @@ final class Aggregator {
       Share share = new Share(views.get(shares.size()), claim.position, claim.end);
       shares.add(end < share.endOffset() ? share.within(0, end) : share);
     }
-    return new TwoPhase(group, storage, new Payload(access), shares, window, memory(window));
+    return new TwoPhase(group, storage, new Payload(access), shares, window, workspace);
   }
 
   private static Claim claim(Access access, int window, long fileSize) {
@@ -121,15 +115,5 @@ final class Aggregator {
       views = learnt;
       ownView = own;
     }
-  }
-
-  private MemorySegment memory(long window) {
-    long bytes = TwoPhase.memoryFor(window);
-    if (memory.byteSize() < bytes) {
-      buffers.close();
-      buffers = scope.child("the aggregation buffers");
-      memory = buffers.own(Arena.ofShared()).allocate(bytes, Long.BYTES);
-    }
-    return memory;
   }
 }

@@ -38,7 +38,8 @@ final class NioModule implements IoModule {
   @Override
   public void open(Set<Mode> mode) {
     Storage storage = context.scope().own(new Storage(path(), mode, Traffic.of(context)));
-    Aggregator together = new Aggregator(context.group(), storage, context.scope());
+    Workspace workspace = context.scope().own(new Workspace());
+    Aggregator together = new Aggregator(context.group(), storage, workspace);
     opened = new Opened(storage, new Independent(storage), together);
   }
 
@@ -96,17 +97,20 @@ final class NioModule implements IoModule {
       opened().together.plan(access, 0, 0);
       throw failure;
     }
-    TwoPhase plan = opened().together.plan(access, aggregates ? window : 0, size);
-    return plan == null ? read(access) : plan.read();
+    try (TwoPhase plan = opened().together.plan(access, aggregates ? window : 0, size)) {
+      return plan == null ? read(access) : plan.read();
+    }
   }
 
   @Override
   public void writeAll(Access access) {
-    TwoPhase plan = opened().together.plan(access, aggregates ? window : 0, Long.MAX_VALUE);
-    if (plan == null) {
-      write(access);
-    } else {
-      plan.write();
+    int most = aggregates ? window : 0;
+    try (TwoPhase plan = opened().together.plan(access, most, Long.MAX_VALUE)) {
+      if (plan == null) {
+        write(access);
+      } else {
+        plan.write();
+      }
     }
   }
 

@@ -3,7 +3,6 @@ package org.jmca.io.nio;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import java.util.List;
-import org.jmca.spi.MpiError;
 import org.jmca.spi.io.FileGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *   round   |             1             |                |             2
  * </pre>
  */
-final class TwoPhase {
+final class TwoPhase implements AutoCloseable {
   private final FileGroup group;
   private final Storage storage;
   private final Payload payload;
@@ -26,10 +25,11 @@ final class TwoPhase {
   private final int size;
   private final long width;
   private final long end;
+  private final Workspace workspace;
   private final MemorySegment window;
   private final MemorySegment out;
   private final MemorySegment in;
-  private @Nullable MpiError failure;
+  private @Nullable RuntimeException failure;
 
   TwoPhase(
       FileGroup group,
@@ -37,7 +37,7 @@ final class TwoPhase {
       Payload payload,
       List<Share> shares,
       long width,
-      MemorySegment memory) {
+      Workspace workspace) {
     this.group = group;
     this.storage = storage;
     this.payload = payload;
@@ -46,13 +46,11 @@ final class TwoPhase {
     this.size = shares.size();
     this.width = width;
     this.end = shares.stream().mapToLong(Share::endOffset).max().orElseThrow();
+    this.workspace = workspace;
+    MemorySegment memory = workspace.take(3 * width + Payload.SLACK);
     this.window = memory.asSlice(0, width);
     this.in = memory.asSlice(width, width);
     this.out = memory.asSlice(2 * width, width + Payload.SLACK);
-  }
-
-  static long memoryFor(long width) {
-    return 3 * width + Payload.SLACK;
   }
 
   void write() {
@@ -65,7 +63,8 @@ final class TwoPhase {
         int from = (rank + size - step) % size;
         Share given = part(rank, round, to);
         Share taken = part(from, round, rank);
-        MemorySegment packed = payload.pack(given.position(), given.bytes(), out);
+        attempt(() -> payload.pack(given.position(), given.bytes(), out));
+        MemorySegment packed = out.asSlice(0, given.bytes());
         taken.scatter(trade(to, packed, from, taken.bytes()), window, start);
         Pieces.visit(
             taken.view(),
@@ -73,7 +72,9 @@ final class TwoPhase {
             taken.bytes(),
             (at, _, bytes) -> covered.set((int) (at - start), (int) (at - start + bytes)));
       }
-      attempt(() -> writeCovered(start, covered));
+      if (failure == null) {
+        attempt(() -> writeCovered(start, covered));
+      }
     }
     throwFailure();
   }
@@ -89,13 +90,19 @@ final class TwoPhase {
         int from = (rank + size - step) % size;
         Share taken = part(rank, round, from);
         MemorySegment packed = part(to, round, rank).gather(window, start, out);
-        payload.unpack(taken.position(), trade(to, packed, from, taken.bytes()));
+        MemorySegment stored = trade(to, packed, from, taken.bytes());
+        attempt(() -> payload.unpack(taken.position(), stored));
       }
     }
     throwFailure();
     long bytes = shares.get(rank).bytes();
     payload.convert(bytes);
     return bytes;
+  }
+
+  @Override
+  public void close() {
+    workspace.giveBack();
   }
 
   /** The first offset from one on at which any member has data. */
@@ -139,14 +146,12 @@ final class TwoPhase {
     }
   }
 
-  /** After a failure the trading goes on without the storage, as the others wait for it. */
-  private void attempt(Runnable storing) {
+  /** After a failure the trading goes on, as the others wait for it. */
+  private void attempt(Runnable work) {
     try {
-      if (failure == null) {
-        storing.run();
-      }
-    } catch (MpiError e) {
-      failure = e;
+      work.run();
+    } catch (RuntimeException e) {
+      failure = failure == null ? e : failure;
     }
   }
 

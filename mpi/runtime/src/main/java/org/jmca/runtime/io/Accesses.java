@@ -7,11 +7,14 @@ import org.jmca.runtime.io.FileCall.Where;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.io.Access;
+import org.jmca.spi.io.IoModule;
 import org.jspecify.annotations.Nullable;
 
 /** The reads and writes of one file, in their blocking, non-blocking and split forms. */
 public final class Accesses {
   private record Split(boolean writes, Where where, long bytes) {}
+
+  private record Ready(IoModule module, Access access) {}
 
   private final OpenFile file;
   private final Fellows fellows;
@@ -131,7 +134,9 @@ public final class Accesses {
   }
 
   private long together(FileCall call, Supplier<Access> placing) {
-    Access access = fellows.make(call.step(), 0, placing);
+    // Once all have agreed, each must enter its module, even one that has closed meanwhile.
+    Ready ready = fellows.make(call.step(), 0, () -> new Ready(file.module(), placing.get()));
+    Access access = ready.access;
     int rank = fellows.comm().rank();
     LongSupplier moving;
     if (call.where() == Where.SHARED_POINTER) {
@@ -142,7 +147,7 @@ public final class Accesses {
     } else if (file.isAtomic()) {
       moving = () -> move(call.writes(), access);
     } else {
-      moving = () -> moveAll(call.writes(), access);
+      moving = () -> moveAll(call.writes(), ready.module, access);
     }
     return fellows.gather(call.step(), 0, moving)[rank];
   }
@@ -159,11 +164,11 @@ public final class Accesses {
     return file.isAtomic() ? shared.exclusively(moving) : moving.getAsLong();
   }
 
-  private long moveAll(boolean writes, Access access) {
+  private static long moveAll(boolean writes, IoModule module, Access access) {
     if (!writes) {
-      return file.module().readAll(access);
+      return module.readAll(access);
     }
-    file.module().writeAll(access);
+    module.writeAll(access);
     return access.bytes();
   }
 

@@ -28,7 +28,8 @@
  *
  * An open file keeps its module, whose component drains until the last such file has closed. Files
  * opened later select afresh. If the container stops the bundle, the module's scope closes and
- * every later call on the file fails.
+ * every later call on the file fails; a collective method that the members have just agreed on is
+ * still called, and still completes its exchanges.
  */
 @Export
 @Version("1.0.0")
