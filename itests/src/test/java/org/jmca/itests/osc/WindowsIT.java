@@ -3,14 +3,18 @@ package org.jmca.itests.osc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
+import java.io.IOException;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import mpi.Intracomm;
 import org.assertj.core.api.Assertions;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
+import org.jmca.itests.harness.Manual;
 import org.jmca.junit.MpiTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** One {@link Suite}, for both components and over each transport. */
 class WindowsIT {
@@ -43,6 +47,14 @@ class WindowsIT {
       timeoutSeconds = 240)
   void threads(Intracomm world) throws Exception {
     Suite.run(world, "sm");
+  }
+
+  @Test
+  void theManualsProgramRuns(@TempDir Path folder) throws IOException {
+    Path source = folder.resolve("Tickets.java");
+    Files.writeString(source, Manual.blocks("windows.md", "java").getFirst());
+    assertThat(Launch.jmca("run", "-n", 2, source).run().assertClean().lines())
+        .containsExactlyInAnyOrder("ticket 0", "ticket 1");
   }
 
   private static Launch job(int ranks, String allocator) throws URISyntaxException {
