@@ -157,10 +157,13 @@ public class Comm extends ObjectMessages implements Freeable, Cloneable {
     }
   }
 
-  /** Collective: waits until every member has called it, and then frees the communicator. */
+  /**
+   * Collective: waits until every member has called it and its messages have been delivered, and
+   * then frees the communicator. Jobs that share no other communicator are independent afterwards.
+   */
   public void disconnect() throws MPIException {
     run(OpenCommunicator::requireFreeable);
-    run(OpenCommunicator::meet);
+    run(OpenCommunicator::settle);
     free();
   }
 

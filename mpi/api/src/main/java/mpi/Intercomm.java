@@ -33,6 +33,11 @@ public final class Intercomm extends Comm {
     return (Intercomm) super.clone();
   }
 
+  /** The group that spawned this job, or a handle that {@link #isNull()}. */
+  public static Intercomm getParent() throws MPIException {
+    return Session.any(MPI.COMM_WORLD.session).parent();
+  }
+
   /** The number of ranks in the remote group. */
   public int getRemoteSize() throws MPIException {
     return open().view().remote().size();

@@ -4,11 +4,14 @@ import static org.jmca.spi.coll.Collective.EXSCAN;
 import static org.jmca.spi.coll.Collective.SCAN;
 
 import java.nio.Buffer;
+import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 import org.jmca.runtime.comm.DistributedGraph;
 import org.jmca.runtime.comm.Edges;
 import org.jmca.runtime.comm.Subsets;
 import org.jmca.runtime.comm.Topologies;
+import org.jmca.runtime.dynamic.Dynamics;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -313,5 +316,137 @@ public class Intracomm extends Comm {
   /** The caller's rank in a topology of the first so many ranks. */
   final int rankAmongFirst(int count) throws MPIException {
     return getRank() < count ? getRank() : MPI.UNDEFINED;
+  }
+
+  /** Opens a port for {@link #accept} on this rank. Whoever has its name can connect. */
+  public static String openPort() throws MPIException {
+    return openPort(null);
+  }
+
+  /** As {@link #openPort()}; no hint has a meaning. */
+  public static String openPort(@Nullable Info info) throws MPIException {
+    return Joining.local(Dynamics::openPort);
+  }
+
+  /** Closes a port of this rank. Calls that wait at it get {@code ERR_PORT}. */
+  public static void closePort(String name) throws MPIException {
+    Joining.runLocal(dynamics -> dynamics.closePort(Joining.port(name)));
+  }
+
+  /** Collective: waits for a group to {@link #connect} to a port that the root has opened. */
+  public Intercomm accept(@Nullable String port, int root) throws MPIException {
+    return accept(port, null, root);
+  }
+
+  /** As {@link #accept(String, int)}; no hint has a meaning. */
+  public Intercomm accept(@Nullable String port, @Nullable Info info, int root)
+      throws MPIException {
+    return derive(
+        new Intercomm(session),
+        comm -> session.rank().dynamics().accept(comm, root, () -> Joining.port(port)));
+  }
+
+  /**
+   * Collective: waits until a group accepts at the port. Only the root's name counts.
+   *
+   * @throws MPIException {@code ERR_PORT} on every rank, if the port is not open or closes first
+   */
+  public Intercomm connect(@Nullable String port, int root) throws MPIException {
+    return connect(port, null, root);
+  }
+
+  /** As {@link #connect(String, int)}. The hint {@code timeout} limits the wait, in seconds. */
+  public Intercomm connect(@Nullable String port, @Nullable Info info, int root)
+      throws MPIException {
+    Supplier<Map<String, String>> hints = () -> Joining.hints(info);
+    return derive(
+        new Intercomm(session),
+        comm -> session.rank().dynamics().connect(comm, root, () -> Joining.port(port), hints));
+  }
+
+  /**
+   * Lets this user's jobs on this host look a port up by a name, until this job ends.
+   *
+   * @throws MPIException {@code ERR_SERVICE} if the name is in use
+   */
+  public static void publishName(String service, String port) throws MPIException {
+    publishName(service, null, port);
+  }
+
+  /** As {@link #publishName(String, String)}; no hint has a meaning. */
+  public static void publishName(String service, @Nullable Info info, String port)
+      throws MPIException {
+    Joining.runLocal(
+        dynamics -> dynamics.names().publish(Joining.service(service), Joining.port(port)));
+  }
+
+  /** Withdraws a name that this job has published for this port, or is {@code ERR_SERVICE}. */
+  public static void unpublishName(String service, String port) throws MPIException {
+    unpublishName(service, null, port);
+  }
+
+  /** As {@link #unpublishName(String, String)}; no hint has a meaning. */
+  public static void unpublishName(String service, @Nullable Info info, String port)
+      throws MPIException {
+    Joining.runLocal(
+        dynamics -> dynamics.names().unpublish(Joining.service(service), Joining.port(port)));
+  }
+
+  /** The port that is published under a name, or {@code ERR_NAME} at once. */
+  public static String lookupName(String service) throws MPIException {
+    return lookupName(service, null);
+  }
+
+  /** As {@link #lookupName(String)}; no hint has a meaning. */
+  public static String lookupName(String service, @Nullable Info info) throws MPIException {
+    return Joining.local(dynamics -> dynamics.names().lookup(Joining.service(service)));
+  }
+
+  /**
+   * Collective: starts a job on the root's host, and returns when it has called Init. Only the
+   * root's arguments count.
+   *
+   * @param command a program in any form that {@code jmca run} takes
+   * @param info the hints {@code wdir}, {@code path}, {@code env}, {@code host}, {@code hostfile}
+   * @param errcodes null, or gets a code for each process
+   * @throws MPIException {@code ERR_SPAWN} on every rank, unless all of the processes start
+   */
+  public Intercomm spawn(
+      @Nullable String command,
+      String @Nullable [] argv,
+      int maxprocs,
+      @Nullable Info info,
+      int root,
+      int @Nullable [] errcodes)
+      throws MPIException {
+    return spawnMultiple(
+        new String[] {command},
+        new String[][] {argv},
+        new int[] {maxprocs},
+        new Info[] {info},
+        root,
+        errcodes);
+  }
+
+  /**
+   * As {@link #spawn}, for one job of several programs. {@code argv} and {@code info} may be null.
+   */
+  public Intercomm spawnMultiple(
+      String @Nullable [] commands,
+      String @Nullable [][] argv,
+      int @Nullable [] maxprocs,
+      Info @Nullable [] info,
+      int root,
+      int @Nullable [] errcodes)
+      throws MPIException {
+    return derive(
+        new Intercomm(session),
+        comm ->
+            Joining.spawn(
+                session,
+                comm,
+                root,
+                () -> Joining.programs(commands, argv, maxprocs, info),
+                errcodes));
   }
 }

@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jmca.runtime.Messages;
 import org.jmca.runtime.Rank;
+import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
@@ -32,6 +33,7 @@ public final class Session implements AutoCloseable {
   private final boolean isDefault;
   private final Intracomm world = new Intracomm(this);
   private final Intracomm self = new Intracomm(this);
+  private final Intercomm parent = new Intercomm(this);
   private final Set<Comm> communicators = ConcurrentHashMap.newKeySet();
   private final Set<ReceiveRequest> receives = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closing = new AtomicBoolean();
@@ -63,6 +65,11 @@ public final class Session implements AutoCloseable {
   /** This rank alone. */
   public Intracomm self() {
     return self;
+  }
+
+  /** The group that spawned this job. It is null if none did, and once it has been freed. */
+  public Intercomm parent() {
+    return parent;
   }
 
   /** Whether it has not been closed. */
@@ -106,6 +113,10 @@ public final class Session implements AutoCloseable {
     lease = new Lease(rank, release);
     world.bindWorld(rank.communicators().world());
     self.bind(rank.communicators().self());
+    OpenCommunicator spawners = rank.dynamics().parent();
+    if (spawners != null) {
+      parent.bind(spawners);
+    }
     if (isDefault || OPEN.isEmpty()) {
       MPI.INFO_ENV.fill(Environment.describe(rank, threadLevel));
     }
@@ -207,6 +218,7 @@ public final class Session implements AutoCloseable {
     OPEN.remove(this);
     world.unbind();
     self.unbind();
+    parent.unbind();
     try {
       try {
         List.copyOf(communicators).forEach(Comm::release);

@@ -7,6 +7,7 @@ import java.util.List;
 import org.jmca.cli.bench.BenchCommand;
 import org.jmca.cli.ctl.CtlCommand;
 import org.jmca.cli.info.InfoCommand;
+import org.jmca.cli.job.SpawnerTie;
 import org.jmca.cli.jvm.ClasspathCommand;
 import org.jmca.cli.jvm.JavaCommand;
 import org.jmca.cli.jvm.JavacCommand;
@@ -35,7 +36,9 @@ public final class Main {
     try {
       status = run(List.of(args));
     } catch (CommandFailure e) {
-      System.err.println("jmca: " + e.getMessage());
+      if (!SpawnerTie.handOver(String.valueOf(e.getMessage()))) {
+        System.err.println("jmca: " + e.getMessage());
+      }
       status = e.status();
     } catch (IOException e) {
       // The message of a file's error is often only its path.

@@ -35,6 +35,8 @@ public final class Job {
 
   private record Signalled(String name) implements Event {}
 
+  private record SpawnerDied() implements Event {}
+
   private record OutputFailed(IOException cause) implements Event {}
 
   private final JobPlan plan;
@@ -84,6 +86,7 @@ public final class Job {
     try (LinkServer server = new LinkServer(secret, ranks.size(), service)) {
       Job job = new Job(plan, ranks, verdict, service, server, keeper);
       Signals.handle(signal -> job.post(new Signalled(signal)));
+      SpawnerTie.onDeath(() -> job.post(new SpawnerDied()));
       job.startRanks(secret, hold);
       status = job.supervise(hold);
     }
@@ -102,6 +105,7 @@ public final class Job {
               .redirectErrorStream(plan.output().has(OutputStyle.Flag.MERGE_STDERR_TO_STDOUT));
       Map<String, String> environment = builder.environment();
       environment.putAll(planned.variables());
+      SpawnerTie.prepare(environment);
       environment.put(LaunchProtocol.PORT_VARIABLE, Integer.toString(server.port()));
       environment.put(LaunchProtocol.SECRET_VARIABLE, secret);
       environment.put(LaunchProtocol.FOLDER_VARIABLE, hold.folder().toString());
@@ -157,7 +161,7 @@ public final class Job {
     if (failure == null) {
       return 0;
     }
-    if (drained && !failure.report().isEmpty()) {
+    if (drained && !failure.report().isEmpty() && !SpawnerTie.handOver(failure.report())) {
       output.report("jmca: " + failure.report());
     }
     return failure.status();
@@ -268,6 +272,8 @@ public final class Job {
         exited(exit.rank(), exit.process(), exit.time());
       } else if (event instanceof Signalled signal) {
         signalled(signal.name());
+      } else if (event instanceof SpawnerDied) {
+        verdict.consider(Failure.outside(1, ""));
       } else if (event instanceof OutputFailed failed) {
         verdict.consider(
             failed.cause() instanceof JobOutput.ClosedPipe

@@ -70,6 +70,9 @@ final class RunLine {
       Segment segment = defaults.copyOfOptions();
       segments.add(segment);
       readOptions(words, segment);
+      List<String> plain = words.subList(0, Math.min(segment.plainWords, words.size()));
+      segment.words.addAll(plain);
+      plain.clear();
       int end = words.indexOf(SEPARATOR);
       segment.words.addAll(end < 0 ? words : words.subList(0, end));
       if (end < 0) {
@@ -126,6 +129,7 @@ final class RunLine {
       case RANKS -> segment.count = given.number(1);
       case PER_HOST -> placement.mapBy("ppr:" + given.number(1) + ":node");
       case CLASS_PATH -> segment.classPath = given.value();
+      case PROGRAM_WORDS -> segment.plainWords = given.number(1);
       case JAR -> segment.jar = true;
       case API -> segment.api = Api.named(given.value());
       case THREADS -> threads = true;

@@ -8,6 +8,8 @@ enum RunOption implements Options.Option {
   PER_HOST("-N -npernode N", "The same, as there is one host."),
   CLASS_PATH("-cp -classpath --class-path PATH", "The program's class path."),
   JAR("-jar", ""),
+  /** For spawn: the program has this many words, among which a colon is an argument. */
+  PROGRAM_WORDS("--program-words N", ""),
   API("--api NAME", "mpj for a program that is written for MPJ Express; ompi is the default."),
   THREADS("--threads", "Run the ranks as threads of one JVM."),
   EXPORT("-x NAME[=VALUE]", "Set an environment variable for the ranks."),

@@ -16,6 +16,10 @@ final class Segment {
   Path workingFolder = Path.of("").toAbsolutePath();
   @Nullable String classPath;
   boolean jar;
+
+  /** How many of the program's words are known not to start the next segment. */
+  int plainWords;
+
   Api api = Api.OMPI;
   final List<String> jvmOptions = new ArrayList<>();
   final Map<String, String> variables = new LinkedHashMap<>();

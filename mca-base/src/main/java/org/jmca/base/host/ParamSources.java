@@ -152,6 +152,11 @@ public final class ParamSources {
     return environment;
   }
 
+  /** The distribution's folder, if there is one. */
+  public @Nullable Path installation() {
+    return surroundings.installation();
+  }
+
   Assignments resolve(Function<String, @Nullable String> frameworkProperties) {
     return new Assignments(surroundings, own, frameworkProperties);
   }

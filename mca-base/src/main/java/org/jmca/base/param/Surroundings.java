@@ -47,6 +47,10 @@ public final class Surroundings {
     this.userFolder = userHome == null ? null : userHome.resolve(".jmca");
   }
 
+  public @Nullable Path installation() {
+    return installation;
+  }
+
   private static List<Assignment> withPrefix(
       Map<String, String> variables, String prefix, String source, Kind kind) {
     Map<String, Assignment> found = new TreeMap<>();

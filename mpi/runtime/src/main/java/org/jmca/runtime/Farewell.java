@@ -1,15 +1,12 @@
 package org.jmca.runtime;
 
 import java.util.List;
-import java.util.concurrent.FutureTask;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jmca.base.Log;
+import org.jmca.runtime.progress.Errand;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.route.Launcher;
 import org.jmca.runtime.route.PeerRoute;
-import org.jmca.spi.ErrorClass;
-import org.jmca.spi.MpiError;
 import org.jmca.spi.pml.PmlState;
 import org.jmca.spi.pml.Transfer;
 
@@ -34,6 +31,7 @@ final class Farewell {
   }
 
   void run() {
+    core.leave().take();
     List<Transfer> pending;
     progress.lock();
     try {
@@ -52,19 +50,17 @@ final class Farewell {
 
   /** A fence of the launcher's, which needs no route, while this thread keeps messages moving. */
   private void meet() {
-    FutureTask<Boolean> fence =
-        new FutureTask<>(launcher::fence, true) {
-          @Override
-          protected void done() {
-            progress.wake();
-          }
-        };
-    Thread.ofPlatform().name("jmca-finalize").daemon().start(fence);
-    progress.await(fence::isDone);
-    if (fence.state() == FutureTask.State.FAILED) {
-      throw fence.exceptionNow() instanceof MpiError error
-          ? error
-          : new MpiError(ErrorClass.INTERN, "the last fence failed", fence.exceptionNow());
+    progress.unlock();
+    try {
+      Errand.run(
+          progress,
+          "jmca-finalize",
+          () -> {
+            launcher.fence();
+            return true;
+          });
+    } finally {
+      progress.lock();
     }
   }
 
@@ -83,17 +79,7 @@ final class Farewell {
   }
 
   private static Stream<Transfer> inFlight(PmlState state) {
-    return state.pairs().stream()
-        .flatMap(
-            pair ->
-                Stream.of(
-                    pair.queued(),
-                    pair.announced(),
-                    pair.streaming(),
-                    pair.accepting(),
-                    pair.incoming()))
-        .map(transfers -> transfers.stream().map(Transfer.class::cast))
-        .flatMap(Function.identity());
+    return state.pairs().stream().flatMap(PmlState.Pair::inFlight);
   }
 
   private void name(List<Transfer> pending) {

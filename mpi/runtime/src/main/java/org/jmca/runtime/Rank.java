@@ -16,6 +16,7 @@ import org.jmca.base.host.JobWarnings;
 import org.jmca.runtime.coll.CollSelector;
 import org.jmca.runtime.comm.Communicators;
 import org.jmca.runtime.control.ControlChannel;
+import org.jmca.runtime.dynamic.Dynamics;
 import org.jmca.runtime.ending.Ending;
 import org.jmca.runtime.ending.OwnedJvm;
 import org.jmca.runtime.ending.SharedJvm;
@@ -63,6 +64,7 @@ public final class Rank implements AutoCloseable {
   private final Windows windows;
   private final Communicators communicators;
   private final OpenFiles files;
+  private final Dynamics dynamics;
   // Until the job is known there is nobody to share a warning with.
   private volatile Predicate<String> isNewWarning = _ -> true;
 
@@ -93,7 +95,7 @@ public final class Rank implements AutoCloseable {
       messages = new Messages(core);
       bufferedSends = new BufferedSends(messages);
       collSelector = messaging.own(new CollSelector(mca, core));
-      communicators = messaging.own(new Communicators(core, collSelector));
+      communicators = messaging.own(new Communicators(core, collSelector, core.joins()));
       files = new OpenFiles(mca, core, messages, messaging);
       // So that a bad coll setting fails Init, and not some later call.
       communicators.world().collectives().selectNow();
@@ -108,7 +110,9 @@ public final class Rank implements AutoCloseable {
       // Last, so that handlers find the rank whole, and have ended before any of it closes.
       ControlChannel control = messaging.own(core.control());
       swaps = messaging.own(new Swaps(this, ptlQuery(options)));
+      dynamics = scope.own(new Dynamics(core, communicators, launcher, ending, options));
       control.start();
+      dynamics.meetParent();
     } catch (IOException | RuntimeException failure) {
       if (linked) {
         ending.abort(1, "failed in MPI.Init: " + failure.getMessage());
@@ -181,6 +185,10 @@ public final class Rank implements AutoCloseable {
     return communicators;
   }
 
+  public Dynamics dynamics() {
+    return dynamics;
+  }
+
   public OpenFiles files() {
     return files;
   }
@@ -208,12 +216,14 @@ public final class Rank implements AutoCloseable {
       if (core.progress().failure() == null) {
         files.closeForgotten(mca.context("mpi").log());
         windows.abandonEpochs();
+        dynamics.closePorts();
         new Farewell(core, launcher, mca.context("mpi").log()).run();
         core.control().leaveInOrder();
         // A fault that the guard finds in closing must still fail the job.
         messaging.close();
         launcher.finish();
         ending.finished();
+        dynamics.finalized();
       }
     }
   }

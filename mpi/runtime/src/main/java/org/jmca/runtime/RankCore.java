@@ -13,6 +13,9 @@ import org.jmca.base.Scope;
 import org.jmca.base.Selected;
 import org.jmca.base.Selection;
 import org.jmca.runtime.control.ControlChannel;
+import org.jmca.runtime.joined.Cards;
+import org.jmca.runtime.joined.Joins;
+import org.jmca.runtime.joined.Leave;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.progress.ServiceThread;
 import org.jmca.runtime.progress.Sleepers;
@@ -50,6 +53,10 @@ public final class RankCore implements RankView {
   private final ServiceThread service;
   private final ControlChannel control;
   private final Router router;
+  private final Joins joins;
+  private final Cards cards;
+  private final Leave leave;
+  private final boolean listensToOtherHosts;
   private volatile @Nullable Selection<PmlModule> pmlSelection;
   private volatile String pmlProtocol;
   private PmlModule pml;
@@ -58,7 +65,8 @@ public final class RankCore implements RankView {
   RankCore(Mca mca, Launcher launcher, Scope scope) throws IOException {
     Context params = mca.context("mpi");
     job = launcher.job();
-    peers = new Peers(launcher);
+    peers = new Peers(launcher, guest -> cards().fetch(guest));
+    listensToOtherHosts = job.spansHosts() || params.get(RankParams.JOIN_OTHER_HOSTS);
     sharedWithThreads = launcher.module().sharedWithThreads();
     if (sharedWithThreads == null) {
       sleepers = new Sleepers(scope, RankParams.sharedMemory(), job.folder());
@@ -69,11 +77,20 @@ public final class RankCore implements RankView {
     progress = new ProgressEngine(sleepers, RankParams.backoff(params, localSize()));
     service = new ServiceThread("jmca-service-" + job.rank(), progress);
     control =
-        new ControlChannel(job, rank -> peers.card(peers.get(rank)).control(), scope, params.log());
+        new ControlChannel(
+            job,
+            rank -> peers.card(peers.get(rank)).control(),
+            peers.guests(),
+            listensToOtherHosts,
+            scope,
+            params.log());
 
     Components<BtlComponent> btls = scope.own(mca.open(BtlComponent.FRAMEWORK));
     router =
         new Router(peers, progress, service, scope.own(Arena.ofShared()), btls.context().log());
+    joins = new Joins(peers, control, progress);
+    cards = new Cards(peers, router, control, progress);
+    leave = new Leave(peers, router, control, progress, () -> pml().snapshot());
     router.useTransports(
         scope.own(btls.selectAll("transports", (btl, base) -> btl.query(context(base)))).modules());
     Components<PmlComponent> pmls = scope.own(mca.open(PmlComponent.FRAMEWORK));
@@ -106,6 +123,28 @@ public final class RankCore implements RankView {
 
   public ControlChannel control() {
     return control;
+  }
+
+  public Joins joins() {
+    return joins;
+  }
+
+  public Cards cards() {
+    return cards;
+  }
+
+  @Override
+  public boolean dependsOn(Peer peer) {
+    return router.dependsOn(peer);
+  }
+
+  Leave leave() {
+    return leave;
+  }
+
+  @Override
+  public boolean listensToOtherHosts() {
+    return listensToOtherHosts;
   }
 
   public ServiceThread service() {
@@ -167,8 +206,7 @@ public final class RankCore implements RankView {
 
   @Override
   public byte[] secret(PeerId peer) {
-    peers.indexOf(peer);
-    return job.secret().getBytes(UTF_8);
+    return peers.secret(peer).getBytes(UTF_8);
   }
 
   @Override

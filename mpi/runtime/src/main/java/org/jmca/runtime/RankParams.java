@@ -20,6 +20,12 @@ public final class RankParams {
   static final Param<Boolean> PRECONNECT_ALL =
       Param.bool("preconnect_all", false, "Connect to every rank in Init, not at the first send.")
           .level(5);
+  static final Param<Boolean> JOIN_OTHER_HOSTS =
+      Param.bool(
+              "join_other_hosts",
+              false,
+              "Has a job of one host listen beyond loopback, to accept and connect across hosts.")
+          .level(3);
   static final Param<List<String>> SHOW_MCA_PARAMS =
       Param.list(
               "show_mca_params",
@@ -41,6 +47,7 @@ public final class RankParams {
   public static void register(Context mpi) {
     mpi.setting(YIELD_WHEN_IDLE);
     mpi.setting(PRECONNECT_ALL);
+    mpi.setting(JOIN_OTHER_HOSTS);
     mpi.setting(SHOW_MCA_PARAMS);
     mpi.setting(SHOW_MCA_PARAMS_FILE);
     Swaps.register(mpi);

@@ -20,11 +20,21 @@ public interface RankView {
   /** The number of this job's ranks on this host. */
   int localSize();
 
+  /** Whether peers may be on other hosts. If not, sockets listen on loopback only. */
+  default boolean listensToOtherHosts() {
+    return localSize() < worldSize();
+  }
+
   /** The job's owner-only folder on this host. */
   Path jobFolder();
 
   /** What a peer must prove that it knows before a transport believes it. */
   byte[] secret(PeerId peer);
+
+  /** False for a peer of a job that has disconnected, whose loss is no failure of this rank. */
+  default boolean dependsOn(Peer peer) {
+    return true;
+  }
 
   Progress progress();
 

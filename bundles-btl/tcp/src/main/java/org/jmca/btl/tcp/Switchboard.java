@@ -145,7 +145,7 @@ final class Switchboard {
   }
 
   private void failUnlessHarmless(Link link, String reason) {
-    if (!link.brokeHarmlessly()) {
+    if (!link.brokeHarmlessly() && rank.dependsOn(link.peer())) {
       String detail =
           "%s on %s has no TCP connection to %s: %s"
               .formatted(rank.self(), setup.host(), link, reason);

@@ -135,7 +135,7 @@ public final class TcpComponent implements BtlComponent {
               .formatted(include.name(), include.source(), exclude.name(), exclude.source()));
     }
     int disabledFamily = context.get(DISABLE_FAMILY);
-    boolean spansHosts = context.rank().localSize() < context.rank().worldSize();
+    boolean spansHosts = context.rank().listensToOtherHosts();
     if (!spansHosts && include.get().isEmpty() && disabledFamily == 0) {
       // The commonest job need not spend its start-up on listing interfaces.
       return List.of(new Subnet(InetAddress.getLoopbackAddress(), Byte.SIZE));

@@ -80,6 +80,11 @@ final class SingletonModule implements PtlModule {
   }
 
   @Override
+  public boolean allowsSpawn() {
+    return true;
+  }
+
+  @Override
   public void finish() {
     // There is no launcher to tell. The folder goes when the runtime closes the link.
   }

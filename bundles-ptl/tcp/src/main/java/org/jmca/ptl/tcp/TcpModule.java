@@ -3,6 +3,7 @@ package org.jmca.ptl.tcp;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.channels.SocketChannel;
@@ -49,7 +50,9 @@ final class TcpModule implements PtlModule, AutoCloseable {
     SocketChannel channel = SocketChannel.open();
     try {
       channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
-      channel.connect(new InetSocketAddress(LaunchProtocol.HOST, Integer.parseInt(port)));
+      channel.connect(
+          new InetSocketAddress(
+              InetAddress.ofLiteral(LaunchProtocol.HOST), Integer.parseInt(port)));
       return new LauncherLink(LaunchProtocol.NAME, greet(channel), channel, Map.of());
     } catch (IOException | IllegalArgumentException e) {
       channel.close();
@@ -150,6 +153,11 @@ final class TcpModule implements PtlModule, AutoCloseable {
     } catch (IOException _) {
       System.err.println("jmca: rank " + requireNonNull(link).job().rank() + " " + report);
     }
+  }
+
+  @Override
+  public boolean allowsSpawn() {
+    return true;
   }
 
   @Override

@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One rank's coll framework. */
 public final class CollSelector implements AutoCloseable {
+  /** Jobs differ in their components and settings, so between jobs only these are chosen. */
+  private static final Set<String> IN_EVERY_JOB = Set.of("basic", "inter", "self");
+
   final RankView rank;
   final Engine engine;
   private final Components<CollComponent> components;
@@ -112,7 +115,8 @@ public final class CollSelector implements AutoCloseable {
   }
 
   Table chooseAmongOpen(Communicator comm) {
-    BiPredicate<Identity, Communicator> onAllMembers = shared;
+    BiPredicate<Identity, Communicator> onAllMembers =
+        spansJobs(comm) ? (component, _) -> IN_EVERY_JOB.contains(component.name()) : shared;
     if (onAllMembers == null) {
       return choose(comm, null, false);
     }

@@ -6,6 +6,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jmca.runtime.coll.CollSelector;
+import org.jmca.runtime.joined.Joins;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.Members;
 import org.jmca.spi.RankView;
@@ -21,13 +22,15 @@ public final class Communicators implements AutoCloseable {
 
   private final RankView view;
   private final CollSelector selector;
+  private final Joins joins;
   private final long salt;
   private final AtomicLong draws = new AtomicLong();
   private final Map<Long, OpenCommunicator> live = new ConcurrentHashMap<>();
   private final OpenCommunicator world;
   private final OpenCommunicator self;
 
-  public Communicators(RankView view, CollSelector selector) {
+  public Communicators(RankView view, CollSelector selector, Joins joins) {
+    this.joins = joins;
     this.view = view;
     this.selector = selector;
     long jobHash = view.self().id().job().chars().asLongStream().reduce(0, (h, c) -> 131 * h + c);
@@ -55,12 +58,16 @@ public final class Communicators implements AutoCloseable {
     live().forEach(this::release);
   }
 
+  Joins joins() {
+    return joins;
+  }
+
   RankView view() {
     return view;
   }
 
   /** The first of some ids that no rank of this job draws again. Other jobs' lie far away. */
-  long drawId() {
+  public long drawId() {
     long draw = draws.getAndIncrement() * view.worldSize() + view.self().id().rank();
     return (salt + draw) * IDS_PER_DRAW;
   }
@@ -83,6 +90,7 @@ public final class Communicators implements AutoCloseable {
 
   void release(OpenCommunicator comm) {
     if (live.remove(comm.view().id(), comm)) {
+      joins.release(comm.view().remote());
       comm.collectives().close();
     }
   }
@@ -103,6 +111,7 @@ public final class Communicators implements AutoCloseable {
       Communicator comm, @Nullable Topology topology, @Nullable OpenCommunicator bothGroups) {
     OpenCommunicator opened =
         new OpenCommunicator(this, comm, selector.select(comm), topology, bothGroups);
+    joins.hold(comm.remote());
     live.put(comm.id(), opened);
     return opened;
   }

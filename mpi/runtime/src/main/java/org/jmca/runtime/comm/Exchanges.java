@@ -1,10 +1,14 @@
 package org.jmca.runtime.comm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jmca.runtime.coll.CollCall;
 import org.jmca.runtime.coll.Operand;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
+import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
 import org.jmca.spi.RankView;
@@ -85,6 +89,41 @@ final class Exchanges {
     Groups.checkRank(partner, comm.remote().size());
     checkTag(tag);
     Communicator side = Communicator.inter(~comm.id(), comm.localSide(), comm.remote());
+    return swap(bridge, side, partner, tag, bytes);
+  }
+
+  /** The same with the root of a group that no communicator reaches yet. */
+  static byte[] swap(OpenCommunicator local, Partner partner, byte[] bytes) {
+    Members self = Members.of(local.registry().view().self().index());
+    Communicator alone = Communicator.intra(partner.bridge(), 0, self, null);
+    Communicator side = Communicator.inter(~partner.bridge(), alone, Members.of(partner.peer()));
+    return swap(local, side, 0, 0, bytes);
+  }
+
+  /** The root does the work, and all get its result. If it throws, so do they. */
+  static byte[] fromRoot(OpenCommunicator comm, int root, Supplier<byte[]> work) {
+    long[] errorClass = {-1};
+    byte[] bytes = {};
+    MpiError failure = null;
+    try {
+      bytes = comm.view().rank() == root ? work.get() : bytes;
+    } catch (MpiError e) {
+      failure = e;
+      errorClass[0] = e.errorClass().ordinal();
+      bytes = ("at rank " + root + ": " + e.detail()).getBytes(UTF_8);
+    }
+    broadcast(comm, errorClass, root);
+    bytes = broadcast(comm, bytes, root);
+    if (errorClass[0] >= 0) {
+      throw failure != null
+          ? failure
+          : new MpiError(ErrorClass.values()[(int) errorClass[0]], new String(bytes, UTF_8));
+    }
+    return bytes;
+  }
+
+  private static byte[] swap(
+      OpenCommunicator bridge, Communicator side, int partner, int tag, byte[] bytes) {
     side.rename("the bridge between two leaders");
     SendRequest send = new SendRequest();
     send.prepare(

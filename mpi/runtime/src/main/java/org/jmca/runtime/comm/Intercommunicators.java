@@ -1,13 +1,17 @@
 package org.jmca.runtime.comm;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jmca.runtime.control.ControlException;
+import org.jmca.runtime.control.Message;
+import org.jmca.runtime.joined.Joins;
+import org.jmca.runtime.route.Contact;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
@@ -21,7 +25,7 @@ public final class Intercommunicators {
       Comparator.comparing(PeerId::job).thenComparingInt(PeerId::rank);
 
   /** What one group tells the other: the id that its leader drew, and who its members are. */
-  private record Introduction(long id, Members members) {}
+  private record Introduction(long id, List<PeerId> members) {}
 
   private Intercommunicators() {}
 
@@ -37,37 +41,93 @@ public final class Intercommunicators {
       Supplier<OpenCommunicator> bridge,
       int remoteLeader,
       int tag) {
+    checkLeader(local, localLeader);
+    return create(
+        local, localLeader, told -> Exchanges.swap(bridge.get(), remoteLeader, tag, told));
+  }
+
+  /** Collective over two groups that may know nothing of each other until their roots meet. */
+  public static OpenCommunicator join(OpenCommunicator local, int root, Supplier<Partner> meeting) {
+    Joins joins = local.registry().joins();
+    checkLeader(local, root);
+    List<Partner> met = new ArrayList<>();
+    try {
+      return create(
+          local,
+          root,
+          told -> {
+            if (met.isEmpty()) {
+              met.add(meeting.get());
+              joins.hold(Members.of(met.getFirst().peer()));
+              joins.watch(Members.of(met.getFirst().peer()));
+            }
+            return Exchanges.swap(local, met.getFirst(), told);
+          });
+    } finally {
+      met.forEach(partner -> joins.release(Members.of(partner.peer())));
+    }
+  }
+
+  private static void checkLeader(OpenCommunicator local, int leader) {
     if (local.view().isInter()) {
       throw new MpiError(ErrorClass.COMM, "the local communicator is an intercommunicator");
     }
-    Groups.checkRank(localLeader, local.view().size());
+    Groups.checkRank(leader, local.view().size());
+  }
+
+  /** {@code trade} swaps bytes with the other leader. Only the local leader calls it. */
+  private static OpenCommunicator create(
+      OpenCommunicator local, int leader, UnaryOperator<byte[]> trade) {
     RankView view = local.registry().view();
     Members members = local.view().local();
+    List<PeerId> ours = members.stream().mapToObj(peer -> view.peer(peer).id()).toList();
     long[] ownId = {local.registry().drawId()};
-    byte[] heard = {};
-    try {
-      if (local.view().rank() == localLeader) {
-        byte[] told = encode(view, new Introduction(ownId[0], members));
-        heard = Exchanges.swap(bridge.get(), remoteLeader, tag, told);
-      }
-    } finally {
-      // Also when the leader has failed, or its group would wait for ever.
-      heard = Exchanges.broadcast(local, heard, localLeader);
-    }
-    if (heard.length == 0) {
-      throw new MpiError(
-          ErrorClass.ARG, "the leader, rank " + localLeader + ", did not reach the other group");
-    }
-    Exchanges.broadcast(local, ownId, localLeader);
-    Introduction remote = decode(view, heard);
-    if (Groups.intersection(members, remote.members()).size() > 0) {
+    Introduction theirs =
+        decode(
+            Exchanges.fromRoot(
+                local, leader, () -> trade.apply(encode(new Introduction(ownId[0], ours)))));
+    Exchanges.broadcast(local, ownId, leader);
+    if (!Collections.disjoint(Set.copyOf(ours), theirs.members())) {
       throw new MpiError(ErrorClass.COMM, "the two groups of an intercommunicator overlap");
     }
-    PeerId firstLocal = view.peer(members.peer(0)).id();
-    PeerId firstRemote = view.peer(remote.members().peer(0)).id();
-    boolean localFirst = PEER_ORDER.compare(firstLocal, firstRemote) < 0;
-    long id = localFirst ? ownId[0] : remote.id();
-    return local.registry().openInter(id, members, remote.members(), localFirst);
+    boolean spansJobs =
+        Stream.concat(ours.stream(), theirs.members().stream()).map(PeerId::job).distinct().count()
+            > 1;
+    Members remote =
+        spansJobs
+            ? admitEachOther(local, leader, trade)
+            : Members.of(theirs.members().stream().mapToInt(PeerId::rank).toArray());
+    boolean localFirst = PEER_ORDER.compare(ours.getFirst(), theirs.members().getFirst()) < 0;
+    long id = localFirst ? ownId[0] : theirs.id();
+    OpenCommunicator inter = local.registry().openInter(id, members, remote, localFirst);
+    if (spansJobs) {
+      local.registry().joins().watch(remote);
+      // Or a rank might end in order before its watcher has come, which would look like a death.
+      inter.meet();
+    }
+    return inter;
+  }
+
+  /** Returns the other group, once every member of each has admitted those of the other. */
+  private static Members admitEachOther(
+      OpenCommunicator local, int leader, UnaryOperator<byte[]> trade) {
+    Joins joins = local.registry().joins();
+    Supplier<byte[]> contacts =
+        () ->
+            Message.ofAll(
+                    local.view().local().stream()
+                        .mapToObj(peer -> joins.contactOf(peer).encode())
+                        .toList())
+                .encode();
+    byte[] heard = Exchanges.fromRoot(local, leader, () -> trade.apply(contacts.get()));
+    int[] remote =
+        Message.decode(heard).messages().stream()
+            .map(Contact::decode)
+            .mapToInt(joins::admit)
+            .toArray();
+    local.meet();
+    Exchanges.fromRoot(local, leader, () -> trade.apply(new byte[1]));
+    return Members.of(remote);
   }
 
   /** Collective: one intracommunicator, in which a group that alone says {@code high} is last. */
@@ -87,30 +147,22 @@ public final class Intercommunicators {
     return inter.everyone().view().rank() == inter.view().rank();
   }
 
-  private static byte[] encode(RankView view, Introduction introduction) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (DataOutputStream out = new DataOutputStream(bytes)) {
-      out.writeLong(introduction.id());
-      out.writeInt(introduction.members().size());
-      for (int peer : introduction.members().stream().toArray()) {
-        out.writeUTF(view.peer(peer).id().job());
-        out.writeInt(view.peer(peer).id().rank());
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return bytes.toByteArray();
+  private static byte[] encode(Introduction introduction) {
+    return Message.of(
+            introduction.id(),
+            introduction.members().stream().map(id -> Message.of(id.job(), id.rank())).toList())
+        .encode();
   }
 
-  private static Introduction decode(RankView view, byte[] bytes) {
-    try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
-      long id = in.readLong();
-      int[] peers = new int[in.readInt()];
-      for (int rank = 0; rank < peers.length; rank++) {
-        peers[rank] = view.route(new PeerId(in.readUTF(), in.readInt())).peer().index();
-      }
-      return new Introduction(id, Members.of(peers));
-    } catch (IOException e) {
+  private static Introduction decode(byte[] bytes) {
+    try {
+      Message in = Message.decode(bytes);
+      return new Introduction(
+          in.number(0),
+          in.message(1).messages().stream()
+              .map(id -> new PeerId(id.text(0), id.integer(1)))
+              .toList());
+    } catch (ControlException e) {
       throw new MpiError(
           ErrorClass.TAG, "the other leader used this tag for something else at the same time", e);
     }

@@ -1,10 +1,14 @@
 package org.jmca.runtime.comm;
 
+import java.util.List;
 import org.jmca.runtime.coll.Collectives;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.RankView;
 import org.jmca.spi.coll.Collective;
+import org.jmca.spi.pml.PmlState;
+import org.jmca.spi.pml.Transfer;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator with its collectives and its topology, from its creation until it is freed. */
@@ -69,6 +73,23 @@ public final class OpenCommunicator {
   /** Collective: waits until every member, of both groups if there are two, has called it. */
   public void meet() {
     everyone().collectives.call(Collective.BARRIER, 0, false).run();
+  }
+
+  /** Collective: as {@link #meet}, and then waits for the messages that have left on it. */
+  public void settle() {
+    meet();
+    RankView rank = registry.view();
+    rank.progress().lock();
+    try {
+      List<Transfer> pending =
+          rank.pml().snapshot().pairs().stream()
+              .flatMap(PmlState.Pair::inFlight)
+              .filter(transfer -> transfer.comm().id() == view.id())
+              .toList();
+      pending.forEach(rank.progress()::await);
+    } finally {
+      rank.progress().unlock();
+    }
   }
 
   /** Throws if it is predefined. */

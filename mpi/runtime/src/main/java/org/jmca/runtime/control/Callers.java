@@ -1,9 +1,13 @@
 package org.jmca.runtime.control;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -20,15 +24,22 @@ final class Callers implements AutoCloseable {
 
   private final JobInfo job;
   private final IntFunction<String> addressOf;
+  private final OtherJobs others;
   private final Handshake handshake;
   private final Workers workers;
   private final Map<Integer, Link> idle = new HashMap<>();
   private final Set<Link> open = new HashSet<>();
   private boolean closed;
 
-  Callers(JobInfo job, IntFunction<String> addressOf, Handshake handshake, Workers workers) {
+  Callers(
+      JobInfo job,
+      IntFunction<String> addressOf,
+      OtherJobs others,
+      Handshake handshake,
+      Workers workers) {
     this.job = job;
     this.addressOf = addressOf;
+    this.others = others;
     this.handshake = handshake;
     this.workers = workers;
   }
@@ -111,13 +122,27 @@ final class Callers implements AutoCloseable {
   }
 
   private Link dial(int rank, Deadline deadline) throws IOException {
+    if (rank < job.size()) {
+      List<InetSocketAddress> places = Addresses.parse(addressOf.apply(rank), job.isLocal(rank));
+      return dial(places, deadline, link -> handshake.call(link, rank));
+    }
+    OtherJobs.Callee guest = others.callee(rank);
+    Handshake shared = new Handshake(requireNonNull(others.secretWith(guest.id().job())));
+    return dial(
+        Addresses.parse(guest.address(), guest.sameHost()),
+        deadline,
+        link -> shared.callAsGuest(link, guest.id().rank(), job.id()));
+  }
+
+  private Link dial(List<InetSocketAddress> places, Deadline deadline, Server.Admission proof)
+      throws IOException {
     return Dialer.dial(
-        Addresses.parse(addressOf.apply(rank), job.isLocal(rank)),
+        places,
         deadline.hasPassed() ? Deadline.after(GRACE) : deadline,
         link -> {
           enlist(link);
           try (var _ = limit(link, deadline)) {
-            handshake.call(link, rank);
+            proof.check(link);
           } catch (IOException failure) {
             discard(link);
             throw failure;

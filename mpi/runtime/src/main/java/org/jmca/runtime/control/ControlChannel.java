@@ -32,20 +32,26 @@ public final class ControlChannel implements AutoCloseable {
    *
    * @param addressOf gives a rank's {@link #address}, and may block
    */
-  public ControlChannel(JobInfo job, IntFunction<String> addressOf, Scope owner, Log log)
+  public ControlChannel(
+      JobInfo job,
+      IntFunction<String> addressOf,
+      OtherJobs others,
+      boolean forOtherHosts,
+      Scope owner,
+      Log log)
       throws IOException {
     this.job = job;
     scope = owner.child("the control channel");
     Workers workers = scope.own(new Workers("jmca-control-" + job.rank()));
     Handshake handshake = new Handshake(job.secret());
-    callers = scope.own(new Callers(job, addressOf, handshake, workers));
+    callers = scope.own(new Callers(job, addressOf, others, handshake, workers));
 
     ServerSocketChannel listener = scope.own(ServerSocketChannel.open());
-    InetAddress where = job.spansHosts() ? null : InetAddress.getLoopbackAddress();
+    InetAddress where = forOtherHosts ? null : InetAddress.getLoopbackAddress();
     listener.bind(new InetSocketAddress(where, 0), BACKLOG);
     int port = ((InetSocketAddress) listener.getLocalAddress()).getPort();
-    address = Addresses.publish(port, job.spansHosts());
-    Server.Admission ranksOnly = link -> handshake.admit(link, job.rank());
+    address = Addresses.publish(port, forOtherHosts);
+    Server.Admission ranksOnly = link -> handshake.admit(link, job.rank(), others::secretWith);
     servers.add(scope.own(new Server(listener, job.size(), ranksOnly, topics, workers)));
 
     if (job.localRanks().getFirst() == job.rank()) {
@@ -68,6 +74,11 @@ public final class ControlChannel implements AutoCloseable {
     topics.add(topic, handler);
   }
 
+  /** As {@link #serve}, and for the ranks of joined jobs too, which can ask nothing else. */
+  public void serveGuests(String topic, Handler handler) {
+    topics.addForGuests(topic, handler);
+  }
+
   /** Has this rank answer a verb of {@code jmca ctl}, if tools enter the job through it. */
   public void serveTool(String verb, Handler handler) {
     toolTopics.add(verb, handler);
@@ -83,7 +94,7 @@ public final class ControlChannel implements AutoCloseable {
     servers.forEach(Server::leaveInOrder);
   }
 
-  /** Asks one rank, which may be this one. */
+  /** Asks one rank, which may be this one. A joined job's rank is named by its peer index. */
   public Reply ask(int rank, String topic, Message request, Duration limit) {
     return ask(List.of(rank), topic, _ -> request, limit).getFirst();
   }

@@ -31,6 +31,7 @@ final class Link implements AutoCloseable {
   private final SocketChannel channel;
   private final DataInputStream in;
   private final DataOutputStream out;
+  private boolean guest;
 
   Link(SocketChannel channel) {
     this.channel = channel;
@@ -95,6 +96,15 @@ final class Link implements AutoCloseable {
 
   static byte[] refusal(String reason) {
     return Message.of(REFUSAL, reason).encode();
+  }
+
+  /** The caller belongs to another job. */
+  void markAsGuest() {
+    guest = true;
+  }
+
+  boolean isGuest() {
+    return guest;
   }
 
   boolean isOpen() {

@@ -114,7 +114,7 @@ final class Server implements AutoCloseable {
     try {
       while (listener.isOpen()) {
         Message request = link.read();
-        link.write(reply(request.text(0), request.message(1)));
+        link.write(reply(link, request.text(0), request.message(1)));
       }
     } catch (ControlException malformed) {
       link.write(Link.refusal(ControlException.reasonOf(malformed)));
@@ -125,9 +125,10 @@ final class Server implements AutoCloseable {
     }
   }
 
-  private byte[] reply(String topic, Message request) {
+  private byte[] reply(Link link, String topic, Message request) {
     try {
-      return Link.answer(topics.answer(topic, request));
+      return Link.answer(
+          link.isGuest() ? topics.answerGuest(topic, request) : topics.answer(topic, request));
     } catch (ControlException refused) {
       return Link.refusal(ControlException.reasonOf(refused));
     }

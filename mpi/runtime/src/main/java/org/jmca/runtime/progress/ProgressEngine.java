@@ -3,6 +3,7 @@ package org.jmca.runtime.progress;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
@@ -36,6 +37,17 @@ public final class ProgressEngine implements Progress {
   /** For the runtime's own threads: takes the lock ahead of the program's threads. */
   public void lockFirst() {
     lock.lockFirst();
+  }
+
+  /** For the runtime's own threads: runs an action under the lock, unless the rank has failed. */
+  public <T> T callFirst(Supplier<T> action) {
+    lockFirst();
+    try {
+      checkAlive();
+      return action.get();
+    } finally {
+      unlock();
+    }
   }
 
   @Override

@@ -26,6 +26,8 @@ public final class PeerRoute implements Route {
   private @Nullable Connection connection;
   private boolean connecting;
   private boolean paused;
+  private int suspensions;
+  private volatile boolean retired;
   private long sent;
   private long received;
 
@@ -45,7 +47,7 @@ public final class PeerRoute implements Route {
     if (endpoint != Closed.ENDPOINT) {
       return true;
     }
-    if (connection == null && !connecting && !paused) {
+    if (connection == null && !connecting && !isStopped()) {
       connecting = true;
       router.connectSoon(this);
     }
@@ -120,7 +122,34 @@ public final class PeerRoute implements Route {
   /** While paused it refuses every claim, and still delivers. */
   public void pause(boolean pause) {
     paused = pause;
-    endpoint = paused || connection == null ? Closed.ENDPOINT : connection.endpoint();
+    endpoint = isStopped() || connection == null ? Closed.ENDPOINT : connection.endpoint();
+  }
+
+  /** One end has finalized, so it takes no fragment ever again. Returns this route. */
+  public PeerRoute retire() {
+    retired = true;
+    pause(paused);
+    return this;
+  }
+
+  /** Any thread may ask. */
+  public boolean isRetired() {
+    return retired;
+  }
+
+  /** Counts the changes of a peer's job for which it is stopped. */
+  void suspend(int change) {
+    suspensions += change;
+    pause(paused);
+  }
+
+  /** Whether the peer's card may be out of date. */
+  boolean isInDoubt() {
+    return suspensions > 0 || retired;
+  }
+
+  private boolean isStopped() {
+    return paused || isInDoubt();
   }
 
   /** With null, the next send chooses anew. All that it has sent must have arrived. */

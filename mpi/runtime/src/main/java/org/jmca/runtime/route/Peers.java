@@ -1,13 +1,17 @@
 package org.jmca.runtime.route;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Peer;
 import org.jmca.spi.PeerId;
 import org.jmca.spi.ptl.JobInfo;
+import org.jspecify.annotations.Nullable;
 
 /** The peers that this rank has had to do with, and their cards. Any thread may use it. */
 public final class Peers {
@@ -16,10 +20,15 @@ public final class Peers {
   private final Launcher launcher;
   private final JobInfo job;
   private final PeerId ownId;
+  private final Guests guests;
+  private final Function<Peer, Card> guestCards;
   private final Map<Integer, Peer> byIndex = new ConcurrentHashMap<>();
   private final Map<Peer, Card> cards = new ConcurrentHashMap<>();
 
-  public Peers(Launcher launcher) {
+  /** {@code guestCards} asks a rank of another job for its card. */
+  public Peers(Launcher launcher, Function<Peer, Card> guestCards) {
+    this.guestCards = guestCards;
+    this.guests = new Guests(launcher.job());
     this.launcher = launcher;
     this.job = launcher.job();
     this.ownId = new PeerId(job.id(), job.rank());
@@ -32,14 +41,34 @@ public final class Peers {
   public Peer get(int index) {
     // Collectives ask for each message, and the method reference would be garbage.
     Peer known = byIndex.get(index);
-    return known != null ? known : byIndex.computeIfAbsent(index, this::ofThisJob);
+    return known != null
+        ? known
+        : byIndex.computeIfAbsent(
+            index, _ -> isOfThisJob(index) ? ofThisJob(index) : guests.get(index));
+  }
+
+  public boolean isOfThisJob(int index) {
+    return index < job.size();
   }
 
   public int indexOf(PeerId id) {
-    if (!id.job().equals(job.id())) {
-      throw new MpiError(ErrorClass.RANK, "job " + id.job() + " is not connected to this one");
-    }
-    return get(id.rank()).index();
+    return (id.job().equals(job.id()) ? ofThisJob(id.rank()) : guests.get(id)).index();
+  }
+
+  public Guests guests() {
+    return guests;
+  }
+
+  /** What a peer must prove that it knows. */
+  public String secret(PeerId id) {
+    return isOfThisJob(indexOf(id)) ? job.secret() : requireNonNull(guests.secretWith(id.job()));
+  }
+
+  /** It may ask the launcher, so not under the rank's lock. */
+  public Contact contact(Peer peer) {
+    return peer.sameJob()
+        ? new Contact(peer.id(), peer.host(), card(peer).control(), guests.ownKey())
+        : guests.contact(peer);
   }
 
   /** Publishes this rank's card, and returns when every rank has. */
@@ -53,15 +82,15 @@ public final class Peers {
   public Card card(Peer peer) {
     Card card = cards.get(peer);
     if (card == null) {
-      Card published = fetch(peer);
+      Card published = peer.sameJob() ? fetch(peer) : guestCards.apply(peer);
       card = cards.merge(peer, published, (newer, _) -> newer);
     }
     return card;
   }
 
-  /** Replaces the card that a peer published at the start. */
-  public void update(Peer peer, Card card) {
-    cards.put(peer, card);
+  /** Replaces the card that a peer published at the start, and returns the last one known. */
+  public @Nullable Card update(Peer peer, Card card) {
+    return cards.put(peer, card);
   }
 
   private Card fetch(Peer peer) {

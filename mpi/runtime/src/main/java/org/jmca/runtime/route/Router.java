@@ -96,6 +96,38 @@ public final class Router {
     return routes.computeIfAbsent(peer, _ -> new PeerRoute(peers.get(peer), this, handlers));
   }
 
+  /** False for a guest that has finalized, or that no communicator has. */
+  public boolean dependsOn(Peer peer) {
+    return peer.sameJob() || (peers.guests().isHeld(peer) && !route(peer.index()).isRetired());
+  }
+
+  public boolean hasRoute(int peer) {
+    return routes.containsKey(peer);
+  }
+
+  /** Stops a route while its peer's job changes transports. Returns the fragments sent so far. */
+  public synchronized long suspend(PeerRoute route) {
+    return progress.callFirst(
+        () -> {
+          route.suspend(1);
+          return route.sent();
+        });
+  }
+
+  /** Ends one suspension. With a card that differs, the route chooses its transport anew. */
+  public synchronized void resume(PeerRoute route, @Nullable Card card) {
+    boolean changed = card != null && !card.equals(peers.update(route.peer(), card));
+    progress.lockFirst();
+    try {
+      route.connect(changed ? null : route.connection());
+      route.suspend(-1);
+      progress.poll();
+    } finally {
+      progress.unlock();
+    }
+    progress.wake();
+  }
+
   /** The routes made so far. */
   public Collection<PeerRoute> routes() {
     return routes.values();
@@ -162,13 +194,23 @@ public final class Router {
   }
 
   private void connect(PeerRoute route) {
-    // Outside the monitor, as the launcher may be waiting for a swap.
-    var _ = peers.card(route.peer());
-    connectToKnown(route);
+    try {
+      // Outside the monitor, as the launcher may be waiting for a swap.
+      var _ = peers.card(route.peer());
+      connectToKnown(route);
+    } catch (MpiError unreachable) {
+      // What is still owed to a job that has disconnected and ended is only bookkeeping.
+      if (dependsOn(route.peer())) {
+        throw unreachable;
+      }
+    }
     progress.wake();
   }
 
   private synchronized void connectToKnown(PeerRoute route) {
+    if (route.isInDoubt()) {
+      return; // Only this monitor's holder suspends a route, and resuming it asks again.
+    }
     Peer peer = route.peer();
     Card card = peers.card(peer);
     Absence missing = absence;
@@ -262,13 +304,13 @@ public final class Router {
   }
 
   private void findBell(PeerRoute route) {
-    String address = peers.card(route.peer()).bell();
     try {
+      String address = peers.card(route.peer()).bell();
       if (!address.isEmpty()) {
         route.bell().attach(address, bells);
         route.bell().ring();
       }
-    } catch (IOException unreachable) {
+    } catch (IOException | MpiError unreachable) {
       log.debug(route.peer() + " will wake by its timer only: " + unreachable.getMessage());
     }
   }

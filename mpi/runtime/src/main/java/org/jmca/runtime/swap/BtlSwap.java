@@ -68,7 +68,11 @@ final class BtlSwap implements Swap {
     return switch (name) {
       case OPEN -> open();
       case CONNECT -> connect(input.messages());
-      case PAUSE -> quiet.pause();
+      case PAUSE -> {
+        Message sent = quiet.pause();
+        core.cards().stopGuests(quiet.limit());
+        yield sent;
+      }
       case Quiet.DRAIN -> quiet.drain(input);
       default -> throw Swap.unknownStep(name);
     };
@@ -77,6 +81,7 @@ final class BtlSwap implements Swap {
   @Override
   public void commit() {
     router.reroute(after, cards, planned, absence);
+    core.cards().changeIsOver(true);
     quiet.resume();
     before.stream().filter(old -> !after.contains(old)).forEach(unused::add);
     added = null;
@@ -84,6 +89,7 @@ final class BtlSwap implements Swap {
 
   @Override
   public void abort() {
+    core.cards().changeIsOver(false);
     quiet.resume();
     after.stream().filter(made -> !before.contains(made)).forEach(unused::add);
   }
@@ -135,16 +141,27 @@ final class BtlSwap implements Swap {
     return Message.of((Object) core.card().withTransports(Router.addresses(after)).encode());
   }
 
+  private void requireRoute(Peer peer, Card card) {
+    if (!Router.reaches(after, peer, card)) {
+      throw new ControlException(
+          "%s is the last route to %s: no other transport would reach it"
+              .formatted(change.component(), peer.self() ? "the rank itself" : peer));
+    }
+  }
+
   private Message connect(List<Message> published) throws IOException {
     boolean losesOne = !after.containsAll(before) && !change.order().isForced();
     for (int rank = 0; rank < published.size(); rank++) {
       Peer peer = core.peer(rank);
       Card card = Card.decode(published.get(rank).bytes(0));
       cards.put(peer, card);
-      if (losesOne && !Router.reaches(after, peer, card)) {
-        throw new ControlException(
-            "%s is the last route to %s: no other transport would reach it"
-                .formatted(change.component(), peer.self() ? "the rank itself" : peer));
+      if (losesOne) {
+        requireRoute(peer, card);
+      }
+    }
+    for (Peer guest : core.peers().guests().all()) {
+      if (losesOne && router.dependsOn(guest)) {
+        requireRoute(guest, core.cards().fetch(guest));
       }
     }
     Map<PeerRoute, @Nullable Connection> current = new HashMap<>();

@@ -206,13 +206,13 @@ final class CollSwap implements Swap {
     }
     // Ahead of the pause, unless they depend on a write that only a pause makes safe.
     if (!change.writes()) {
-      selector.communicators().forEach(this::tableFor);
+      ofThisJob(selector.communicators()).forEach(this::tableFor);
     }
   }
 
   private Message pause(Positions furthest) {
     CollSelector.Census census = selector.holdNew();
-    held = census.communicators();
+    held = ofThisJob(census.communicators());
     Positions own = new Positions();
     for (Collectives comm : held) {
       Position position = comm.hold();
@@ -261,6 +261,11 @@ final class CollSwap implements Swap {
     tables.put(comm, table);
     change.requireSound(table.selection());
     return table;
+  }
+
+  /** One that has members in another job keeps its modules, since that job does not change. */
+  private List<Collectives> ofThisJob(List<Collectives> all) {
+    return all.stream().filter(comm -> !selector.spansJobs(comm.comm())).toList();
   }
 
   private boolean mayLeaveGaps() {

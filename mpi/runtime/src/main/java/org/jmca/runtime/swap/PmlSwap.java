@@ -111,6 +111,9 @@ final class PmlSwap implements Swap {
     next = select(change.roster(pmls));
     change.requireSound(next);
     String protocol = RankCore.protocolOf(next);
+    if (!protocol.equals(core.pmlProtocol()) && core.joins().any()) {
+      throw new ControlException("a connected job goes on speaking " + core.pmlProtocol());
+    }
     if (fallback == null && !protocol.equals(core.pmlProtocol())) {
       throw new ControlException("it holds fragments of " + core.pmlProtocol() + " still");
     }

@@ -42,6 +42,10 @@ final class Quiet {
     rounds.run(DRAIN, rank -> Message.ofAll(byReceiver.getOrDefault(rank, List.of())));
   }
 
+  Duration limit() {
+    return limit;
+  }
+
   Message pause() {
     List<Message> sent = new ArrayList<>();
     progress.lockFirst();

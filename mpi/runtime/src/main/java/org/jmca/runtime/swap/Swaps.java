@@ -170,9 +170,6 @@ public final class Swaps implements AutoCloseable {
 
   private Swap swapFor(Change change, Absences after) {
     String framework = change.framework();
-    if (framework.matches("btl|pml|coll") && isJoinedToAnotherJob()) {
-      throw new ControlException("the job is connected to another, which would not change with it");
-    }
     Duration patience = Duration.ofSeconds(mca.context("mpi").get(SUCCESSOR_TIMEOUT));
     Absence absence = after.in(framework, patience);
     Quiet quiet = new Quiet(core, limit());
@@ -186,10 +183,6 @@ public final class Swaps implements AutoCloseable {
       case "coll" -> new CollSwap(change, selector, limit(), absence);
       default -> new PlainSwap(change);
     };
-  }
-
-  private boolean isJoinedToAnotherJob() {
-    return selector.communicators().stream().anyMatch(comm -> selector.spansJobs(comm.comm()));
   }
 
   private Duration limit() {

@@ -25,6 +25,7 @@ import org.jmca.base.Log;
 import org.jmca.base.Scope;
 import org.jmca.base.host.Container;
 import org.jmca.base.host.ParamSources;
+import org.jmca.runtime.route.Guests;
 import org.jmca.spi.ptl.JobInfo;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -216,7 +217,8 @@ class ControlChannelTest {
     Scope own = scope.child("rank " + rank);
     scopes.add(own);
     JobInfo job = new JobInfo("id", "my job", secret, rank, size, local, 0, size, folder);
-    return new ControlChannel(job, peer -> ranks.get(peer).address(), own, log);
+    return new ControlChannel(
+        job, peer -> ranks.get(peer).address(), new Guests(job), false, own, log);
   }
 
   private InetSocketAddress addressOf(int rank) throws IOException {

@@ -1,6 +1,7 @@
 package org.jmca.spi.pml;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * All that a pml holds. Every list is oldest first.
@@ -35,5 +36,11 @@ public record PmlState(
       List<SendRequest> cancelling,
       List<ReceiveRequest> accepting,
       List<ReceiveRequest> incoming,
-      List<Long> withdrawn) {}
+      List<Long> withdrawn) {
+
+    /** The sends that have begun and the receives that have matched, but not completed. */
+    public Stream<Transfer> inFlight() {
+      return Stream.of(queued, announced, streaming, accepting, incoming).flatMap(List::stream);
+    }
+  }
 }

@@ -46,6 +46,11 @@ public interface PtlModule {
   /** Tells the launcher that this rank has ended in order. No event comes after it. */
   void finish();
 
+  /** Whether a rank may start more jobs on its own host. A cluster's launcher would not know. */
+  default boolean allowsSpawn() {
+    return false;
+  }
+
   /**
    * The JVM is shutting down, and so far this rank has not finished. A module whose launcher would
    * take that for success aborts the job; one that removes the job's folder does so now.

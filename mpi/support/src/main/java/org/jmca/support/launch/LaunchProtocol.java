@@ -13,6 +13,12 @@ public final class LaunchProtocol {
   public static final String RANK_VARIABLE = "JMCA_RANK";
   public static final String FOLDER_VARIABLE = "JMCA_JOB_FOLDER";
 
+  /** For a spawned job and its ranks: the port at which the spawner waits. */
+  public static final String PARENT_VARIABLE = "JMCA_PARENT_PORT";
+
+  /** For the launcher of a spawned job: a file that takes its report, as long as it exists. */
+  public static final String REPORT_VARIABLE = "JMCA_SPAWNER_REPORT";
+
   /** An address, not a name, since JVMs differ in which loopback they prefer. */
   public static final String HOST = "127.0.0.1";
 

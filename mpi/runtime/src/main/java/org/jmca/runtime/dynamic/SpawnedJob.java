@@ -1,0 +1,106 @@
+package org.jmca.runtime.dynamic;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jmca.support.launch.LaunchProtocol;
+
+/**
+ * The {@code jmca run} of a spawned job. It ends that job when its standard input closes, which
+ * happens only if this process dies.
+ */
+final class SpawnedJob {
+  private static final String PROPERTY = "jmca.";
+
+  private final Process launcher;
+  private final Path reportFile;
+  private volatile boolean killed;
+
+  SpawnedJob(
+      List<Program> programs,
+      PortName port,
+      Path installation,
+      Path jobFolder,
+      Map<String, String> environment)
+      throws IOException {
+    List<String> command = new ArrayList<>();
+    command.addAll(List.of(installation.resolve("bin/jmca").toString(), "run", "--stdin", "none"));
+    // The spawner may have asked for a ptl by name, which need not suit its spawn.
+    command.addAll(List.of("--mca", "ptl", "tcp"));
+    for (Program program : programs) {
+      command.addAll(program.segment());
+      command.add(":");
+    }
+    command.removeLast();
+    reportFile = Files.createTempFile(jobFolder, "spawned-", "");
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .redirectOutput(Redirect.INHERIT)
+            .redirectError(Redirect.INHERIT);
+    Map<String, String> variables = builder.environment();
+    variables.putAll(environment);
+    for (String name : System.getProperties().stringPropertyNames()) {
+      if (name.startsWith(PROPERTY) && !name.equals("jmca.home")) {
+        variables.put("JMCA_MCA_" + name.substring(PROPERTY.length()), System.getProperty(name));
+      }
+    }
+    variables.put("JAVA_HOME", System.getProperty("java.home"));
+    variables.put("CLASSPATH", programClassPath(installation));
+    variables.put(LaunchProtocol.PARENT_VARIABLE, port.text());
+    variables.put(LaunchProtocol.REPORT_VARIABLE, reportFile.toString());
+    launcher = builder.start();
+  }
+
+  /** Waits for its end, and returns its exit status. */
+  int await() {
+    return launcher.onExit().join().exitValue();
+  }
+
+  /** Once it has ended: why, or nothing if it has succeeded or has printed that itself. */
+  String report() {
+    try {
+      return Files.readString(reportFile);
+    } catch (IOException _) {
+      return "";
+    }
+  }
+
+  /** From now on it prints its own report. */
+  void stopListening() {
+    try {
+      Files.deleteIfExists(reportFile);
+    } catch (IOException _) {
+      // The job's folder goes soon, and the file with it.
+    }
+  }
+
+  boolean wasKilled() {
+    return killed;
+  }
+
+  /** Ends it in silence. */
+  void kill() {
+    killed = true;
+    try {
+      launcher.getOutputStream().close();
+    } catch (IOException _) {
+      launcher.destroy();
+    }
+  }
+
+  /** This JVM's class path, for any working folder, without what {@code jmca run} adds. */
+  private static String programClassPath(Path installation) {
+    return Stream.of(System.getProperty("java.class.path", "").split(File.pathSeparator))
+        .map(entry -> Path.of(entry).toAbsolutePath())
+        .filter(entry -> !entry.startsWith(installation.resolve("lib")))
+        .map(Path::toString)
+        .collect(Collectors.joining(File.pathSeparator));
+  }
+}

@@ -1,0 +1,186 @@
+package org.jmca.runtime.joined;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jmca.runtime.control.ControlChannel;
+import org.jmca.runtime.control.ControlException;
+import org.jmca.runtime.control.Deadline;
+import org.jmca.runtime.control.Message;
+import org.jmca.runtime.control.Reply;
+import org.jmca.runtime.progress.ProgressEngine;
+import org.jmca.runtime.route.Card;
+import org.jmca.runtime.route.PeerRoute;
+import org.jmca.runtime.route.Peers;
+import org.jmca.runtime.route.Router;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.Peer;
+
+/**
+ * Trades cards with guests, also when one job changes its transports and the other does not. The
+ * rank that changes has each guest stop sending to it. The guest then asks for its card, and gets
+ * the answer when the change is over.
+ *
+ * <pre>
+ * card: job, rank                  -&gt; edition, card     or nothing, for "ask again"
+ * stop: job, rank, fragments sent  -&gt; fragments sent    once the asker's have arrived
+ * </pre>
+ */
+public final class Cards {
+  private static final String CARD = "joined.card";
+  private static final String STOP = "joined.stop";
+  private static final long HOLD_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long REST_NANOS = 100_000;
+
+  private record Edition(long number, Card card) {}
+
+  private final Peers peers;
+  private final Router router;
+  private final ControlChannel control;
+  private final ProgressEngine progress;
+
+  /** The newest edition of each guest's card that is in use. */
+  private final Map<Peer, Long> editions = new HashMap<>();
+
+  // Guarded by this.
+  private final Set<Peer> readers = new HashSet<>();
+  private boolean changing;
+  private long edition;
+
+  public Cards(Peers peers, Router router, ControlChannel control, ProgressEngine progress) {
+    this.peers = peers;
+    this.router = router;
+    this.control = control;
+    this.progress = progress;
+    control.serveGuests(CARD, this::giveCard);
+    control.serveGuests(STOP, this::stopSending);
+  }
+
+  /** A guest's card as it is now. */
+  public Card fetch(Peer guest) {
+    return ask(guest).card();
+  }
+
+  /**
+   * While this rank's routes are paused: brings the traffic with every guest to rest, until {@link
+   * #changeIsOver}.
+   *
+   * @throws ControlException if a guest that may still be running does not follow
+   */
+  public void stopGuests(Duration limit) {
+    Set<Peer> guests;
+    synchronized (this) {
+      changing = true;
+      guests = new HashSet<>(readers);
+    }
+    peers.guests().all().stream()
+        .filter(peer -> router.hasRoute(peer.index()))
+        .forEach(guests::add);
+    List<PeerRoute> routes =
+        guests.stream()
+            .map(guest -> router.route(guest.index()))
+            .filter(route -> !route.isRetired())
+            .toList();
+    Deadline deadline = Deadline.after(limit);
+    List<Reply> replies =
+        control.ask(
+            routes.stream().map(route -> route.peer().index()).toList(),
+            STOP,
+            guest -> Asker.request(peers, progress.callFirst(router.route(guest)::sent)),
+            limit);
+    for (Reply reply : replies) {
+      PeerRoute route = router.route(reply.rank());
+      if (reply.refusal() == null) {
+        drain(route, reply.answer().number(0), deadline);
+      } else if (deadline.hasPassed() || router.dependsOn(route.peer())) {
+        throw new ControlException(route.peer() + " did not follow: " + reply.refusal());
+      }
+    }
+  }
+
+  /** Whether it was committed or aborted, and whether or not guests were stopped. */
+  public synchronized void changeIsOver(boolean committed) {
+    edition += committed ? 1 : 0;
+    changing = false;
+    notifyAll();
+  }
+
+  private synchronized Message giveCard(Message request) {
+    try {
+      long end = System.nanoTime() + HOLD_NANOS;
+      while (changing && end - System.nanoTime() > 0) {
+        TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+    if (changing) {
+      return Message.EMPTY;
+    }
+    readers.add(Asker.of(peers, request));
+    return Message.of(edition, peers.card(peers.self()).encode());
+  }
+
+  private Edition ask(Peer guest) {
+    try {
+      Message answer;
+      do {
+        answer =
+            control.ask(guest.index(), CARD, Asker.request(peers), Joins.ANSWER_TIME).orThrow();
+      } while (answer.size() == 0);
+      return new Edition(answer.number(0), Card.decode(answer.bytes(1)));
+    } catch (ControlException | IOException e) {
+      throw new MpiError(
+          ErrorClass.PROC_ABORTED,
+          "cannot get the addresses of " + guest + ": " + e.getMessage(),
+          e);
+    }
+  }
+
+  private Message stopSending(Message request) {
+    PeerRoute route = router.route(Asker.of(peers, request).index());
+    long sent = router.suspend(route);
+    Thread.ofPlatform().name("jmca-join").daemon().start(() -> resumeAfterChange(route));
+    drain(route, request.number(Asker.FIELDS), Deadline.after(Joins.ANSWER_TIME));
+    return Message.of(sent);
+  }
+
+  private void resumeAfterChange(PeerRoute route) {
+    Edition now;
+    try {
+      now = ask(route.peer());
+    } catch (MpiError gone) {
+      if (router.dependsOn(route.peer())) {
+        progress.fail(gone);
+      }
+      return;
+    }
+    synchronized (editions) {
+      // The answers to two changes may overtake each other.
+      boolean newer = now.number() > editions.getOrDefault(route.peer(), -1L);
+      editions.merge(route.peer(), now.number(), Math::max);
+      router.resume(route, newer ? now.card() : null);
+    }
+  }
+
+  private void drain(PeerRoute route, long fragments, Deadline deadline) {
+    while (progress.callFirst(() -> received(route)) < fragments) {
+      if (deadline.hasPassed()) {
+        throw new ControlException("what " + route.peer() + " sent did not arrive in " + deadline);
+      }
+      LockSupport.parkNanos(REST_NANOS);
+    }
+  }
+
+  private long received(PeerRoute route) {
+    progress.drain();
+    return route.received();
+  }
+}

@@ -1,0 +1,132 @@
+package org.jmca.runtime.joined;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.jmca.runtime.control.ControlChannel;
+import org.jmca.runtime.progress.Errand;
+import org.jmca.runtime.progress.ProgressEngine;
+import org.jmca.runtime.route.Contact;
+import org.jmca.runtime.route.Guests;
+import org.jmca.runtime.route.Peers;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.Members;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.Peer;
+
+/** Which ranks of other jobs this rank depends on, and what follows when their job dies. */
+public final class Joins {
+  static final Duration ANSWER_TIME = Duration.ofSeconds(60);
+
+  /** Between a spawner and its spawn, the launcher reports a death, and is given time to. */
+  private static final long REPORT_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  private final Peers peers;
+  private final Guests guests;
+  private final ControlChannel control;
+  private final ProgressEngine progress;
+  private final Set<String> watched = ConcurrentHashMap.newKeySet();
+  private final Set<String> relatives = ConcurrentHashMap.newKeySet();
+  private final Map<String, String> deaths = new ConcurrentHashMap<>();
+
+  public Joins(Peers peers, ControlChannel control, ProgressEngine progress) {
+    this.peers = peers;
+    this.guests = peers.guests();
+    this.control = control;
+    this.progress = progress;
+  }
+
+  /** Whether some communicator has a rank of another job. */
+  public boolean any() {
+    return guests.all().stream().anyMatch(guests::isHeld);
+  }
+
+  /** It may ask the launcher, so not under the rank's lock. */
+  public Contact contactOf(int peer) {
+    return peers.contact(peers.get(peer));
+  }
+
+  /** The index of a peer of any job. */
+  public int admit(Contact contact) {
+    boolean own = contact.id().job().equals(peers.self().id().job());
+    return own ? peers.indexOf(contact.id()) : guests.admit(contact).index();
+  }
+
+  /** Whether a peer that has admitted this rank is still running. */
+  public boolean answers(int peer) {
+    return peers.isOfThisJob(peer)
+        || Errand.run(
+                    progress,
+                    "jmca-join",
+                    () -> control.ask(peer, Leave.STATUS, Asker.request(peers), ANSWER_TIME))
+                .refusal()
+            == null;
+  }
+
+  public void hold(Members members) {
+    guestsAmong(members).forEach(guest -> guests.hold(guest, 1));
+  }
+
+  public void release(Members members) {
+    guestsAmong(members).forEach(guest -> guests.hold(guest, -1));
+  }
+
+  /** These were spawned by this job, or spawned it. */
+  public void noteRelatives(Members members) {
+    guestsAmong(members).forEach(guest -> relatives.add(peers.get(guest).id().job()));
+  }
+
+  /**
+   * Sees that the death of these members' jobs is noticed. They must have admitted this rank. One
+   * rank stands for its job, since a launcher ends all when one fails.
+   */
+  public void watch(Members members) {
+    for (Peer guest : guestsAmong(members).mapToObj(peers::get).toList()) {
+      String job = guest.id().job();
+      if (watched.add(job)) {
+        Errand.run(progress, "jmca-join", () -> startWatch(guest));
+      }
+      failIfNeeded(job);
+    }
+  }
+
+  private Peer startWatch(Peer guest) {
+    control.watch(guest.index(), ANSWER_TIME, reason -> died(guest, reason));
+    return guest;
+  }
+
+  private void died(Peer guest, String reason) {
+    String job = guest.id().job();
+    deaths.put(
+        job,
+        "the connected job %s on %s has ended without Finalize: %s"
+            .formatted(job, guest.host(), reason));
+    long end = System.nanoTime() + (relatives.contains(job) ? REPORT_NANOS : 0);
+    while (end - System.nanoTime() > 0 && isNeeded(job)) {
+      LockSupport.parkNanos(REPORT_NANOS / 50);
+    }
+    failIfNeeded(job);
+  }
+
+  private void failIfNeeded(String job) {
+    String death = deaths.get(job);
+    if (death != null && isNeeded(job)) {
+      progress.fail(new MpiError(ErrorClass.PROC_ABORTED, death));
+    }
+  }
+
+  private boolean isNeeded(String job) {
+    return guests.all().stream()
+        .anyMatch(peer -> peer.id().job().equals(job) && guests.isHeld(peer));
+  }
+
+  private IntStream guestsAmong(Members members) {
+    return guests.isEmpty()
+        ? IntStream.empty()
+        : members.stream().filter(peer -> !peers.isOfThisJob(peer));
+  }
+}

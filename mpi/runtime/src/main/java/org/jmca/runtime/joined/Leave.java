@@ -1,0 +1,131 @@
+package org.jmca.runtime.joined;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.jmca.runtime.control.ControlChannel;
+import org.jmca.runtime.control.Message;
+import org.jmca.runtime.control.Reply;
+import org.jmca.runtime.progress.Errand;
+import org.jmca.runtime.progress.ProgressEngine;
+import org.jmca.runtime.route.PeerRoute;
+import org.jmca.runtime.route.Peers;
+import org.jmca.runtime.route.Router;
+import org.jmca.spi.Peer;
+import org.jmca.spi.pml.PmlState;
+
+/**
+ * Finalize, towards other jobs. A rank waits for each guest with which it still shares a
+ * communicator, and until every guest has what was sent to it. Then it has them stop sending.
+ */
+public final class Leave {
+  static final String STATUS = "joined.status";
+  private static final String GOODBYE = "joined.goodbye";
+  private static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  /** How long a transfer may stand still once both ends are in Finalize. */
+  private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  /** What a guest says of itself and of the asker. */
+  private record Status(boolean finalizing, boolean holdsAsker, long received) {
+    Message encode() {
+      return Message.of(finalizing, holdsAsker, received);
+    }
+
+    static Status decode(Message in) {
+      return new Status(
+          Boolean.parseBoolean(in.text(0)), Boolean.parseBoolean(in.text(1)), in.number(2));
+    }
+  }
+
+  private record Traffic(long sent, long received, boolean inFlight) {}
+
+  private final Peers peers;
+  private final Router router;
+  private final ControlChannel control;
+  private final ProgressEngine progress;
+  private final Supplier<PmlState> pml;
+  private volatile boolean finalizing;
+
+  public Leave(
+      Peers peers,
+      Router router,
+      ControlChannel control,
+      ProgressEngine progress,
+      Supplier<PmlState> pml) {
+    this.peers = peers;
+    this.router = router;
+    this.control = control;
+    this.progress = progress;
+    this.pml = pml;
+    control.serveGuests(STATUS, this::status);
+    control.serveGuests(GOODBYE, this::goodbye);
+  }
+
+  public void take() {
+    finalizing = true;
+    for (Peer guest : peers.guests().all()) {
+      if (peers.guests().isHeld(guest) || router.hasRoute(guest.index())) {
+        Errand.run(progress, "jmca-finalize", () -> takeFrom(guest));
+      }
+    }
+  }
+
+  private Reply takeFrom(Peer guest) {
+    Message self = Asker.request(peers);
+    PeerRoute route = router.route(guest.index());
+    Traffic before = null;
+    long moved = System.nanoTime();
+    for (long pause = LONGEST_PAUSE_NANOS / 100;
+        ;
+        pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
+      Traffic now = progress.callFirst(() -> traffic(route));
+      Reply reply = control.ask(guest.index(), STATUS, self, Joins.ANSWER_TIME);
+      if (reply.refusal() != null || Thread.currentThread().isInterrupted()) {
+        return reply; // It has ended. If that was a death, the watch on its job says so.
+      }
+      Status status = Status.decode(reply.answer());
+      if (!now.equals(before) || !status.finalizing()) {
+        moved = System.nanoTime();
+      }
+      boolean connected =
+          !status.finalizing() && status.holdsAsker() && peers.guests().isHeld(guest);
+      boolean settled = !now.inFlight() || System.nanoTime() - moved > PATIENCE_NANOS;
+      if (!connected && settled && status.received() >= now.sent()) {
+        progress.callFirst(route::retire);
+        return control.ask(guest.index(), GOODBYE, self, Joins.ANSWER_TIME);
+      }
+      before = now;
+      LockSupport.parkNanos(pause);
+    }
+  }
+
+  private Traffic traffic(PeerRoute route) {
+    boolean inFlight =
+        pml.get().pairs().stream()
+            .anyMatch(
+                pair ->
+                    pair.peer() == route.peer().index() && pair.inFlight().findAny().isPresent());
+    return new Traffic(route.sent(), route.received(), inFlight);
+  }
+
+  private Message status(Message asker) {
+    PeerRoute route = routeTo(asker);
+    long received =
+        progress.callFirst(
+            () -> {
+              progress.drain();
+              return route.received();
+            });
+    return new Status(finalizing, peers.guests().isHeld(route.peer()), received).encode();
+  }
+
+  private Message goodbye(Message leaver) {
+    progress.callFirst(routeTo(leaver)::retire);
+    return Message.EMPTY;
+  }
+
+  private PeerRoute routeTo(Message guest) {
+    return router.route(Asker.of(peers, guest).index());
+  }
+}
