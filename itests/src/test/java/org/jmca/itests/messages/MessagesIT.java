@@ -40,8 +40,14 @@ class MessagesIT {
 
   @Test
   @Tag("soak")
-  void pastTwoGibibytes() {
-    Cases.of(LargeCases.class).passOn(2, "-J-Xmx9g");
+  void segmentsPastTwoGibibytesNeedLittleHeap() {
+    Cases.of(LargeCases.Segments.class).passOn(2, "-J-Xmx128m");
+  }
+
+  @Test
+  @Tag("soak")
+  void arraysAndObjectsPastTwoGibibytes() {
+    Cases.of(LargeCases.OnHeap.class).passOn(2, "-J-Xmx9g");
   }
 
   @Test
