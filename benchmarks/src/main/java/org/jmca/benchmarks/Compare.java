@@ -65,6 +65,7 @@ public final class Compare {
         case "--list" -> {
           Row.all().forEach(row -> System.out.println(row.id()));
           System.out.println("costs\nscaling");
+          SwapCosts.COMPONENTS.forEach(component -> System.out.println("swap/" + component));
           return false;
         }
         default -> {
@@ -93,6 +94,11 @@ public final class Compare {
     }
     if (only.matcher("scaling").matches()) {
       System.out.print(Costs.output(Library.JMCA.command(Row.Setting.SM, "Scaling", jmcaOptions)));
+    }
+    List<String> swapped =
+        SwapCosts.COMPONENTS.stream().filter(one -> only.matcher("swap/" + one).matches()).toList();
+    if (!swapped.isEmpty()) {
+      SwapCosts.print(swapped, samples, jmcaOptions);
     }
     if (only.matcher("costs").matches()) {
       Costs.print(

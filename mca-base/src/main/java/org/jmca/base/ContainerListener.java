@@ -9,6 +9,11 @@ public interface ContainerListener {
    */
   void stopping(Instance<?> instance);
 
+  /** Whether the modules of a stopping instance stay open until their last calls have ended. */
+  default boolean letsDrain(Instance<?> instance) {
+    return false;
+  }
+
   /** A bundle of an open framework has started, and the selection list allows its component. */
   void started(Components<?> framework, Candidate candidate);
 

@@ -11,6 +11,11 @@ public interface Setting<T> {
   /** Where the value came from, for messages: {@code default}, {@code file (PATH:LINE)}, ... */
   String source();
 
+  /** Whether its value comes from a run-time write. */
+  default boolean isWritten() {
+    return source().equals(Write.SOURCE);
+  }
+
   /** Whether nobody has set it. */
   boolean isDefault();
 }

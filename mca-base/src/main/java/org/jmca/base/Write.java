@@ -2,6 +2,9 @@ package org.jmca.base;
 
 /** A run-time write that has been checked, and that {@link #run} makes. */
 public interface Write extends Runnable {
+  /** The {@linkplain Setting#source source} of a written value. */
+  String SOURCE = "run-time write";
+
   /** The parameter's own full name, whichever of its names was used. */
   String name();
 

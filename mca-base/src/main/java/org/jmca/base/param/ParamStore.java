@@ -71,7 +71,7 @@ public final class ParamStore {
 
   /** Checks a write, and returns what makes it. A listener's failure goes to the last argument. */
   public synchronized Write prepareWrite(String name, String value, Consumer<String> warn) {
-    Assignment write = new Assignment(name, value, "run-time write", Assignment.Kind.OURS);
+    Assignment write = new Assignment(name, value, Write.SOURCE, Assignment.Kind.OURS);
     Variable variable = byAnyName.get(Assignments.plainName(write.name()));
     if (variable == null) {
       throw new McaException(

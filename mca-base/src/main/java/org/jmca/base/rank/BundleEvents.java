@@ -2,6 +2,7 @@ package org.jmca.base.rank;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jmca.base.ComponentState;
 import org.jmca.base.ContainerListener;
 import org.jmca.base.Log;
 import org.jmca.base.Scope;
@@ -35,7 +36,9 @@ final class BundleEvents implements Catalog.Watcher {
             attempt(() -> listener.stopping(instance));
           }
           attempt(() -> instance.retire(reason));
-          attempt(() -> framework.evict(instance, reason));
+          if (listeners.stream().noneMatch(listener -> listener.letsDrain(instance))) {
+            attempt(() -> framework.evict(instance, reason));
+          }
         }
       }
     }
@@ -54,7 +57,9 @@ final class BundleEvents implements Catalog.Watcher {
 
   private static boolean isInUse(RankFramework<?> framework, Entry entry) {
     return framework.members().stream()
-        .anyMatch(instance -> instance.candidate() == entry && !instance.state().isFinal());
+        .filter(instance -> instance.candidate() == entry)
+        .map(ComponentInstance::state)
+        .anyMatch(state -> !state.isFinal() && state != ComponentState.DRAINING);
   }
 
   @Override

@@ -29,7 +29,18 @@ final class Switchboard {
    */
   private static final Duration GRACE = Duration.ofSeconds(1);
 
-  private record Key(PeerId peer, long module) {}
+  /** The JDK caches the methods that it generates for a record, which would pin this bundle. */
+  private record Key(PeerId peer, long module) {
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Key that && peer.equals(that.peer) && module == that.module;
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * peer.hashCode() + Long.hashCode(module);
+    }
+  }
 
   private final TcpModule.Setup setup;
   private final RankView rank;

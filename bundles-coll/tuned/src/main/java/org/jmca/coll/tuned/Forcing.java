@@ -48,6 +48,11 @@ final class Forcing {
     return menu;
   }
 
+  /** Whether a run-time write has forced an algorithm. */
+  boolean isWritten(Context context) {
+    return context.setting(algorithm).isWritten() && read(context).algorithm() != Algorithm.IGNORE;
+  }
+
   /** What the parameters say now. The first reading registers them. */
   Choice read(Context context) {
     Algorithm chosen = menu.algorithms.get(menu.algorithmLabels().indexOf(context.get(algorithm)));

@@ -9,6 +9,7 @@ import org.jmca.base.Counter;
 import org.jmca.base.McaComponent;
 import org.jmca.base.Offer;
 import org.jmca.base.Param;
+import org.jmca.base.Setting;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.coll.CollComponent;
 import org.jmca.spi.coll.CollContext;
@@ -55,7 +56,7 @@ public final class TunedComponent implements CollComponent {
   @Override
   public void open(Context context) {
     context.onChange(RULES_FILE, _ -> rules = null);
-    if (context.get(DYNAMIC)) {
+    if (isDynamic(context)) {
       rules = RulesFile.read(context.get(RULES_FILE));
     } else if (!context.get(RULES_FILE).isEmpty() || !forced(context).isEmpty()) {
       context
@@ -70,7 +71,7 @@ public final class TunedComponent implements CollComponent {
     if (comm.isInter() || comm.size() == 1) {
       return Offer.decline(comm.isInter() ? "it is an intercommunicator" : "it has one rank");
     }
-    if (!context.get(DYNAMIC)) {
+    if (!isDynamic(context)) {
       Map<Menu, Choice> none = new EnumMap<>(Menu.class);
       return Offer.of(new TunedModule(comm, none, Rules.NONE.forSize(comm.size()), uses));
     }
@@ -81,6 +82,20 @@ public final class TunedComponent implements CollComponent {
     }
     CollModule module = new TunedModule(comm, forced(context), current.forSize(comm.size()), uses);
     return Offer.of(module, PRIORITY_WHEN_DYNAMIC);
+  }
+
+  /** An operator who forces an algorithm in a running job means it, unless rules are turned off. */
+  private boolean isDynamic(Context context) {
+    Setting<Boolean> dynamic = context.setting(DYNAMIC);
+    if (!dynamic.isDefault()) {
+      return dynamic.get();
+    }
+    Setting<String> file = context.setting(RULES_FILE);
+    boolean written = file.isWritten() && !file.get().isEmpty();
+    for (Forcing forcing : forcings) {
+      written |= forcing.isWritten(context);
+    }
+    return written;
   }
 
   private Map<Menu, Choice> forced(Context context) {

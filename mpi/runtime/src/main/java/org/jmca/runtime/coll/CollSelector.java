@@ -63,15 +63,19 @@ public final class CollSelector implements AutoCloseable {
   public synchronized Collectives select(Communicator comm) {
     Collectives collectives = new Collectives(this, comm, holding);
     live.add(collectives);
-    if (!spansJobs(comm)) {
-      // Each member takes away what the next adds, and so do the two groups' first members.
-      int own = comm.local().peer(comm.rank());
-      balance += mark(comm, own) - mark(comm, comm.local().peer((comm.rank() + 1) % comm.size()));
-      if (comm.isInter() && comm.rank() == 0) {
-        balance += 3 * (mark(comm, own) - mark(comm, comm.remote().peer(0)));
-      }
-    }
+    balance += shareOfBalance(comm);
     return collectives;
+  }
+
+  /** Each member takes away what the next adds, and so do the first members of two groups. */
+  public long shareOfBalance(Communicator comm) {
+    if (spansJobs(comm)) {
+      return 0;
+    }
+    long own = mark(comm, comm.local().peer(comm.rank()));
+    long share = own - mark(comm, comm.local().peer((comm.rank() + 1) % comm.size()));
+    boolean leads = comm.isInter() && comm.rank() == 0;
+    return leads ? share + 3 * (own - mark(comm, comm.remote().peer(0))) : share;
   }
 
   /** Whether some of its members belong to another job. */

@@ -49,9 +49,9 @@ public final class Collectives implements AutoCloseable {
   private final List<Table> tables = new ArrayList<>(1);
   private final Set<PersistentCollective> persistent = new HashSet<>();
   private final Queue<CollRequest> queued = new ArrayDeque<>(0);
+  private final List<Long> blocked = new ArrayList<>(0);
   private long count;
   private long persistentCount;
-  private int blocked;
   private @Nullable Position held;
   private Progress.@Nullable Source vigil;
   private boolean closed;
@@ -174,6 +174,16 @@ public final class Collectives implements AutoCloseable {
     }
   }
 
+  /** Whether it has waited for a successor from the start, so that no member has begun a call. */
+  public boolean hasNeverBeenServed() {
+    progress.lock();
+    try {
+      return vigil != null && Position.START.equals(held);
+    } finally {
+      progress.unlock();
+    }
+  }
+
   /** While held: lets this member come as far as another has. */
   public void catchUp(Position furthest) {
     progress.lock();
@@ -190,7 +200,9 @@ public final class Collectives implements AutoCloseable {
   public void vacateAt(Position agreed, Absence missing) {
     progress.lock();
     try {
+      endLastTableAt(agreed);
       awaitSuccessor(agreed, missing);
+      retireDrained();
     } finally {
       progress.unlock();
     }
@@ -202,9 +214,7 @@ public final class Collectives implements AutoCloseable {
     progress.lock();
     try {
       endVigil();
-      if (!tables.isEmpty()) {
-        tables.getLast().until = agreed;
-      }
+      endLastTableAt(agreed);
       tables.add(next);
     } finally {
       progress.unlock();
@@ -264,11 +274,11 @@ public final class Collectives implements AutoCloseable {
   }
 
   private void awaitRelease(long number) {
-    blocked++;
+    blocked.add(number);
     try {
       progress.await(() -> held == null || number < held.count());
     } finally {
-      blocked--;
+      blocked.remove((Long) number);
     }
   }
 
@@ -326,7 +336,7 @@ public final class Collectives implements AutoCloseable {
 
   void ended(Table table) {
     table.running--;
-    if ((closed || tables.size() > 1) && retireDrained()) {
+    if ((closed || tables.size() > 1 || vigil != null) && retireDrained()) {
       progress.defer(selector::closeDrained);
     }
   }
@@ -346,8 +356,17 @@ public final class Collectives implements AutoCloseable {
   private void awaitSuccessor(Position from, Absence missing) {
     endVigil();
     held = from;
-    vigil =
-        missing.watch(progress, "a collective on " + comm, () -> blocked > 0 || !queued.isEmpty());
+    vigil = missing.watch(progress, "a collective on " + comm, this::hasWaiters);
+  }
+
+  private void endLastTableAt(Position agreed) {
+    if (!tables.isEmpty() && tables.getLast().until == null) {
+      tables.getLast().until = agreed;
+    }
+  }
+
+  private boolean hasWaiters() {
+    return !blocked.isEmpty() || !queued.isEmpty();
   }
 
   private void endVigil() {
@@ -404,14 +423,11 @@ public final class Collectives implements AutoCloseable {
 
   /** Returns whether some table now waits to be closed. */
   private boolean retireDrained() {
-    if (!queued.isEmpty() || blocked > 0) {
-      return false;
-    }
     int before = tables.size();
     while (!tables.isEmpty() && !isNeeded(tables.getFirst())) {
       selector.retire(tables.removeFirst());
     }
-    if (closed && tables.isEmpty() && persistent.isEmpty()) {
+    if (closed && tables.isEmpty() && persistent.isEmpty() && !hasWaiters()) {
       endVigil();
       selector.forget(this);
     }
@@ -424,9 +440,11 @@ public final class Collectives implements AutoCloseable {
       return true;
     }
     if (until == null) {
-      return !closed || !persistent.isEmpty();
+      return !closed || !persistent.isEmpty() || hasWaiters();
     }
     return (!closed && count < until.count())
+        || blocked.stream().anyMatch(number -> number < until.count())
+        || queued.stream().anyMatch(request -> request.precedes(until))
         || persistent.stream().anyMatch(request -> request.precedes(until));
   }
 }

@@ -214,6 +214,7 @@ final class CollSwap implements Swap {
     CollSelector.Census census = selector.holdNew();
     held = ofThisJob(census.communicators());
     Positions own = new Positions();
+    long balance = census.balance();
     for (Collectives comm : held) {
       Position position = comm.hold();
       Position ahead = furthest.of(comm.comm());
@@ -221,9 +222,12 @@ final class CollSwap implements Swap {
         position = position.max(ahead);
         comm.catchUp(position);
       }
-      own.report(comm.comm(), position);
+      // It may stay half made until a successor comes, and no call has begun on it.
+      boolean unserved = comm.hasNeverBeenServed();
+      balance -= unserved ? selector.shareOfBalance(comm.comm()) : 0;
+      own.report(comm.comm(), position, unserved);
     }
-    return Message.of(census.balance(), own.encode());
+    return Message.of(balance, own.encode());
   }
 
   private Message agree(Positions furthest) {

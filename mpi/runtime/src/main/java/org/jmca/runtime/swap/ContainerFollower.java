@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a container's own stop, start, update and uninstall into changes of the job. */
 final class ContainerFollower implements ContainerListener {
-  private static final Duration DRAINING = Duration.ofSeconds(5);
+  private static final Duration DRAINING = Duration.ofSeconds(2);
   private static final long REST_NANOS = 1_000_000;
 
   private final RankCore core;
@@ -67,13 +67,20 @@ final class ContainerFollower implements ContainerListener {
         giveUp(instance, order + ", and the job could not follow: " + refused.getMessage());
       }
     }
-    if (instance.identity().framework().equals(CollComponent.FRAMEWORK.name())) {
+    if (letsDrain(instance)) {
+      // Best before the bundle goes, as its classes may not load afterwards.
       Deadline deadline = Deadline.after(DRAINING);
       while (instance.modules() > 0 && !deadline.hasPassed() && core.progress().failure() == null) {
         LockSupport.parkNanos(REST_NANOS);
         selector.closeDrained();
       }
     }
+  }
+
+  /** A member that is behind has to make the calls that others have begun with the old modules. */
+  @Override
+  public boolean letsDrain(Instance<?> instance) {
+    return instance.identity().framework().equals(CollComponent.FRAMEWORK.name());
   }
 
   @Override

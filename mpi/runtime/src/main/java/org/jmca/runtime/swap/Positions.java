@@ -32,10 +32,10 @@ final class Positions {
     return positions;
   }
 
-  /** Adds this rank's own position. */
-  void report(Communicator comm, Position position) {
+  /** Adds this rank's own position. {@code alone} if it holds whatever the other members say. */
+  void report(Communicator comm, Position position, boolean alone) {
     int members = comm.size() + (comm.isInter() ? comm.remote().size() : 0);
-    entries.put(keyOf(comm), new Entry(position, members - 1));
+    entries.put(keyOf(comm), new Entry(position, alone ? 0 : members - 1));
   }
 
   /** Takes in another rank's reports, and keeps the furthest. */

@@ -1,0 +1,72 @@
+package org.jmca.itests.swap;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.locks.LockSupport;
+import org.jmca.base.Components;
+import org.jmca.base.Instance;
+import org.jmca.base.McaException;
+import org.jmca.runtime.Rank;
+import org.jmca.runtime.control.Deadline;
+import org.osgi.framework.BundleReference;
+import org.osgi.framework.wiring.BundleWiring;
+
+/** Watches the class loaders of a rank's components. */
+final class Loaders {
+  private final Rank rank;
+  private final Map<ClassLoader, String> seen = new WeakHashMap<>();
+  private int count;
+
+  Loaders(Rank rank) {
+    this.rank = rank;
+    look();
+  }
+
+  synchronized void look() {
+    inUse().forEach((loader, name) -> count += seen.put(loader, name) == null ? 1 : 0);
+  }
+
+  /** Waits until the loaders of bundles that have gone are collected, and counts them. */
+  synchronized int awaitCollection() {
+    look();
+    Deadline deadline = Deadline.after(Duration.ofSeconds(30));
+    while (!stale().isEmpty()) {
+      if (deadline.hasPassed()) {
+        throw new AssertionError("still reachable: " + stale());
+      }
+      LockSupport.parkNanos(20_000_000);
+      System.gc();
+    }
+    return count - seen.keySet().toArray().length;
+  }
+
+  private List<String> stale() {
+    List<String> stale = new ArrayList<>();
+    seen.forEach(
+        (loader, name) -> {
+          BundleWiring current = ((BundleReference) loader).getBundle().adapt(BundleWiring.class);
+          if (current == null || current.getClassLoader() != loader) {
+            stale.add(name);
+          }
+        });
+    return stale;
+  }
+
+  private Map<ClassLoader, String> inUse() {
+    Map<ClassLoader, String> loaders = new HashMap<>();
+    for (Components<?> framework : rank.mca().frameworks()) {
+      for (Instance<?> instance : framework.instances()) {
+        try {
+          loaders.put(instance.component().getClass().getClassLoader(), instance.toString());
+        } catch (McaException notOpen) {
+          continue;
+        }
+      }
+    }
+    return loaders;
+  }
+}

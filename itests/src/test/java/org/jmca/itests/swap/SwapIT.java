@@ -1,0 +1,103 @@
+package org.jmca.itests.swap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jmca.itests.harness.Launch;
+import org.jmca.itests.harness.Running;
+import org.jmca.itests.swap.marked.Marked;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Every framework changes over with traffic in flight. */
+class SwapIT {
+  @TempDir Path folder;
+
+  @Test
+  void newCodeTakesOverHalfDoneOperationsAndTheOldIsCollected() throws IOException {
+    Path signal = folder.resolve("go");
+    try (Running job = Launch.job(3, Staged.class, signal).start()) {
+      job.awaitLines("ready", 3);
+      assertThat(ctl(job, "update", Jars.marked(folder, "btl/sm", Marked.Btl.class)))
+          .isEqualTo("updated btl/sm to 2.0.0\n");
+      ctl(job, "update", Jars.marked(folder, "pml/ob1", Marked.Pml.class));
+      ctl(job, "update", Jars.marked(folder, "coll/tuned", Marked.Coll.class));
+      ctl(job, "update", Jars.marked(folder, "ptl/tcp", Marked.Ptl.class));
+
+      assertThat(ctl(job, "list"))
+          .containsPattern("coll/tuned +0\\S+ +draining +ranks 0-2 +replaced by version 2.0.0")
+          .containsPattern("coll/tuned +2.0.0 +open +ranks 0-2")
+          .containsPattern("MPI_COMM_WORLD +coll/tuned 0\\S+ +ranks 0-2 +draining")
+          .containsPattern("rank 0 +to ranks 1-2 +btl/sm 2.0.0 +exclusivity")
+          .doesNotContainPattern("(btl/sm|pml/ob1|ptl/tcp) +0");
+      Files.createFile(signal);
+
+      List<String> said = job.await().assertClean().lines();
+      for (String line :
+          List.of(
+              "new Btl runs commit",
+              "new Pml runs onFragment",
+              "new Coll runs plan",
+              "new Ptl runs fence",
+              "collected 4")) {
+        assertThat(said).filteredOn(line::equals).as(line).hasSize(3);
+      }
+    }
+  }
+
+  @Test
+  void anOperatorMovesTrafficForcesAnAlgorithmAndAddsAWrapper() throws IOException {
+    String ring = "coll_tuned_allreduce_ring_calls";
+    String tcp = "btl_tcp_fragments_sent";
+    try (Running job = Launch.job(2, Busy.class, ring, tcp).start()) {
+      job.awaitLines("ready", 2);
+      assertThat(ctl(job, "stop", "BTL/vader")).isEqualTo("stopped btl/sm\n");
+      assertThat(ctl(job, "update", Jars.shipped("btl/sm"))).contains("not open until");
+      assertThat(ctl(job, "list"))
+          .containsPattern("rank 1 +to rank 0 +btl/tcp")
+          .containsOnlyOnce("  stopped  ");
+      ctl(job, "start", "btl/sm");
+      ctl(job, "set", "coll_tuned_allreduce_algorithm", "ring");
+      ctl(job, "install", Jars.marked(folder, "pml/ob1", Marked.Wrapper.class));
+      assertThat(job.out()).doesNotContain("new Wrapper runs onFragment");
+      ctl(job, "start", "pml/watch");
+      job.awaitLines("new Wrapper runs onFragment", 2);
+      ctl(job, "update", Jars.shipped("pml/ob1"));
+      assertThat(ctl(job, "list"))
+          .containsPattern("rank 1 +to rank 0 +btl/sm")
+          .containsPattern("pml/watch 2.0.0 +ranks 0-1 +selected as a wrapper");
+
+      assertThat(job.await().assertClean().lines())
+          .contains(ring + " counted", tcp + " counted", "collected 2");
+    }
+  }
+
+  @Test
+  void openWindowsAndFilesKeepTheirModulesAndNewOnesChooseAfresh() throws IOException {
+    Path signal = folder.resolve("go");
+    try (Running job = Launch.job(2, Holder.class, signal).start()) {
+      job.awaitLines("holding the first", 2);
+      ctl(job, "update", Jars.marked(folder, "osc/pt2pt", Marked.Osc.class));
+      ctl(job, "update", Jars.marked(folder, "io/nio", Marked.Io.class));
+      ctl(job, "update", Jars.shipped("osc/sm"));
+      ctl(job, "update", Jars.shipped("btl/sm"));
+      job.jmca("ctl", "stop", "io/nio").run().assertFailed("io/nio is the last provider");
+      assertThat(ctl(job, "list"))
+          .containsPattern("osc/pt2pt +0\\S+ +draining +ranks 0-1")
+          .containsPattern("osc/sm +0\\S+ +draining +ranks 0-1")
+          .containsPattern("io/nio +0\\S+ +draining +ranks 0-1");
+      assertThat(job.out()).doesNotContain("runs query");
+      Files.createFile(signal);
+
+      assertThat(job.await().assertClean().lines())
+          .contains("collected 4", "new Osc runs put", "new Io runs query");
+    }
+  }
+
+  static String ctl(Running job, Object... words) {
+    return job.jmca("ctl").args(words).run().assertClean().out();
+  }
+}
