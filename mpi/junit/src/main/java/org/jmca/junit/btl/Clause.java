@@ -16,6 +16,7 @@ enum Clause {
   A_SENDER_WITH_NO_ROOM_IS_REFUSED_AND_LATER_WOKEN,
   AN_ARRIVAL_WAKES_A_SLEEPING_RANK,
   A_HANDLER_MAY_SEND,
+  A_LOAN_KEEPS_ITS_PLACE_AND_ENDS_WHEN_IT_IS_READ,
   A_PEER_CAN_BE_CONNECTED_AGAIN,
   A_SUCCESSOR_OPENS_BESIDE_IT_AND_TAKES_OVER,
   A_PEER_MAY_CLOSE_FIRST;
@@ -37,6 +38,7 @@ enum Clause {
       case A_SENDER_WITH_NO_ROOM_IS_REFUSED_AND_LATER_WOKEN -> flood(rank, senders);
       case AN_ARRIVAL_WAKES_A_SLEEPING_RANK -> sendToSleepers(rank, senders);
       case A_HANDLER_MAY_SEND -> echo(rank, senders);
+      case A_LOAN_KEEPS_ITS_PLACE_AND_ENDS_WHEN_IT_IS_READ -> lend(senders);
       case A_PEER_CAN_BE_CONNECTED_AGAIN -> {
         sendSome(senders);
         rank.settle();
@@ -141,6 +143,19 @@ enum Clause {
     sendSome(senders);
     rank.settle();
     rank.onArrival(_ -> {});
+  }
+
+  private static void lend(List<Sender> senders) {
+    for (int i = 0; i < SOME; i++) {
+      for (Sender sender : senders) {
+        sender.send(sender.anyLength());
+        if (sender.endpoint().lends()) {
+          sender.lend(1 + 3 * sender.anyLength());
+        } else {
+          sender.assertRefusesLoans();
+        }
+      }
+    }
   }
 
   private static void outliveFirstRank(

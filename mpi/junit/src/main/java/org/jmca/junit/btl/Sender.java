@@ -1,5 +1,8 @@
 package org.jmca.junit.btl;
 
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import java.lang.foreign.MemorySegment;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import org.jmca.spi.btl.BtlEndpoint;
@@ -38,6 +41,24 @@ record Sender(
     inFlight.add(fragment);
     endpoint.commit();
     return true;
+  }
+
+  /** Overwrites the memory as soon as the endpoint allows it. */
+  void lend(int length) {
+    Fragment fragment = new Fragment(random.nextInt(Route.TAGS), length, random.nextLong());
+    MemorySegment memory = MemorySegment.ofArray(new byte[length]);
+    fragment.writeTo(memory, 0);
+    inFlight.add(fragment);
+    boolean[] lent = {false};
+    rank.await(() -> lent[0] || (lent[0] = endpoint.lend(fragment.tag(), memory)));
+    rank.await(() -> !endpoint.hasLoans());
+    memory.fill((byte) 0);
+  }
+
+  void assertRefusesLoans() {
+    assertFalse(
+        rank.locked(() -> endpoint.lend(0, MemorySegment.NULL) || endpoint.hasLoans()),
+        "it takes a loan though it says that it does not lend");
   }
 
   void claimAndAbandon(int length) {
