@@ -30,6 +30,11 @@
       <version>1.5.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Pax Exam has no JUnit 5 driver, so its tests run through the vintage engine. -->
     <dependency>
       <groupId>org.junit.vintage</groupId>

@@ -3,6 +3,13 @@ import mpi.*;
 
 /** Short programs, of which the last argument picks one. */
 public class Scenes {
+  /** Uses the API only through another class. */
+  public static class Indirect {
+    public static void main(String[] args) throws Exception {
+      Scenes.main(args);
+    }
+  }
+
   public static void main(String[] args) throws Exception {
     String[] own = MPI.Init(args);
     Intracomm world = MPI.COMM_WORLD;

@@ -70,18 +70,18 @@ public class MPI {
   public static final Datatype FLOAT2 = new Datatype(Element.FLOAT, TypeMap.FLOAT2);
   public static final Datatype DOUBLE2 = new Datatype(Element.DOUBLE, TypeMap.DOUBLE2);
 
-  public static final Op MAX = new Op(Predefined.MAX, 1);
-  public static final Op MIN = new Op(Predefined.MIN, 2);
-  public static final Op SUM = new Op(Predefined.SUM, 3);
-  public static final Op PROD = new Op(Predefined.PROD, 4);
-  public static final Op LAND = new Op(Predefined.LAND, 5);
-  public static final Op BAND = new Op(Predefined.BAND, 6);
-  public static final Op LOR = new Op(Predefined.LOR, 7);
-  public static final Op BOR = new Op(Predefined.BOR, 8);
-  public static final Op LXOR = new Op(Predefined.LXOR, 9);
-  public static final Op BXOR = new Op(Predefined.BXOR, 10);
-  public static final Op MAXLOC = new Op(Predefined.MAXLOC, 11);
-  public static final Op MINLOC = new Op(Predefined.MINLOC, 12);
+  public static final Op MAX = Op.of(Predefined.MAX, 1);
+  public static final Op MIN = Op.of(Predefined.MIN, 2);
+  public static final Op SUM = Op.of(Predefined.SUM, 3);
+  public static final Op PROD = Op.of(Predefined.PROD, 4);
+  public static final Op LAND = Op.of(Predefined.LAND, 5);
+  public static final Op BAND = Op.of(Predefined.BAND, 6);
+  public static final Op LOR = Op.of(Predefined.LOR, 7);
+  public static final Op BOR = Op.of(Predefined.BOR, 8);
+  public static final Op LXOR = Op.of(Predefined.LXOR, 9);
+  public static final Op BXOR = Op.of(Predefined.BXOR, 10);
+  public static final Op MAXLOC = Op.of(Predefined.MAXLOC, 11);
+  public static final Op MINLOC = Op.of(Predefined.MINLOC, 12);
 
   public static final Errhandler ERRORS_ARE_FATAL = new Errhandler();
   public static final Errhandler ERRORS_RETURN = new Errhandler();

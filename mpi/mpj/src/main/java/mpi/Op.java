@@ -24,17 +24,23 @@ public class Op {
 
   /** The same, with an {@link #opCode}. */
   public Op(User_function function, boolean commute, int opCode) throws MPIException {
-    this.opCode = opCode;
-    this.predefined = null;
-    this.function = Objects.requireNonNull(function, "the function");
-    this.commutes = commute;
+    this(null, Objects.requireNonNull(function, "the function"), commute, opCode);
   }
 
-  Op(Predefined predefined, int opCode) {
+  // No public one has as many parameters, so javac needs no class of the runtime to rule it out.
+  private Op(
+      @Nullable Predefined predefined,
+      @Nullable User_function function,
+      boolean commutes,
+      int opCode) {
     this.opCode = opCode;
     this.predefined = predefined;
-    this.function = null;
-    this.commutes = true;
+    this.function = function;
+    this.commutes = commutes;
+  }
+
+  static Op of(Predefined predefined, int opCode) {
+    return new Op(predefined, null, true, opCode);
   }
 
   /** Does nothing: the garbage collector frees it. */

@@ -31,7 +31,8 @@ public final class Compare {
       """;
 
   private Pattern only = Pattern.compile(".*");
-  private List<Library> libraries = List.of(Library.values());
+  private List<Library> libraries =
+      List.of(Library.JMCA, Library.OPENMPI, Library.NOCMA, Library.MPICH);
   private int samples = 7;
   private String plot = "";
   private List<String> jmcaOptions = List.of();
@@ -64,7 +65,7 @@ public final class Compare {
         }
         case "--list" -> {
           Row.all().forEach(row -> System.out.println(row.id()));
-          System.out.println("costs\nscaling");
+          System.out.println("costs\nscaling\njava\ncrowd");
           SwapCosts.COMPONENTS.forEach(component -> System.out.println("swap/" + component));
           return false;
         }
@@ -91,6 +92,12 @@ public final class Compare {
     List<Row> rows = Row.all().stream().filter(row -> only.matcher(row.id()).matches()).toList();
     if (!rows.isEmpty()) {
       printTable(rows);
+    }
+    if (only.matcher("java").matches()) {
+      JavaRivals.print(samples, jmcaOptions);
+    }
+    if (only.matcher("crowd").matches()) {
+      JavaRivals.printCrowd(samples, jmcaOptions);
     }
     if (only.matcher("scaling").matches()) {
       System.out.print(Costs.output(Library.JMCA.command(Row.Setting.SM, "Scaling", jmcaOptions)));

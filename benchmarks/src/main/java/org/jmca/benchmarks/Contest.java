@@ -86,7 +86,7 @@ final class Contest {
 
   /** Runs the row until a JVM has compiled it, and returns the rounds that fill a sample. */
   private static long warmUp(Row row, Contender contender) throws IOException {
-    double budget = contender.library() == Library.JMCA ? WARM_UP_SECONDS : 0;
+    double budget = contender.library().isJava() ? WARM_UP_SECONDS : 0;
     long rounds = 1;
     long began = System.nanoTime();
     while (true) {

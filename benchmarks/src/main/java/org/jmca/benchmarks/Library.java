@@ -11,9 +11,16 @@ enum Library {
   JMCA("jmca"),
   OPENMPI("Open MPI"),
   NOCMA("Open MPI, no single copy"),
-  MPICH("MPICH");
+  MPICH("MPICH"),
+  THREADS("jmca, threads"),
+  FACADE("MPJ program on jmca's threads"),
+  MPJ("MPJ Express, multicore");
 
   private static final Path CLASSES = Path.of(System.getProperty("compare.classes"));
+
+  private static final Path MPJ_HOME = CLASSES.resolve("mpj-express");
+
+  private static final Path JDK = Path.of(System.getProperty("java.home"), "bin");
 
   final String title;
 
@@ -22,7 +29,11 @@ enum Library {
   }
 
   boolean isInstalled() {
-    return this == JMCA || Files.exists(executable("Worker"));
+    return this == MPJ ? Files.exists(MPJ_HOME) : isJava() || Files.exists(executable("Worker"));
+  }
+
+  boolean isJava() {
+    return this != OPENMPI && this != NOCMA && this != MPICH;
   }
 
   /** Single copy is a matter of shared memory and long messages. */
@@ -34,11 +45,24 @@ enum Library {
     boolean tcp = setting == Row.Setting.TCP;
     List<String> command = new ArrayList<>();
     switch (this) {
-      case JMCA -> {
+      case JMCA, THREADS, FACADE -> {
         command.addAll(List.of(System.getProperty("compare.jmca"), "run"));
         command.addAll(jmcaOptions);
+        add(command, this != JMCA, "--threads");
+        add(command, this == FACADE, "--api mpj");
         add(command, tcp, "--mca btl tcp");
       }
+      case MPJ ->
+          command.addAll(
+              List.of(
+                  "env",
+                  "MPJ_HOME=" + MPJ_HOME,
+                  "PATH=" + JDK + ":" + System.getenv("PATH"),
+                  "java",
+                  "-jar",
+                  MPJ_HOME + "/lib/starter.jar",
+                  "-dev",
+                  "multicore"));
       case OPENMPI, NOCMA -> {
         add(command, true, "mpirun.openmpi --allow-run-as-root --oversubscribe");
         add(command, true, "--mca oob_tcp_if_include lo --mca btl_tcp_if_include lo");
@@ -50,9 +74,13 @@ enum Library {
         add(command, tcp, "-genv MPIR_CVAR_NOLOCAL 1 -genv UCX_TLS tcp,self");
       }
     }
-    add(command, true, "-n " + setting.ranks);
+    add(command, true, (this == MPJ ? "-np " : "-n ") + setting.ranks);
+    if (this == FACADE || this == MPJ) {
+      command.addAll(List.of("-cp", CLASSES.resolve("mpj").toString(), program));
+      return command;
+    }
     command.addAll(
-        this == JMCA
+        isJava()
             ? List.of("-cp", CLASSES.toString(), "org.jmca.benchmarks.work." + program)
             : List.of(executable(program).toString()));
     return command;

@@ -36,6 +36,8 @@ public record RankJvm(List<String> start, List<String> program, List<String> arg
       throw new CommandFailure("--threads needs a class, a jar or a source file to run");
     }
     List<String> command = new ArrayList<>(start);
+    // Each rank loads classes of its own, and the default mark would set off full collections.
+    command.add(1, "-XX:MetaspaceSize=512m");
     if (api == Api.MPJ) {
       command.add(deviceOption(MpjArguments.THREADS));
     }

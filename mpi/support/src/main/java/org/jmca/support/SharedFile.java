@@ -11,12 +11,12 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -156,12 +156,13 @@ public final class SharedFile implements AutoCloseable {
   }
 
   private static Path descriptorOf(Path file) throws IOException {
-    try (DirectoryStream<Path> links =
-        Files.newDirectoryStream(OWN_PROCESS.toRealPath().resolve("fd"))) {
-      for (Path link : links) {
-        if (leadsTo(link, file)) {
-          return link;
-        }
+    Path links = OWN_PROCESS.toRealPath().resolve("fd");
+    String[] names = links.toFile().list();
+    // The newest descriptor is usually the highest, and a JVM of many ranks has thousands.
+    for (int at = names == null ? -1 : names.length - 1; at >= 0; at--) {
+      Path link = links.resolve(Objects.requireNonNull(names)[at]);
+      if (leadsTo(link, file)) {
+        return link;
       }
     }
     throw new IOException("no descriptor of this process leads to " + file);

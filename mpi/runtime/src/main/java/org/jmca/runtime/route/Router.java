@@ -293,7 +293,8 @@ public final class Router {
             transport,
             Base64.getEncoder().encodeToString(address),
             reason);
-    if (!failure.isEmpty()) {
+    // The peers of a job that has failed may be gone, which is no news.
+    if (!failure.isEmpty() && progress.failure() == null) {
       // It names no rank, so that the job gives it once.
       log.warn(failure + "; using " + identity + " where that happens");
     }

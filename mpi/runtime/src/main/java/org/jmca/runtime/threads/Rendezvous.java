@@ -5,6 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.Phaser;
+import java.util.concurrent.Semaphore;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ final class Rendezvous {
   private final CompletableFuture<Void> firstJoin = new CompletableFuture<>();
   private final CompletableFuture<Failure> failure = new CompletableFuture<>();
   private final ConcurrentMap<String, Object> shared = new ConcurrentHashMap<>();
+  private final Semaphore opening = new Semaphore(1);
   private final Phaser fence;
 
   Rendezvous(int size) {
@@ -33,6 +35,14 @@ final class Rendezvous {
 
   byte @Nullable [] get(int rank, String key) {
     return values.get(new Key(rank, key));
+  }
+
+  /**
+   * Ranks take turns to open their components, up to their first fence. Hundreds at once would
+   * spend far longer fighting for the locks of class loading.
+   */
+  Semaphore opening() {
+    return opening;
   }
 
   void fence() {

@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jmca.base.Param;
 import org.jmca.base.host.Container;
 import org.jmca.base.host.ParamSources;
 import org.jmca.spi.ptl.JobInfo;
@@ -32,6 +33,11 @@ public final class ThreadJob {
   /** How long the ranks of a failed job have to notice. */
   private static final Duration GRACE = Duration.ofSeconds(2);
 
+  /** Above this size, spare transports would cost more to open than all else. */
+  private static final int CROWD = 32;
+
+  private static final Param<String> TRANSPORTS = Param.string("btl", "", "The user's choice.");
+
   /** What each rank's thread runs. */
   @FunctionalInterface
   public interface Body {
@@ -46,7 +52,10 @@ public final class ThreadJob {
 
   public ThreadJob(Container container, ParamSources sources, List<Seat> seats) {
     this.container = container;
-    this.sources = sources;
+    boolean crowded =
+        seats.size() > CROWD && seats.stream().map(Seat::host).distinct().count() == 1;
+    this.sources =
+        crowded && sources.get(TRANSPORTS).isBlank() ? sources.with("btl", "thread") : sources;
     this.seats = List.copyOf(seats);
     rendezvous = new Rendezvous(seats.size());
   }

@@ -3,6 +3,7 @@ package org.jmca.runtime.threads;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jmca.base.Scope;
 import org.jmca.base.host.ParamSources;
@@ -24,6 +25,7 @@ public final class ThreadRank implements RankSource {
   private final Scope scope;
   private final AtomicReference<@Nullable Throwable> thrown = new AtomicReference<>();
   private final CompletableFuture<Void> exited = new CompletableFuture<>();
+  private final AtomicBoolean hasTurn = new AtomicBoolean();
   private volatile @Nullable PtlEvents listener;
   private volatile boolean joined;
   private volatile boolean finished;
@@ -48,8 +50,15 @@ public final class ThreadRank implements RankSource {
     for (Map.Entry<String, String> set : job.seat(index()).mca().entrySet()) {
       sources = sources.with(set.getKey(), set.getValue());
     }
-    return own(
-        Rank.start(new RankOptions(job.container(), sources, System.getenv(), new Link(), false)));
+    rendezvous.opening().acquireUninterruptibly();
+    hasTurn.set(true);
+    try {
+      return own(
+          Rank.start(
+              new RankOptions(job.container(), sources, System.getenv(), new Link(), false)));
+    } finally {
+      endTurn();
+    }
   }
 
   /** Closes it when the rank ends, and after the job has heard of any failure, so none waits. */
@@ -107,6 +116,12 @@ public final class ThreadRank implements RankSource {
     }
   }
 
+  private void endTurn() {
+    if (hasTurn.getAndSet(false)) {
+      rendezvous.opening().release();
+    }
+  }
+
   private void tellOfFailure() {
     PtlEvents events = listener;
     if (events != null && !finished && rendezvous.failure().isDone()) {
@@ -145,6 +160,7 @@ public final class ThreadRank implements RankSource {
 
     @Override
     public void fence() {
+      endTurn();
       rendezvous.fence();
     }
 
