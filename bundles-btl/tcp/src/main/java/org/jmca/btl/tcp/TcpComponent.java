@@ -60,7 +60,7 @@ public final class TcpComponent implements BtlComponent {
           .range(BtlEndpoint.MIN_FRAGMENT, Frames.MAX_FRAGMENT)
           .level(4);
   private static final Param<Long> MAX_SEND_SIZE =
-      Param.bytes("max_send_size", "256k", "Size of the pieces of a longer message.")
+      Param.bytes("max_send_size", "1m", "Size of the pieces of a longer message.")
           .range(BtlEndpoint.MIN_FRAGMENT, Frames.MAX_FRAGMENT)
           .level(4);
   private static final Param<Integer> PEER_TIMEOUT =

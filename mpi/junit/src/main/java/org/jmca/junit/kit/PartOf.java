@@ -1,5 +1,6 @@
 package org.jmca.junit.kit;
 
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -20,8 +21,11 @@ public final class PartOf {
         Proxy.newProxyInstance(
             type.getClassLoader(),
             new Class<?>[] {type},
-            (_, asked, arguments) -> {
+            (proxy, asked, arguments) -> {
               Method method = methods.get(asked.getName());
+              if (method == null && asked.isDefault()) {
+                return InvocationHandler.invokeDefault(proxy, asked, arguments);
+              }
               if (method == null) {
                 throw new UnsupportedOperationException("a simulated rank has no " + asked);
               }
