@@ -133,6 +133,11 @@ final class RunLine {
       case JAR -> segment.jar = true;
       case API -> segment.api = Api.named(given.value());
       case THREADS -> threads = true;
+      case CHECK -> check();
+      case CHECK_SYNCHRONOUS -> {
+        check();
+        parameter("pml_check_synchronous", "true");
+      }
       case EXPORT -> export(given.value(), segment);
       case WORKING_FOLDER -> segment.workingFolder = folder(given.value());
       case MCA, GLOBAL_MCA -> parameter(given.value(), given.values().get(1));
@@ -179,6 +184,11 @@ final class RunLine {
       throw new CommandFailure(
           "--mca " + name + " is given twice, as '" + earlier + "' and as '" + value + "'");
     }
+  }
+
+  private void check() {
+    parameter("pml_check_enable", "true");
+    parameter("coll_check_enable", "true");
   }
 
   private void output(String item) {

@@ -12,6 +12,8 @@ enum RunOption implements Options.Option {
   PROGRAM_WORDS("--program-words N", ""),
   API("--api NAME", "mpj for a program that is written for MPJ Express; ompi is the default."),
   THREADS("--threads", "Run the ranks as threads of one JVM."),
+  CHECK("--check", "Report wrong use of MPI, such as ranks that disagree, with source lines."),
+  CHECK_SYNCHRONOUS("--check-synchronous", "The same, and make every standard send synchronous."),
   EXPORT("-x NAME[=VALUE]", "Set an environment variable for the ranks."),
   WORKING_FOLDER("--wdir --wd FOLDER", "The ranks' working folder."),
   MCA("--mca NAME VALUE", "Set a parameter. jmca info --all lists them."),
