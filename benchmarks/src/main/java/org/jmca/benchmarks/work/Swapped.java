@@ -20,6 +20,7 @@ public final class Swapped {
   private final int rank;
   private long last = System.nanoTime();
   private long longest;
+  private boolean watching;
 
   private Swapped() throws MPIException {
     rank = world.getRank();
@@ -39,6 +40,7 @@ public final class Swapped {
   }
 
   private void lead() throws MPIException {
+    watching = true;
     Semaphore asked = new Semaphore(0);
     Thread reader =
         Thread.ofPlatform()
@@ -54,7 +56,9 @@ public final class Swapped {
         // The new code's first calls, and its compilation, are part of what a swap costs.
         medianTrip(WARMING_NANOS);
         double pause = longest / 1e6;
+        watching = false;
         System.out.println(pause + " " + medianTrip(TIMING_NANOS) / 2e3);
+        watching = true;
         longest = 0;
         last = System.nanoTime();
       }
@@ -71,11 +75,10 @@ public final class Swapped {
       times.add(System.nanoTime() - start);
     }
     long[] sorted = times.build().sorted().toArray();
-    last = System.nanoTime();
     return (double) sorted[sorted.length / 2] / BATCH;
   }
 
-  /** The clock is read every tenth trip. The barrier shows the pause of a coll swap. */
+  /** The barrier shows the pause of a coll swap. */
   private void batch() throws MPIException {
     for (int trip = 0; trip < BATCH; trip++) {
       if (rank == 0) {
@@ -85,7 +88,7 @@ public final class Swapped {
         world.recv(word, 1, MPI.LONG, 0, 0);
         world.send(word, 1, MPI.LONG, 0, 0);
       }
-      if (trip % 10 == 0) {
+      if (watching) {
         long now = System.nanoTime();
         longest = Math.max(longest, now - last);
         last = now;

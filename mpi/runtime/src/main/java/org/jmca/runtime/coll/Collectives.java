@@ -120,6 +120,15 @@ public final class Collectives implements AutoCloseable {
     }
   }
 
+  /** As {@link #selectNow}, but leaves a lack of providers for the first call to report. */
+  public void selectIfPossible() {
+    try {
+      selectNow();
+    } catch (MpiError _) {
+      // It stays unselected.
+    }
+  }
+
   private void select(@Nullable Absence missing) {
     Table table = null;
     try {
@@ -165,7 +174,9 @@ public final class Collectives implements AutoCloseable {
     try {
       if (held == null) {
         Map<Long, Long> starts = new HashMap<>();
-        persistent.forEach(request -> starts.put(request.number, request.starts));
+        for (PersistentCollective request : persistent) {
+          starts.put(request.number, request.starts);
+        }
         held = new Position(count, starts);
       }
       return held;
@@ -442,9 +453,16 @@ public final class Collectives implements AutoCloseable {
     if (until == null) {
       return !closed || !persistent.isEmpty() || hasWaiters();
     }
-    return (!closed && count < until.count())
-        || blocked.stream().anyMatch(number -> number < until.count())
-        || queued.stream().anyMatch(request -> request.precedes(until))
-        || persistent.stream().anyMatch(request -> request.precedes(until));
+    boolean needed = !closed && count < until.count();
+    for (long number : blocked) {
+      needed |= number < until.count();
+    }
+    for (CollRequest request : queued) {
+      needed |= request.precedes(until);
+    }
+    for (CollRequest request : persistent) {
+      needed |= request.precedes(until);
+    }
+    return needed;
   }
 }

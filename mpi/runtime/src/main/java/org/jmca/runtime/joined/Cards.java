@@ -80,6 +80,9 @@ public final class Cards {
       changing = true;
       guests = new HashSet<>(readers);
     }
+    if (guests.isEmpty() && peers.guests().all().isEmpty()) {
+      return; // The program is paused, and the first run of what follows takes milliseconds.
+    }
     peers.guests().all().stream()
         .filter(peer -> router.hasRoute(peer.index()))
         .forEach(guests::add);

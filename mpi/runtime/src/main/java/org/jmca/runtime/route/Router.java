@@ -181,13 +181,19 @@ public final class Router {
       Map<PeerRoute, Connection> planned,
       @Nullable Absence missing) {
     useTransports(modules);
-    cards.forEach(peers::update);
+    for (Map.Entry<Peer, Card> card : cards.entrySet()) {
+      peers.update(card.getKey(), card.getValue());
+    }
     absence = missing;
     progress.lockFirst();
     try {
-      stranded.forEach(progress::deactivate);
+      for (Progress.Source vigil : stranded) {
+        progress.deactivate(vigil);
+      }
       stranded.clear();
-      routes.values().forEach(route -> route.connect(planned.get(route)));
+      for (PeerRoute route : routes.values()) {
+        route.connect(planned.get(route));
+      }
     } finally {
       progress.unlock();
     }

@@ -175,6 +175,7 @@ final class BtlSwap implements Swap {
             planned.put(route, router.plan(route.peer(), now, after, card));
           }
         });
+    quiet.rehearse();
     return Message.EMPTY;
   }
 }

@@ -119,6 +119,10 @@ final class CollSwap implements Swap {
         comm.switchAt(position, requireNonNull(tables.remove(comm)));
       }
     }
+  }
+
+  @Override
+  public void committed() {
     selector.admitNew().forEach(Collectives::release);
   }
 
@@ -208,6 +212,19 @@ final class CollSwap implements Swap {
     if (!change.writes()) {
       ofThisJob(selector.communicators()).forEach(this::tableFor);
     }
+    rehearse();
+  }
+
+  /** Code takes milliseconds to load and link at its first run, which the pause should not hold. */
+  private void rehearse() {
+    Positions sample = new Positions();
+    for (Collectives comm : ofThisJob(selector.communicators())) {
+      comm.selectIfPossible();
+      sample.report(comm.comm(), new Position(1, Map.of(0L, 1L)), false);
+    }
+    sample.merge(sample.encode());
+    sample.dropIncomplete();
+    tables.values().stream().limit(1).forEach(CollSwap::modules);
   }
 
   private Message pause(Positions furthest) {

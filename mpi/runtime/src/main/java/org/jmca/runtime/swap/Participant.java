@@ -128,11 +128,14 @@ final class Participant implements AutoCloseable {
       return;
     }
     decided = number;
+    long resumedAt = System.nanoTime();
     Part now = part;
     try {
       if (now != null && commit) {
-        now.change().commit();
         now.swap().commit();
+        resumedAt = System.nanoTime();
+        now.change().commit();
+        now.swap().committed();
         now.onCommit().run();
       } else if (now != null) {
         now.change().abort();
@@ -144,7 +147,7 @@ final class Participant implements AutoCloseable {
       progress.fail(new MpiError(ErrorClass.INTERN, what, broken));
     }
     if (number == current) {
-      Duration pause = Duration.ofNanos(pausedAt == 0 ? 0 : System.nanoTime() - pausedAt);
+      Duration pause = Duration.ofNanos(pausedAt == 0 ? 0 : resumedAt - pausedAt);
       record = new SwapRecord(number, Instant.now(), order, commit, outcome, pause);
     }
   }

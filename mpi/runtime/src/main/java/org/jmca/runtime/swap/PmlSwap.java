@@ -117,6 +117,8 @@ final class PmlSwap implements Swap {
     if (fallback == null && !protocol.equals(core.pmlProtocol())) {
       throw new ControlException("it holds fragments of " + core.pmlProtocol() + " still");
     }
+    quiet.rehearse();
+    BtlSwap.underLock(progress, () -> core.pml().snapshot()); // rehearses the hand-over
     return protocol;
   }
 

@@ -46,6 +46,13 @@ final class Quiet {
     return limit;
   }
 
+  /** Code takes milliseconds to load and link at its first run, which the pause should not hold. */
+  void rehearse() {
+    lead((_, inputFor) -> List.of(Message.of(Message.of(0, inputFor.apply(0).size()))));
+    var _ = pause();
+    resume();
+  }
+
   Message pause() {
     List<Message> sent = new ArrayList<>();
     progress.lockFirst();

@@ -31,8 +31,11 @@ interface Swap {
   /** Takes one step on this rank, or throws the refusal. */
   Message step(String name, Message input) throws IOException;
 
-  /** Goes on with the new modules. The {@link Change} has been committed. */
+  /** Goes on with the new modules. To end the pause sooner, this precedes {@link Change#commit}. */
   default void commit() {}
+
+  /** Lets go what has waited for the {@link Change} to be committed. */
+  default void committed() {}
 
   /** Goes on as before, after any number of steps. The {@link Change} has been aborted. */
   default void abort() {}

@@ -29,7 +29,8 @@
  *
  * Once every pair has gone quiet, the old module {@linkplain org.jmca.spi.pml.PmlModule#handOver
  * hands over} its queues and transfers as a {@link org.jmca.spi.pml.PmlState}, which holds nothing
- * of its bundle, and the successor goes on from there.
+ * of its bundle, and the successor goes on from there. A swap also makes modules that never take
+ * over, so closing one that was never called must have no effect that the user sees.
  */
 @Export
 @Version("1.0.0")
