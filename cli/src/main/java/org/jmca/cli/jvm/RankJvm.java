@@ -15,6 +15,17 @@ import org.jmca.support.launch.MpjArguments;
 public record RankJvm(List<String> start, List<String> program, List<String> arguments, Api api) {
   private static final String THREAD_MAIN = "org.jmca.runtime.threads.ThreadMain";
 
+  private static final int CROWD = 32;
+
+  /**
+   * Start-up code runs once in each of many ranks, which must not make it look worth optimising.
+   */
+  private static final List<String> LATER_OPTIMISING =
+      List.of(
+          "-XX:Tier4InvocationThreshold=100000",
+          "-XX:Tier4MinInvocationThreshold=12000",
+          "-XX:Tier4CompileThreshold=300000");
+
   /** The command of one rank. */
   public List<String> ofRank(int rank, int size) {
     List<String> command = new ArrayList<>(start);
@@ -38,6 +49,9 @@ public record RankJvm(List<String> start, List<String> program, List<String> arg
     List<String> command = new ArrayList<>(start);
     // Each rank loads classes of its own, and the default mark would set off full collections.
     command.add(1, "-XX:MetaspaceSize=512m");
+    if (size > CROWD) {
+      command.addAll(1, LATER_OPTIMISING);
+    }
     if (api == Api.MPJ) {
       command.add(deviceOption(MpjArguments.THREADS));
     }

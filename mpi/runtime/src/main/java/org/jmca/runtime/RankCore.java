@@ -86,8 +86,9 @@ public final class RankCore implements RankView {
             params.log());
 
     Components<BtlComponent> btls = scope.own(mca.open(BtlComponent.FRAMEWORK));
-    router =
-        new Router(peers, progress, service, scope.own(Arena.ofShared()), btls.context().log());
+    // Closing a shared arena stops every thread of the JVM, and threads map no bells.
+    Arena bells = sharedWithThreads == null ? scope.own(Arena.ofShared()) : Arena.ofAuto();
+    router = new Router(peers, progress, service, bells, btls.context().log());
     joins = new Joins(peers, control, progress);
     cards = new Cards(peers, router, control, progress);
     leave = new Leave(peers, router, control, progress, () -> pml().snapshot());
