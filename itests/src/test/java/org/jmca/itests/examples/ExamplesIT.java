@@ -42,6 +42,14 @@ class ExamplesIT {
         .startsWith("There are 9592 primes below 100000; the largest is 99991");
   }
 
+  @Test
+  void pulse() {
+    assertThat(run(3, "Pulse.java", 1))
+        .satisfiesExactly(
+            line -> assertThat(line).endsWith("microseconds a message"),
+            line -> assertThat(line).matches("All \\d+00 messages arrived in order"));
+  }
+
   /** A new example needs a test, here or with its subject. */
   @Test
   void someTestNamesEachExample() throws IOException {
