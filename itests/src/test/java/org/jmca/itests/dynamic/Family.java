@@ -80,6 +80,7 @@ public final class Family {
                     Files.exists(Path.of("only-here"))));
         expect(parent.getName(), "MPI_COMM_PARENT");
         Talk.fully(parent, true);
+        Talk.throughWindowAndFile(parent, true, System.getenv("SHARED_FILE"));
         parent.disconnect();
         expect(Intercomm.getParent().isNull(), true);
       }
@@ -120,6 +121,7 @@ public final class Family {
             codes);
     expect(Arrays.toString(codes), "[0, 0, 0]");
     Talk.fully(children, false);
+    Talk.throughWindowAndFile(children, false, System.getenv("SHARED_FILE"));
     children.disconnect();
   }
 

@@ -20,11 +20,18 @@ class SpawnIT {
   @Test
   void severalProgramsGetTheirArgumentsAndHints() throws IOException {
     Files.createFile(folder.resolve("only-here"));
-    assertThat(Launch.job(2, Family.class, "multiple", folder).run().assertClean().lines())
+    Path shared = folder.resolve("shared");
+    assertThat(
+            Launch.job(2, Family.class, "multiple", folder)
+                .env("SHARED_FILE", shared)
+                .run()
+                .assertClean()
+                .lines())
         .containsExactlyInAnyOrder(
             "child 0/3 app 0 [multiple, :, $x y] a b true",
             "child 1/3 app 1 [multiple] null false",
             "child 2/3 app 1 [multiple] null false");
+    assertThat(shared).hasBinaryContent(new byte[] {0, 1, 2, 3, 4});
   }
 
   @Test

@@ -1,11 +1,14 @@
 package org.jmca.itests.dynamic;
 
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import mpi.Comm;
+import mpi.File;
 import mpi.Intercomm;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Win;
 
 /** What the programs here do with another job, and how they check it. */
 final class Talk {
@@ -33,6 +36,24 @@ final class Talk {
         expect(sum(half, 1), (size + 1 - all.getRank() % 2) / 2);
         copy.barrier();
       }
+    }
+  }
+
+  /** Both groups call it: each rank adds to a window of the first, and writes to one file. */
+  static void throughWindowAndFile(Intercomm inter, boolean second, String path)
+      throws MPIException {
+    try (Intracomm all = inter.merge(second)) {
+      IntBuffer total = MPI.newIntBuffer(1);
+      IntBuffer one = MPI.newIntBuffer(1).put(0, 1);
+      Win window = new Win(total, 1, 1, MPI.INFO_NULL, all);
+      window.fence(0);
+      window.accumulate(one, 1, MPI.INT, 0, 0, 1, MPI.INT, MPI.SUM);
+      window.fence(0);
+      expect(total.get(0), all.getRank() == 0 ? all.getSize() : 0);
+      window.free();
+      File file = new File(all, path, MPI.MODE_CREATE | MPI.MODE_WRONLY);
+      file.writeOrdered(new byte[] {(byte) all.getRank()}, 1, MPI.BYTE);
+      file.close();
     }
   }
 

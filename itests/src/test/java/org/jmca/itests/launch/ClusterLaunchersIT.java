@@ -5,10 +5,17 @@ import static org.jmca.itests.launch.ClusterLauncher.HYDRA;
 import static org.jmca.itests.launch.ClusterLauncher.OPEN_MPI;
 import static org.jmca.itests.launch.EndingsIT.pids;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
+import org.jmca.itests.harness.Needs;
 import org.jmca.itests.harness.Outcome;
 import org.jmca.itests.harness.Running;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -38,6 +45,51 @@ class ClusterLaunchersIT {
     assertThat(outcome.assertStatus(status).err())
         .matches("(?s)jmca: " + report + "\n")
         .containsOnlyOnce("jmca:");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aSuccessorTakesOverTheLinkUnderTraffic(ClusterLauncher launcher, @TempDir Path folder)
+      throws IOException {
+    Path stop = folder.resolve("stop");
+    swapLinkAndTransport(launcher.job(2, Churn.class, stop), launcher.ptl, stop);
+  }
+
+  /** Finalize then needs the successor for its fences. */
+  static void swapLinkAndTransport(Launch churn, String ptl, Path stop) throws IOException {
+    try (Running job = churn.env("JMCA_JOB_NAME", "live").start()) {
+      job.awaitLines(Churn.RUNNING, 2);
+      for (String component : List.of("ptl-" + ptl, "btl-sm")) {
+        Path jar = Distribution.HOME.resolve("components/mca-" + component + ".jar");
+        job.jmca("ctl", "--job", "live", "update", jar).run().assertClean();
+      }
+      Files.createFile(stop);
+      assertThat(job.await().assertClean().lines()).filteredOn(Churn.FINALIZED::equals).hasSize(2);
+    }
+  }
+
+  /** Open MPI notices this by itself only if another rank has called Init by then. */
+  @Test
+  void underOpenMpiARankThatLeavesAtOnceIsNamed() {
+    Launch launch = OPEN_MPI.job(1, Hello.class).args(":", "-n", 1, "true").clearedByNextJob();
+    launch.run().assertFailed("rank 1 exited without calling Init");
+  }
+
+  @Test
+  void aFailedInitIsReportedOnceForAllRanks() {
+    Outcome outcome = HYDRA.job(2, Hello.class).mca("btl", "absent").clearedByNextJob().run();
+    assertThat(outcome.assertStatus(1).err()).hasLineCount(1).contains("the valid ones are");
+  }
+
+  @Test
+  void controlCEndsAJobUnderHydra() {
+    Launch launch = Launch.command("env", "--default-signal=INT", Needs.program("mpiexec.hydra"));
+    ClusterLauncher.withRanks(launch, 2, Ending.class, "compute").clearedByNextJob();
+    try (Running job = launch.start()) {
+      pids(job, 2);
+      job.signal("INT", job.process().pid());
+      assertThat(job.await().assertFailed().err()).matches("jmca: rank . .* ended by SIGINT\n");
+    }
   }
 
   @Test

@@ -2,6 +2,8 @@ package org.jmca.itests.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
@@ -12,7 +14,9 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs under a real srun, in the cluster that {@code .ci/slurm} starts. */
@@ -64,6 +68,14 @@ class SlurmIT {
       job.signal("KILL", EndingsIT.pids(job, 2)[1]);
       job.await().assertFailed();
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"pmi2, pmi", "pmix, pmix"})
+  void aSuccessorTakesOverTheLink(String plugin, String ptl, @TempDir Path folder)
+      throws IOException {
+    Path stop = folder.resolve("stop");
+    ClusterLaunchersIT.swapLinkAndTransport(srun(plugin, 2, Churn.class, stop), ptl, stop);
   }
 
   @Test

@@ -13,13 +13,13 @@ import org.jmca.support.launch.Housemates;
 import org.jmca.support.launch.JobFolders;
 import org.jmca.support.launch.JobIdentity;
 import org.jmca.support.launch.JobIds;
+import org.jmca.support.launch.Latecomers;
 
 /** The start of the conversation, in which a rank learns its place and meets the others. */
 final class Arrival {
   static final String HOST_KEY = "jmca.host";
 
   private static final String JOB_KEY = "jmca.job";
-  private static final int FIRST_REPORT_SECONDS = 5;
 
   private final Conversation launcher;
   private final Map<String, String> environment;
@@ -90,21 +90,15 @@ final class Arrival {
   }
 
   private void awaitOthers(int limitSeconds) throws IOException {
+    Latecomers late =
+        new Latecomers(Latecomers.Daemon.HYDRA, environment, rank, size, limitSeconds);
     launcher.enterBarrier();
-    for (long waited = 1; !launcher.awaitBarrier(1); waited++) {
-      Optional<String> leaver = HydraProxy.leaver(environment, rank, size);
-      if (leaver.isPresent()) {
-        giveUp(leaver.get() + " exited without calling Init");
-      } else if (limitSeconds > 0
-          && waited >= limitSeconds + (rank == 0 ? 0L : FIRST_REPORT_SECONDS)) {
-        giveUp("not every rank called Init in " + limitSeconds + " s (ptl_pmi_init_timeout)");
+    while (!launcher.awaitBarrier(1)) {
+      Optional<String> reason = late.afterOneMoreSecond();
+      if (reason.isPresent()) {
+        PmiModule.endJob(store, 1);
+        throw new IOException(reason.get());
       }
     }
-  }
-
-  private void giveUp(String reason) throws IOException {
-    System.err.println("jmca: on " + Hosts.localName() + ", " + reason);
-    PmiModule.endJob(store, 1);
-    throw new IOException(reason);
   }
 }

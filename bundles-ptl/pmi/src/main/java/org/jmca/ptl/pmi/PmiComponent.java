@@ -25,7 +25,7 @@ public final class PmiComponent implements PtlComponent {
     }
     if (environment.containsKey("OMPI_COMM_WORLD_RANK")
         && environment.containsKey("PMIX_RANK")
-        && !environment.containsKey(HydraProxy.LOCAL_SIZE)) {
+        && !environment.containsKey("MPI_LOCALNRANKS")) {
       return Offer.decline(
           "the PMI variables are those of the srun that started Open MPI's daemon");
     }

@@ -19,11 +19,16 @@ public final class PmixComponent implements PtlComponent {
           "library",
           "libpmix.so.2,libpmix.2.dylib",
           "Names or paths of the PMIx library; the first that loads is used.");
+  private static final Param<Integer> INIT_TIMEOUT =
+      Param.integer(
+              "init_timeout", 600, "Seconds that Init waits for the other ranks; 0 is for ever.")
+          .atLeast(0);
 
   @Override
   @SuppressWarnings("restricted")
   public Offer<PtlModule> query(PtlContext context) {
     List<String> names = context.get(LIBRARY);
+    int initSeconds = context.get(INIT_TIMEOUT);
     Map<String, String> environment = context.environment();
     if (!environment.containsKey("PMIX_NAMESPACE") || !environment.containsKey("PMIX_RANK")) {
       return Offer.decline("PMIX_NAMESPACE and PMIX_RANK are not set");
@@ -32,7 +37,7 @@ public final class PmixComponent implements PtlComponent {
       try {
         // Never unloaded: the connection lives in the library, and must outlast this module.
         SymbolLookup library = SymbolLookup.libraryLookup(name, Arena.global());
-        return Offer.of(new PmixModule(new Libpmix(library), environment));
+        return Offer.of(new PmixModule(new Libpmix(library), environment, initSeconds));
       } catch (IllegalCallerException _) {
         return Offer.decline("the JVM denies native access");
       } catch (IllegalArgumentException _) {

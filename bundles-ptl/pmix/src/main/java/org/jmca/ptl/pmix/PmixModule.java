@@ -6,6 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jmca.ptl.pmix.Libpmix.Name;
 import org.jmca.spi.ErrorClass;
@@ -20,6 +25,7 @@ import org.jmca.support.launch.Housemates;
 import org.jmca.support.launch.JobFolders;
 import org.jmca.support.launch.JobIdentity;
 import org.jmca.support.launch.JobIds;
+import org.jmca.support.launch.Latecomers;
 import org.jmca.support.launch.Shutdown;
 import org.jspecify.annotations.Nullable;
 
@@ -37,10 +43,12 @@ final class PmixModule implements PtlModule, AutoCloseable {
 
   private final Libpmix pmix;
   private final Map<String, String> environment;
+  private final int initSeconds;
   private final AtomicReference<@Nullable LossWatch> watch = new AtomicReference<>();
   private volatile @Nullable LauncherLink link;
 
-  PmixModule(Libpmix pmix, Map<String, String> environment) {
+  PmixModule(Libpmix pmix, Map<String, String> environment, int initSeconds) {
+    this.initSeconds = initSeconds;
     this.pmix = pmix;
     this.environment = environment;
   }
@@ -60,7 +68,7 @@ final class PmixModule implements PtlModule, AutoCloseable {
     if (self.rank() == 0) {
       pmix.put(JOB_KEY, JobIdentity.draw().encode());
     }
-    pmix.fence(namespace, true);
+    awaitOthers(self, size);
     JobIdentity drawn =
         JobIdentity.decode(pmix.get(new Name(namespace, 0), JOB_KEY, Structs::bytesIn));
     FolderHold hold = JobFolders.open(environment).enter(drawn.id());
@@ -139,6 +147,10 @@ final class PmixModule implements PtlModule, AutoCloseable {
   @Override
   public void abort(int status, String report) {
     new Housemates(link().job().folder()).report(link().job().rank(), report);
+    endJob(status);
+  }
+
+  private void endJob(int status) {
     // The library waits for its server's answer with no limit.
     Thread call =
         Thread.ofPlatform().name("jmca-ptl-pmix").daemon().start(() -> pmix.abort(status));
@@ -177,6 +189,35 @@ final class PmixModule implements PtlModule, AutoCloseable {
     LossWatch current = watch.getAndSet(null);
     if (current != null) {
       current.close();
+    }
+  }
+
+  private void awaitOthers(Name self, int size) throws IOException {
+    Latecomers late =
+        new Latecomers(Latecomers.Daemon.OPEN_MPI, environment, self.rank(), size, initSeconds);
+    FutureTask<Name> fence =
+        new FutureTask<>(
+            () -> {
+              pmix.fence(self.namespace(), true);
+              return self;
+            });
+    Thread.ofPlatform().name("jmca-ptl-pmix").daemon().start(fence);
+    while (true) {
+      try {
+        fence.get(1, TimeUnit.SECONDS);
+        return;
+      } catch (TimeoutException _) {
+        Optional<String> reason = late.afterOneMoreSecond();
+        if (reason.isPresent()) {
+          endJob(1);
+          throw new IOException(reason.get());
+        }
+      } catch (ExecutionException e) {
+        throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new IOException("Init was interrupted", e);
+      }
     }
   }
 

@@ -1,0 +1,73 @@
+package org.jmca.runtime.route;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jmca.base.Log;
+import org.jmca.base.Scope;
+import org.jmca.base.host.Container;
+import org.jmca.base.host.ParamSources;
+import org.jmca.runtime.control.ControlChannel;
+import org.jmca.runtime.control.Message;
+import org.jmca.runtime.control.Reply;
+import org.jmca.spi.PeerId;
+import org.jmca.spi.ptl.JobInfo;
+import org.jmca.support.launch.Hosts;
+import org.jmca.support.launch.JobIds;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Who may ask what of another job's control channel. */
+class GuestsTest {
+  private record Job(Guests guests, ControlChannel control, Contact contact) {
+    Reply ask(Job other, String topic) {
+      int peer = guests.admit(other.contact).index();
+      return control.ask(peer, topic, Message.EMPTY, Duration.ofMinutes(1));
+    }
+  }
+
+  private final Scope scope = new Scope("the jobs");
+  private final Log log =
+      scope.own(Container.ofClasses()).newRank(ParamSources.none()).context("mpi").log();
+  @TempDir Path folder;
+
+  @AfterEach
+  void close() {
+    scope.close();
+  }
+
+  @Test
+  void aGuestGetsOnlyTheTopicsForGuestsAndOnlyOnceAdmitted() throws IOException {
+    Job host = job("host");
+    Job guest = job("guest");
+    assertThat(guest.ask(host, "open").refusal()).contains("no answer");
+    host.guests().admit(guest.contact());
+    assertThat(guest.ask(host, "open").orThrow().text(0)).isEqualTo("open");
+    assertThat(guest.ask(host, "private").refusal()).contains("another job may not");
+  }
+
+  @Test
+  void aJobWithAGuestsIdButNotItsSecretIsRefused() throws IOException {
+    Job host = job("host");
+    host.guests().admit(job("guest").contact());
+    assertThat(job("guest").ask(host, "open").refusal()).contains("no answer");
+  }
+
+  private Job job(String id) throws IOException {
+    Path own = Files.createTempDirectory(folder, "");
+    JobInfo job = new JobInfo(id, id, JobIds.newSecret(), 0, 1, List.of(0), 0, 1, own);
+    Guests guests = new Guests(job);
+    ControlChannel control = new ControlChannel(job, _ -> "", guests, false, scope, log);
+    control.serveGuests("open", _ -> Message.of("open"));
+    control.serve("private", _ -> Message.of("private"));
+    control.start();
+    Contact contact =
+        new Contact(new PeerId(id, 0), Hosts.localName(), control.address(), guests.ownKey());
+    return new Job(guests, control, contact);
+  }
+}
