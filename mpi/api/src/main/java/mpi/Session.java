@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
   private static final Set<Session> OPEN = ConcurrentHashMap.newKeySet();
 
-  private record Lease(Rank rank, Runnable release) {}
+  private record Lease(Rank rank, Messages messages, Runnable release) {}
 
   private final boolean isDefault;
   private final Intracomm world = new Intracomm(this);
@@ -110,7 +110,7 @@ public final class Session implements AutoCloseable {
   }
 
   void open(Rank rank, Runnable release, int threadLevel) {
-    lease = new Lease(rank, release);
+    lease = new Lease(rank, rank.messages(), release);
     world.bindWorld(rank.communicators().world());
     self.bind(rank.communicators().self());
     OpenCommunicator spawners = rank.dynamics().parent();
@@ -154,7 +154,7 @@ public final class Session implements AutoCloseable {
   }
 
   Messages messages() {
-    return rank().messages();
+    return Objects.requireNonNull(lease).messages();
   }
 
   int rankIn(Members members) {

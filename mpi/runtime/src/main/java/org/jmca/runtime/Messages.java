@@ -39,12 +39,14 @@ public final class Messages {
   // Blocking calls reuse these; one that finds them taken by another thread makes its own.
   private final SendRequest ownSend = new SendRequest();
   private final ReceiveRequest ownReceive = new ReceiveRequest();
+  private final SendRequest sent = new SendRequest();
   private boolean ownSendTaken;
   private boolean ownReceiveTaken;
 
   Messages(RankCore core) {
     this.core = core;
     this.progress = core.progress();
+    sent.complete();
   }
 
   public static void checkDestination(Communicator comm, int dest, int tag) {
@@ -139,6 +141,32 @@ public final class Messages {
     } finally {
       progress.unlock();
     }
+  }
+
+  /** Starts a send whose envelope has been checked. All that leave at once share one result. */
+  public SendRequest startSend(
+      Communicator comm,
+      int dest,
+      int tag,
+      Object base,
+      long offset,
+      long bytes,
+      TypeMap type,
+      Mode mode) {
+    if (mode == Mode.STANDARD && dest != PROC_NULL) {
+      progress.lock();
+      try {
+        if (core.pml().trySend(comm, dest, tag, base, offset, bytes, type)) {
+          return sent;
+        }
+      } finally {
+        progress.unlock();
+      }
+    }
+    SendRequest request = new SendRequest();
+    request.prepare(comm, dest, tag, base, offset, bytes, type, mode);
+    start(request);
+    return request;
   }
 
   /** Starts a prepared send. The caller may have given it a listener. */

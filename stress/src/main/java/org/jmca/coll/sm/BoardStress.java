@@ -26,8 +26,8 @@ public class BoardStress {
 
   // Room for the heads alone: the data fits in them.
   private final MemorySegment memory = MemorySegment.ofArray(new long[64]);
-  private final Board writing = new Board(memory, 0, LANES, SILENT);
-  private final Board reading = new Board(memory, 1, LANES, SILENT);
+  private final Board writing = new Board(memory, 0, LANES, SILENT, false);
+  private final Board reading = new Board(memory, 1, LANES, SILENT, false);
 
   @Actor
   public void writer() {

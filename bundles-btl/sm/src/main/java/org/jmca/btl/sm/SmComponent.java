@@ -23,13 +23,16 @@ public final class SmComponent implements BtlComponent {
               "exclusivity", 65536, "Of the transports that reach a peer, the highest is used.")
           .level(7);
   private static final Param<Long> RING_SIZE =
-      Param.bytes("ring_size", "512k", "Bytes in each pair's ring, rounded down to a power of two.")
+      Param.bytes(
+              "ring_size",
+              "2m",
+              "Bytes in each pair's ring, rounded down to a power of two. Long messages are fastest with twice a core's own cache.")
           .range(1024, 1 << 28)
           .level(5);
   private static final Param<Long> SEGMENT_SIZE =
       Param.bytes(
               "segment_size",
-              "16m",
+              "4m",
               "Bytes for all rings of one rank. With many ranks on a host, rings shrink to fit, down to 64k.")
           .atLeast(0)
           .level(5);

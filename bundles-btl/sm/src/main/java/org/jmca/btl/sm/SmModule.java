@@ -23,6 +23,8 @@ final class SmModule implements BtlModule, Progress.Source {
   /** The sizes of the rings that this rank makes, in bytes. */
   record Sizes(int area, int eagerLimit, int maxSendSize) {}
 
+  private static final int BUSY_POLLS_PER_LOOK = 64;
+
   private final RankView rank;
   private final Arena arena;
   private final Inbox inbox;
@@ -30,6 +32,7 @@ final class SmModule implements BtlModule, Progress.Source {
   private final Shortage shortage;
   private final Map<String, RingWriter> writersByInbox = new HashMap<>();
   private RingReader[] readers = {};
+  private int busyPolls;
 
   SmModule(RankView rank, Arena arena, Inbox inbox, Sizes sizes, Shortage shortage) {
     this.shortage = shortage;
@@ -70,12 +73,14 @@ final class SmModule implements BtlModule, Progress.Source {
 
   @Override
   public int poll() {
-    if (inbox.hasNewRings()) {
-      adoptNewRings();
-    }
     int delivered = 0;
     for (RingReader reader : readers) {
       delivered += reader.poll();
+    }
+    // Not between a message and its receiver, but often enough that a stream starves nobody.
+    if ((delivered == 0 || ++busyPolls % BUSY_POLLS_PER_LOOK == 0) && inbox.hasNewRings()) {
+      adoptNewRings();
+      return delivered + 1;
     }
     return delivered;
   }

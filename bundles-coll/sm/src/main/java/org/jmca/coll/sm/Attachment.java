@@ -127,7 +127,8 @@ final class Attachment implements AutoCloseable {
             .filter(member -> member != comm.rank())
             .mapToObj(member -> rank.doorbell(comm.local().peer(member)))
             .toArray(Doorbell[]::new);
-    return new Board(memory, comm.rank(), lanes, bells);
+    boolean ownCore = rank.localSize() <= Runtime.getRuntime().availableProcessors();
+    return new Board(memory, comm.rank(), lanes, bells, ownCore);
   }
 
   private void closeFile() {

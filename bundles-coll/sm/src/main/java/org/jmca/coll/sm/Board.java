@@ -23,6 +23,7 @@ final class Board {
   static final int PIECE = 32 * 1024;
 
   private static final VarHandle WORD = JAVA_LONG.varHandle().withInvokeExactBehavior();
+  private static final int SPINS = 32;
   private static final int HEAD = 128;
   private static final int LABEL = 8;
   private static final int INLINE = 16;
@@ -34,6 +35,7 @@ final class Board {
   final int size;
   private final int lanes;
   private final Doorbell[] bells;
+  private final int spins;
 
   private long round = 1;
   // A round that every member is known to have published.
@@ -41,14 +43,16 @@ final class Board {
   // Members below this have published the current round.
   private int arrived;
   private int awaited;
+  private int patience;
 
   /** {@code lanes} is a power of two, and {@code bells} are the other members'. */
-  Board(MemorySegment memory, int rank, int lanes, Doorbell[] bells) {
+  Board(MemorySegment memory, int rank, int lanes, Doorbell[] bells, boolean ownCore) {
     this.memory = memory;
     this.rank = rank;
     this.size = bells.length + 1;
     this.lanes = lanes;
     this.bells = bells;
+    this.spins = ownCore ? SPINS : 0;
   }
 
   static long bytesFor(int size, int lanes) {
@@ -89,6 +93,13 @@ final class Board {
   }
 
   boolean hasArrived(int member) {
+    // A short spin here notices the member sooner than the runtime's loop, which polls much else.
+    for (; patience > 0; patience--) {
+      if (hasReached(member, round)) {
+        return true;
+      }
+      Thread.onSpinWait();
+    }
     return hasReached(member, round);
   }
 
@@ -104,6 +115,7 @@ final class Board {
 
   void nextRound() {
     round++;
+    patience = spins;
     arrived = 0;
   }
 

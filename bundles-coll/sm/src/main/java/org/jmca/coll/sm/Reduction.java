@@ -63,21 +63,9 @@ abstract class Reduction extends Rounds {
     return true;
   }
 
-  /** Reduces the whole of every member's data, this one's too, into the output. */
-  final void foldAll() {
-    int last = board.size - 1;
-    Memory.fromSegment(
-        board.memory, board.data(last, total), output.base(), output.offset(), total);
-    long count = input.count();
-    for (int member = last - 1; member >= 0; member--) {
-      op.apply(
-          board.memory, board.data(member, total), output.base(), output.offset(), count, type);
-    }
-  }
-
   /**
    * Reduces the bytes at {@code inLane} of the others' data, with this member's own input at {@code
-   * position}, into the output there.
+   * position}, into the output there. It does not read its own lane, whose line a peer has taken.
    */
   final void foldWithOwn(long inLane, long position, long bytes) {
     Object own = input.base();
@@ -96,7 +84,7 @@ abstract class Reduction extends Rounds {
       }
       Memory.fromSegment(board.memory, board.data(first, total) + inLane, output.base(), at, bytes);
     }
-    long count = bytes / type.size();
+    long count = bytes == total ? input.count() : bytes / type.size();
     for (int member = last; member >= 0; member--) {
       if (member == board.rank && member != first) {
         op.apply(own, ownAt, output.base(), at, count, type);

@@ -12,6 +12,7 @@ final class ShortAllReduce extends Reduction {
 
   void plan(Call call, Schedule schedule) {
     begin(call, schedule, true);
+    reserveSpare(schedule, total);
   }
 
   @Override
@@ -33,7 +34,7 @@ final class ShortAllReduce extends Reduction {
   @Override
   void read() {
     if (allAgree()) {
-      foldAll();
+      foldWithOwn(0, 0, total);
     }
   }
 

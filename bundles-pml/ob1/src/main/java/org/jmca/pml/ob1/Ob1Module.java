@@ -79,11 +79,12 @@ final class Ob1Module implements PmlModule {
   public void onFragment(Route from, int kind, MemorySegment data, long at, int length) {
     int peer = from.peer().index();
     if (kind == Wire.EAGER) {
+      long sourceAndTag = Wire.getLong(data, at + Wire.SOURCE);
       matcher.onEager(
           peer,
           Wire.getLong(data, at + Wire.COMMUNICATOR),
-          Wire.getInt(data, at + Wire.SOURCE),
-          Wire.getInt(data, at + Wire.TAG),
+          (int) sourceAndTag,
+          (int) (sourceAndTag >> Integer.SIZE),
           data,
           at + Wire.ENVELOPE_SIZE,
           length - Wire.ENVELOPE_SIZE);

@@ -26,8 +26,9 @@ final class PostedReceives {
 
   private final KeyedQueues<Entry> queues = new KeyedQueues<>();
   private final Pool<Entry> entries;
-  // A blocking receive is mostly alone, and then needs no hashing. It is older than all the others.
-  private @Nullable ReceiveRequest first;
+  // Newer than all in the queues. Messages mostly come in the order of posting, and then these
+  // are never hashed.
+  private final RecentReceives recent = new RecentReceives();
   private long nextOrder;
   private int wildcards;
 
@@ -36,36 +37,28 @@ final class PostedReceives {
   }
 
   int size() {
-    return queues.size() + (first == null ? 0 : 1);
+    return queues.size() + recent.size();
   }
 
   void add(ReceiveRequest request) {
-    if (first == null && queues.size() == 0) {
-      first = request;
-    } else {
-      enqueue(request);
-    }
+    recent.add(request);
   }
 
   /** Removes and returns the oldest receive that a message with this envelope fits. */
   @Nullable ReceiveRequest take(long communicator, int source, int tag) {
-    ReceiveRequest oldest = first;
-    if (oldest != null
-        && oldest.comm().id() == communicator
-        && (oldest.rank() == source || oldest.rank() == ANY_SOURCE)
-        && (oldest.tag() == tag || (oldest.tag() == ANY_TAG && tag >= 0))) {
-      first = null;
-      return oldest;
+    if (queues.size() == 0) {
+      ReceiveRequest oldest = recent.oldest();
+      if (oldest == null || fits(oldest, communicator, source, tag)) {
+        return oldest == null ? null : recent.removeOldest();
+      }
     }
-    return queues.size() == 0 ? null : takeQueued(communicator, source, tag);
+    hashRecent();
+    return takeQueued(communicator, source, tag);
   }
 
   /** Returns whether it was still waiting. */
   boolean remove(ReceiveRequest request) {
-    if (request == first) {
-      first = null;
-      return true;
-    }
+    hashRecent();
     Link<Entry> head = queues.oldest(request.comm().id(), request.rank(), request.tag());
     if (head == null) {
       return false;
@@ -85,10 +78,8 @@ final class PostedReceives {
   }
 
   List<ReceiveRequest> oldestFirst() {
+    hashRecent();
     List<ReceiveRequest> requests = new ArrayList<>();
-    if (first != null) {
-      requests.add(first);
-    }
     queues.items().stream()
         .sorted(Comparator.comparingLong(entry -> entry.order))
         .forEach(entry -> requests.add(requireNonNull(entry.request)));
@@ -96,8 +87,20 @@ final class PostedReceives {
   }
 
   void clear() {
-    first = null;
+    hashRecent();
     queues.items().forEach(this::dequeue);
+  }
+
+  private static boolean fits(ReceiveRequest request, long communicator, int source, int tag) {
+    return request.comm().id() == communicator
+        && (request.rank() == source || request.rank() == ANY_SOURCE)
+        && (request.tag() == tag || (request.tag() == ANY_TAG && tag >= 0));
+  }
+
+  private void hashRecent() {
+    while (recent.size() > 0) {
+      enqueue(recent.removeOldest());
+    }
   }
 
   private void enqueue(ReceiveRequest request) {

@@ -19,9 +19,7 @@ public record Posting(
     Communicator comm, int rank, int tag, Object base, long offset, long count, TypeMap type) {
 
   public SendRequest send(Messages messages, Mode mode) {
-    SendRequest request = prepareSend(mode);
-    messages.start(request);
-    return request;
+    return messages.startSend(comm, rank, tag, base, offset, count * type.size(), type, mode);
   }
 
   /** The request is complete at once, as the message has been copied. */

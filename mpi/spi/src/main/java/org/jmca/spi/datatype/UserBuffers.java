@@ -81,6 +81,16 @@ public final class UserBuffers {
    * @throws ArrayIndexOutOfBoundsException if data lies outside the buffer
    */
   public static void checkRange(@Nullable Object buffer, long first, long count, TypeMap type) {
+    // The common case, in few enough steps to be compiled into every caller.
+    if (first != 0
+        || !type.isContiguous()
+        || ((count | type.size()) >>> 31) != 0
+        || count * type.size() > ArrayElements.byteSize(buffer)) {
+      checkAnyRange(buffer, first, count, type);
+    }
+  }
+
+  private static void checkAnyRange(@Nullable Object buffer, long first, long count, TypeMap type) {
     if (count < 0) {
       throw new MpiError(ErrorClass.COUNT, "the count " + count + " is negative");
     }

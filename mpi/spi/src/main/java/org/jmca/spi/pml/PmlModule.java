@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** One rank's matching engine. */
 public interface PmlModule extends FragmentHandler {
   /**
-   * Sends a standard-mode message at once, with no request, if that can be done.
+   * Sends a standard-mode message at once, with no request, if that can be done. Blocking and
+   * non-blocking sends both try this first, so a wrapper that must see requests answers false.
    *
    * @param bytes the packed length: the count times the type's size
    * @return false if nothing was done, and the caller must use {@link #send}
