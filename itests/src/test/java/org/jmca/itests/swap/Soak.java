@@ -154,7 +154,7 @@ public final class Soak {
     return choices.get(random.nextInt(choices.size()));
   }
 
-  /** Kilobytes of heap and of metaspace, then threads, descriptors and mappings. */
+  /** Kilobytes of heap and of metaspace, then threads, descriptors, mappings and classes. */
   private static String resources() throws IOException {
     System.gc();
     long metaspace =
@@ -172,13 +172,14 @@ public final class Soak {
             .filter(line -> line.contains("/dev/shm"))
             .count();
     try (Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd"))) {
-      return "%d %d %d %d %d"
+      return "%d %d %d %d %d %d"
           .formatted(
               heap >> 10,
               metaspace >> 10,
               ManagementFactory.getThreadMXBean().getThreadCount(),
               descriptors.count(),
-              mappings);
+              mappings,
+              ManagementFactory.getClassLoadingMXBean().getLoadedClassCount());
     }
   }
 }

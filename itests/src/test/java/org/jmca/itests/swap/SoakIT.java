@@ -22,7 +22,7 @@ class SoakIT {
   @ValueSource(strings = {"operator", "container"})
   void shortSoak(String who) {
     List<long[]> readings = soak(3, 40, who);
-    assertThat(readings.getLast()[6]).as("class loaders collected").isGreaterThan(8);
+    assertThat(readings.getLast()[7]).as("class loaders collected").isGreaterThan(8);
   }
 
   @Test
@@ -46,7 +46,8 @@ class SoakIT {
             .limit(Duration.ofSeconds(120 + changes))
             .run()
             .assertClean();
-    System.out.println("changes, heap kB, metaspace kB, threads, descriptors, mappings, collected");
+    System.out.println(
+        "changes, heap kB, metaspace kB, threads, descriptors, mappings, classes, collected");
     System.out.print(outcome.out());
     assertThat(outcome.lines()).hasSize(4);
     return outcome.lines().stream()

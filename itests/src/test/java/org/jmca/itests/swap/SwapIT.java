@@ -11,6 +11,8 @@ import org.jmca.itests.harness.Running;
 import org.jmca.itests.swap.marked.Marked;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every framework changes over with traffic in flight. */
 class SwapIT {
@@ -94,6 +96,23 @@ class SwapIT {
 
       assertThat(job.await().assertClean().lines())
           .contains("collected 4", "new Osc runs put", "new Io runs query");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tcp", "thread"})
+  void aRankThatWaitsInFinalizeTakesPart(String ptl) {
+    Launch launch = Launch.job(3, Straggler.class);
+    boolean threads = ptl.equals("thread");
+    try (Running job = (threads ? launch.options("--threads") : launch).start()) {
+      job.awaitLines("ready", 3);
+      for (String component : List.of(threads ? "btl/thread" : "btl/sm", "pml/ob1", "coll/basic")) {
+        ctl(job, "update", Jars.shipped(component));
+      }
+      job.jmca("ctl", "update", Jars.shipped("ptl/" + ptl))
+          .run()
+          .assertFailed("rank 2: it is waiting for its launcher");
+      job.await().assertClean();
     }
   }
 
