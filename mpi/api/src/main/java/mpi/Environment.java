@@ -38,6 +38,9 @@ final class Environment {
     } catch (McaException e) {
       throw new MPIException(new MpiError(ErrorClass.OTHER, "Init failed: " + e.getMessage(), e));
     }
+    if (level != MPI.THREAD_SINGLE) {
+      lease.rank().inspection().declareThreads(level == MPI.THREAD_MULTIPLE);
+    }
     threadLevel = level;
     mainThread = Thread.currentThread();
     session.open(lease.rank(), lease.release(), level);

@@ -126,7 +126,11 @@ public class MPI {
   /** As {@link #Init}. Whatever is required, the level is {@link #THREAD_MULTIPLE}. */
   public static String @Nullable [] initThread(
       int required, int provided, String @Nullable [] args) {
-    return Init(args);
+    String[] rest = Init(args);
+    if (required == THREAD_MULTIPLE) {
+      host().inspection().declareThreads(true);
+    }
+    return rest;
   }
 
   /** Whether this is the thread that called {@link #Init}. */

@@ -22,8 +22,11 @@ public final class CtlCommand implements Command {
   /** The job has limits of its own, so this one only ends the wait for a suspended job. */
   private static final Duration LIMIT = Duration.ofMinutes(4);
 
+  private static final Duration STATUS_LIMIT = Duration.ofSeconds(45);
+
   private enum CtlOption implements Options.Option {
     JOB("--job --job-name NAME", "The job's name or id. Not needed if only one is running."),
+    JSON("--json", "Have status print JSON, for scripts."),
     HELP("-h --help", "Show this.");
 
     private final String syntax;
@@ -52,6 +55,7 @@ public final class CtlCommand implements Command {
     List<String> rest = new ArrayList<>(args);
     List<String> words = new ArrayList<>();
     String job = null;
+    boolean json = false;
     while (!rest.isEmpty()) {
       // A value may be a negative number.
       if (!rest.getFirst().matches("--?[a-zA-Z].*")) {
@@ -63,7 +67,11 @@ public final class CtlCommand implements Command {
         System.out.print(help(options));
         return 0;
       }
-      job = given.value();
+      if (given.option() == CtlOption.JSON) {
+        json = true;
+      } else {
+        job = given.value();
+      }
     }
     if (words.isEmpty()) {
       System.err.print(help(options));
@@ -73,6 +81,12 @@ public final class CtlCommand implements Command {
     if (words.size() != verb.operandCount()) {
       throw new CommandFailure(
           "ctl " + verb.word() + " takes " + (verb.operands.isEmpty() ? "nothing" : verb.operands));
+    }
+    if (json && verb != CtlVerb.STATUS) {
+      throw new CommandFailure("only ctl status takes --json");
+    }
+    if (verb == CtlVerb.STATUS) {
+      words.add(json ? "json" : "text");
     }
     JobFolders folders = JobFolders.open(System.getenv());
     if (verb == CtlVerb.JOBS) {
@@ -101,7 +115,8 @@ public final class CtlCommand implements Command {
     String failure = "";
     for (ToolDoor door : doors) {
       try {
-        return door.ask(verb.word(), request, LIMIT).text(0);
+        return door.ask(verb.word(), request, verb == CtlVerb.STATUS ? STATUS_LIMIT : LIMIT)
+            .text(0);
       } catch (IOException shut) {
         failure = ControlException.reasonOf(shut);
       } catch (ControlException refused) {

@@ -8,6 +8,7 @@ import org.jmca.cli.CommandFailure;
 enum CtlVerb {
   JOBS("", "List your jobs that have a rank on this host."),
   LIST("", "Show the components, what each peer and communicator uses, and why."),
+  STATUS("", "Show what each rank is doing, its queues and its traffic."),
   INSTALL("JAR", "Add a component and start it."),
   UPDATE("JAR", "Replace a component, also with the same version."),
   STOP("FRAMEWORK/NAME", "Stop using a component, such as btl/sm."),

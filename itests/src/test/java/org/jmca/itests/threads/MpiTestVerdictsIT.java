@@ -79,6 +79,13 @@ class MpiTestVerdictsIT {
   }
 
   @Test
+  void aDeadlockFailsWithItsReport() {
+    assertThat(thrown("deadlocks"))
+        .hasMessageContainingAll(
+            "found a deadlock", "ranks 0-1 wait in recv at MpiTestVerdictsIT.java:", "with tag 9");
+  }
+
+  @Test
   void anAbortFailsTheTestAndNotTheJvm() {
     assertThat(thrown("aborts")).hasMessageContaining("rank 1 called abort with code 3");
   }
@@ -119,6 +126,13 @@ class MpiTestVerdictsIT {
         new CountDownLatch(1).await();
       }
       world.recv(new int[1], 1, MPI.INT, 1, 0);
+    }
+
+    @MpiTest
+    void a_deadlocks(Intracomm world) throws Exception {
+      // A virtual thread that has ended is no reason to hope.
+      Thread.ofVirtual().start(() -> {}).join();
+      world.recv(new int[1], 1, MPI.INT, 1 - world.getRank(), 9);
     }
 
     @MpiTest

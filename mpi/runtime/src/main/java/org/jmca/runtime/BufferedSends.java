@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.Progress;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.pml.SendRequest;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,14 @@ public final class BufferedSends {
   // Open MPI sends a short message with no buffer attached, and programs rely on that by accident.
   private static final long SHORT_MESSAGE = 1024;
   private static final long SHORT_MESSAGE_ALLOWANCE = 1 << 20;
+
+  /** Met once every buffered message has left. */
+  public record Drained(BufferedSends sends) implements Progress.Condition {
+    @Override
+    public boolean isMet() {
+      return sends.used.get() == 0;
+    }
+  }
 
   private record Attachment(Object buffer, long size) {}
 
@@ -40,7 +49,7 @@ public final class BufferedSends {
 
   /** Waits until every buffered message has left. Returns null if no buffer was attached. */
   public @Nullable Object detach() {
-    messages.await(() -> used.get() == 0);
+    messages.await(new Drained(this));
     Attachment attachment = attached.getAndSet(null);
     return attachment == null ? null : attachment.buffer();
   }

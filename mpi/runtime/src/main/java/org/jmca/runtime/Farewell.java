@@ -22,6 +22,7 @@ final class Farewell {
   private long fragmentsSeen = -1;
   private long deadline;
   private boolean settled;
+  private volatile boolean awaitsOthers;
 
   Farewell(RankCore core, Launcher launcher, Log log) {
     this.core = core;
@@ -30,12 +31,19 @@ final class Farewell {
     this.log = log;
   }
 
+  /** Whether the program has made its last call, and some other rank's has not. */
+  boolean awaitsOthers() {
+    return awaitsOthers;
+  }
+
   void run() {
     core.leave().take();
     List<Transfer> pending;
     progress.lock();
     try {
+      awaitsOthers = true;
       meet();
+      awaitsOthers = false;
       // No receive will be posted from here on, so a transfer that stands still will never end.
       progress.await(this::isSettled);
       meet();

@@ -5,6 +5,7 @@ import static org.jmca.spi.Communicator.ANY_TAG;
 import static org.jmca.spi.Communicator.PROC_NULL;
 
 import org.jmca.runtime.progress.ProgressEngine;
+import org.jmca.runtime.request.Probe;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -334,7 +335,7 @@ public final class Messages {
   }
 
   private boolean find(Communicator comm, int source, int tag, boolean wait) {
-    Condition arrived = () -> core.pml().probe(comm, source, tag) != null;
+    Condition arrived = new Probe(core, comm, source, tag);
     if (wait) {
       progress.await(arrived);
       return true;

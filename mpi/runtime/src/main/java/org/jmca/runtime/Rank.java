@@ -20,6 +20,7 @@ import org.jmca.runtime.dynamic.Dynamics;
 import org.jmca.runtime.ending.Ending;
 import org.jmca.runtime.ending.OwnedJvm;
 import org.jmca.runtime.ending.SharedJvm;
+import org.jmca.runtime.inspect.Inspection;
 import org.jmca.runtime.io.OpenFiles;
 import org.jmca.runtime.osc.Windows;
 import org.jmca.runtime.route.Launcher;
@@ -65,6 +66,8 @@ public final class Rank implements AutoCloseable {
   private final Communicators communicators;
   private final OpenFiles files;
   private final Dynamics dynamics;
+  private final Farewell farewell;
+  private final Inspection inspection;
   // Until the job is known there is nobody to share a warning with.
   private volatile Predicate<String> isNewWarning = _ -> true;
 
@@ -107,6 +110,8 @@ public final class Rank implements AutoCloseable {
       if (mpi.get(RankParams.PRECONNECT_ALL)) {
         core.connectAll();
       }
+      farewell = new Farewell(core, launcher, mpi.log());
+      inspection = messaging.own(new Inspection(this, core, mpi, farewell::awaitsOthers));
       // Last, so that handlers find the rank whole, and have ended before any of it closes.
       ControlChannel control = messaging.own(core.control());
       swaps = messaging.own(new Swaps(this, ptlQuery(options)));
@@ -189,6 +194,10 @@ public final class Rank implements AutoCloseable {
     return dynamics;
   }
 
+  public Inspection inspection() {
+    return inspection;
+  }
+
   public OpenFiles files() {
     return files;
   }
@@ -217,7 +226,7 @@ public final class Rank implements AutoCloseable {
         files.closeForgotten(mca.context("mpi").log());
         windows.abandonEpochs();
         dynamics.closePorts();
-        new Farewell(core, launcher, mca.context("mpi").log()).run();
+        farewell.run();
         core.control().leaveInOrder();
         // A fault that the guard finds in closing must still fail the job.
         messaging.close();

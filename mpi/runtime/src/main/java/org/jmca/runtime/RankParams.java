@@ -5,6 +5,7 @@ import java.util.List;
 import org.jmca.base.Context;
 import org.jmca.base.Param;
 import org.jmca.base.Setting;
+import org.jmca.runtime.inspect.Inspection;
 import org.jmca.runtime.progress.Backoff;
 import org.jmca.runtime.swap.Swaps;
 
@@ -51,6 +52,7 @@ public final class RankParams {
     mpi.setting(SHOW_MCA_PARAMS);
     mpi.setting(SHOW_MCA_PARAMS_FILE);
     Swaps.register(mpi);
+    Inspection.register(mpi);
   }
 
   static Backoff backoff(Context mpi, int ranksOnHost) {

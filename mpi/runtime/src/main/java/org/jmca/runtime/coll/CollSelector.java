@@ -7,6 +7,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.jmca.base.ComponentState;
 import org.jmca.base.Components;
 import org.jmca.base.Context;
@@ -143,6 +144,13 @@ public final class CollSelector implements AutoCloseable {
   /** Those of every communicator that is open, or still has calls or persistent requests. */
   public List<Collectives> communicators() {
     return List.copyOf(live);
+  }
+
+  /** Under the lock: the non-blocking collectives that are under way or wait for a module. */
+  public List<CollRequest> unfinished() {
+    return Stream.concat(
+            engine.active().stream(), live.stream().flatMap(each -> each.queued().stream()))
+        .toList();
   }
 
   /**

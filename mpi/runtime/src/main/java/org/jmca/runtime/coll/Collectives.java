@@ -345,6 +345,10 @@ public final class Collectives implements AutoCloseable {
     }
   }
 
+  List<CollRequest> queued() {
+    return List.copyOf(queued);
+  }
+
   void ended(Table table) {
     table.running--;
     if ((closed || tables.size() > 1 || vigil != null) && retireDrained()) {

@@ -106,6 +106,10 @@ final class Engine implements Progress.Source {
     return events;
   }
 
+  List<CollRequest> active() {
+    return List.copyOf(active);
+  }
+
   void stop() {
     progress.lock();
     try {

@@ -18,6 +18,7 @@ import org.jmca.base.Selection;
 import org.jmca.runtime.Messages;
 import org.jmca.runtime.comm.Duplication;
 import org.jmca.runtime.comm.OpenCommunicator;
+import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.RankView;
@@ -71,6 +72,11 @@ public final class OpenFiles {
         throw failure;
       }
     }
+  }
+
+  /** Whether the communicator is an open file's own. */
+  public boolean uses(Communicator comm) {
+    return open.containsKey(comm.id());
   }
 
   /** Removes a file. {@code self} is this rank alone. */

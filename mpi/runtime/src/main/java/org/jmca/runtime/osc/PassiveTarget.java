@@ -150,10 +150,10 @@ public final class PassiveTarget {
     link.breathe(SYNC_WEIGHT);
   }
 
-  /** Under the lock: the indexes of the peers whose locks this rank holds. */
-  public List<Integer> lockedPeers() {
+  /** Under the lock: the indexes of the peers whose locks this rank holds, in that way. */
+  public List<Integer> lockedPeers(boolean exclusive) {
     return Arrays.stream(everyone)
-        .filter(target -> holds[target] == Hold.SHARED || holds[target] == Hold.EXCLUSIVE)
+        .filter(target -> holds[target] == (exclusive ? Hold.EXCLUSIVE : Hold.SHARED))
         .mapToObj(link.comm.local()::peer)
         .toList();
   }
@@ -185,7 +185,8 @@ public final class PassiveTarget {
 
   private void acquire(String call, int target, boolean exclusive) {
     holds[target] = Hold.ASKED;
-    link.await(call, Need.UNLOCK, link.module().lock(target, exclusive, true), target);
+    Need need = exclusive ? Need.UNLOCK : Need.EXCLUSIVE_UNLOCK;
+    link.await(call, need, link.module().lock(target, exclusive, true), target);
     holds[target] = exclusive ? Hold.EXCLUSIVE : Hold.SHARED;
   }
 

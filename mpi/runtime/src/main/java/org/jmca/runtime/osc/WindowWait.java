@@ -2,7 +2,6 @@ package org.jmca.runtime.osc;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jmca.spi.Progress;
 
 /**
@@ -18,7 +17,9 @@ public final class WindowWait implements Progress.Condition {
     /** Each must make the matching call. */
     ALL,
     /** The one whose lock is wanted need do nothing, but whichever members hold it must unlock. */
-    UNLOCK
+    UNLOCK,
+    /** The same for a shared lock, which only an exclusive holder is in the way of. */
+    EXCLUSIVE_UNLOCK
   }
 
   private final Link link;
@@ -46,11 +47,6 @@ public final class WindowWait implements Progress.Condition {
     return link.isBroken() || condition.isMet();
   }
 
-  /** Such as {@code Win.fence}. */
-  public String call() {
-    return call;
-  }
-
   public Need need() {
     return need;
   }
@@ -65,13 +61,10 @@ public final class WindowWait implements Progress.Condition {
     return Arrays.stream(ranks()).map(link.comm.local()::peer).boxed().toList();
   }
 
-  /** Under the lock. */
+  /** The call and the window, in the same words on every rank. */
   @Override
   public String toString() {
-    String whom =
-        Arrays.stream(ranks()).mapToObj(r -> "rank " + r).collect(Collectors.joining(", "));
-    return "%s on %s, for %s%s"
-        .formatted(call, link, need == Need.UNLOCK ? "the lock of " : "", whom);
+    return call + " on " + link;
   }
 
   private int[] ranks() {

@@ -15,6 +15,7 @@ public final class ProgressEngine implements Progress {
   private static final int POLLS_PER_TEST = 1024;
 
   private final RankLock lock = new RankLock();
+  private final Waits waits = new Waits();
   private final Sleepers sleepers;
   private final Backoff backoff;
   private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
@@ -23,6 +24,7 @@ public final class ProgressEngine implements Progress {
   private int sourceCount;
   private boolean polledByProgram;
   private int fruitlessTests;
+  private int inUserCode;
 
   public ProgressEngine(Sleepers sleepers, Backoff backoff) {
     this.sleepers = sleepers;
@@ -58,15 +60,23 @@ public final class ProgressEngine implements Progress {
   @Override
   public void await(Condition condition) {
     int spins = backoff.spins();
-    while (!condition.isMet()) {
-      if (step() != 0) {
-        spins = backoff.spins();
-        shareLock();
-      } else if (spins > 0 && !lock.isWanted()) {
-        spins--;
-        Thread.onSpinWait();
-      } else {
-        idle(condition);
+    Wait wait = null;
+    try {
+      while (!condition.isMet()) {
+        if (step() != 0) {
+          spins = backoff.spins();
+          shareLock();
+        } else if (spins > 0 && !lock.isWanted()) {
+          spins--;
+          Thread.onSpinWait();
+        } else if (!yieldForEvent(condition)) {
+          wait = wait == null ? waits.begin(condition) : wait;
+          sleepForEvent(condition, wait);
+        }
+      }
+    } finally {
+      if (wait != null) {
+        waits.end(wait);
       }
     }
   }
@@ -122,11 +132,15 @@ public final class ProgressEngine implements Progress {
    */
   boolean pollIfNeglected() {
     if (!lock.tryLock()) {
+      waits.noteProgram();
       return false;
     }
     try {
       boolean neglected = !polledByProgram;
       polledByProgram = false;
+      if (!neglected) {
+        waits.noteProgram();
+      }
       return neglected && poll() != 0;
     } finally {
       lock.unlock();
@@ -169,6 +183,15 @@ public final class ProgressEngine implements Progress {
     wake();
   }
 
+  public Waits waits() {
+    return waits;
+  }
+
+  /** Under the lock: whether a waiting thread is running deferred code, or is about to. */
+  public boolean hasUserCode() {
+    return inUserCode > 0 || !deferred.isEmpty();
+  }
+
   /** Why the rank cannot go on, if it cannot. Nothing is polled after that. */
   public @Nullable MpiError failure() {
     return failure.get();
@@ -197,28 +220,35 @@ public final class ProgressEngine implements Progress {
 
   private void runUserCode() {
     Runnable userCode = deferred.removeFirst();
+    inUserCode++;
     lock.unlock();
     try {
       userCode.run();
     } finally {
       lock.lock();
+      inUserCode--;
     }
     if (sleepers.any()) {
       sleepers.wakeAll();
     }
   }
 
-  /** Yields, and later sleeps, until something happens or the condition is met. */
-  private void idle(Condition condition) {
+  /** Yields for a while. Returns whether something has happened or the condition is met. */
+  private boolean yieldForEvent(Condition condition) {
     long start = System.nanoTime();
     do {
       yieldUnlocked();
       if (condition.isMet() || step() != 0) {
-        return;
+        return true;
       }
     } while (System.nanoTime() - start < backoff.yieldNanos());
+    return false;
+  }
+
+  private void sleepForEvent(Condition condition, Wait wait) {
     int nth = 0;
     while (!condition.isMet() && sleep(condition, nth)) {
+      waits.looked(wait);
       nth = Math.min(nth + 1, Integer.SIZE);
     }
   }

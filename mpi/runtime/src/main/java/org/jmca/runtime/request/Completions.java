@@ -1,6 +1,7 @@
 package org.jmca.runtime.request;
 
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.jmca.runtime.Messages;
 import org.jmca.spi.Progress.Condition;
 import org.jmca.spi.Request;
@@ -10,12 +11,15 @@ import org.jspecify.annotations.Nullable;
  * One wait or test on several requests. A null entry stands for an inactive request, and is passed
  * over. The requests' own errors are left to the caller.
  */
-public final class Completions {
+public final class Completions implements Condition {
+  private static final int ALL = -1;
+
   private final Messages messages;
   private final @Nullable Request[] requests;
   private final boolean waits;
   private int[] found = {};
   private int firstPending;
+  private int wanted;
 
   public Completions(Messages messages, @Nullable Request[] requests, boolean waits) {
     this.messages = messages;
@@ -25,20 +29,36 @@ public final class Completions {
 
   /** Whether all are complete. */
   public boolean all() {
-    return advance(this::areAllComplete);
+    return advance(ALL);
   }
 
   /** The indexes of the first complete ones, at most so many. A wait finds at least one. */
   public int[] some(int most) {
-    advance(() -> findComplete(most));
+    advance(most);
     return found;
   }
 
-  private boolean advance(Condition condition) {
+  @Override
+  public boolean isMet() {
+    return needsAll() ? areAllComplete() : findComplete(wanted);
+  }
+
+  /** Whether it waits for all of its requests, and not for any. */
+  public boolean needsAll() {
+    return wanted == ALL;
+  }
+
+  /** Under the lock: the active requests that may not have completed. */
+  public Stream<Request> unfinished() {
+    return Arrays.stream(requests, firstPending, requests.length).flatMap(Stream::ofNullable);
+  }
+
+  private boolean advance(int most) {
+    wanted = most;
     if (!waits) {
-      return messages.test(condition);
+      return messages.test(this);
     }
-    messages.await(condition);
+    messages.await(this);
     return true;
   }
 

@@ -119,6 +119,11 @@ public final class PeerRoute implements Route {
     return connection;
   }
 
+  /** Whether something may be waiting for it to connect, or to resume. */
+  public boolean isHeldUp() {
+    return !retired && (connecting || isStopped());
+  }
+
   /** While paused it refuses every claim, and still delivers. */
   public void pause(boolean pause) {
     paused = pause;

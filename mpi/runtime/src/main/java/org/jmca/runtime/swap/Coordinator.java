@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
 import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.control.ControlException;
 import org.jmca.runtime.control.Message;
+import org.jmca.runtime.control.RankSet;
 import org.jmca.runtime.control.Reply;
 
 /**

@@ -22,6 +22,7 @@ import org.jmca.runtime.coll.CollSelector;
 import org.jmca.runtime.coll.Collectives;
 import org.jmca.runtime.coll.Table;
 import org.jmca.runtime.control.Message;
+import org.jmca.runtime.control.RankSet;
 import org.jmca.runtime.route.PeerRoute;
 import org.jmca.spi.coll.Collective;
 import org.jspecify.annotations.Nullable;

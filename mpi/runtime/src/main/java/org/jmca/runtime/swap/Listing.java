@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jmca.runtime.control.Message;
+import org.jmca.runtime.control.RankSet;
 import org.jmca.runtime.control.Reply;
 import org.jmca.spi.ptl.JobInfo;
 

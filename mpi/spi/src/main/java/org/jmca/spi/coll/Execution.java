@@ -110,10 +110,16 @@ public final class Execution implements Progress.Condition {
     return transfers.pending();
   }
 
-  /** The rank that a module's own task waits for, or -1 if no task does. */
-  public int awaitedRank() {
+  /** The call as it was planned. Only a blocking one is still intact. */
+  public Call call() {
+    return schedule.call;
+  }
+
+  /** The index of the peer that a module's own task waits for, or -1 if no task does. */
+  public int awaitedPeer() {
     Schedule.Task task = next < schedule.length ? schedule.steps[next].task : null;
-    return task == null ? -1 : task.awaitedRank();
+    int rank = task == null ? -1 : task.awaitedRank();
+    return rank < 0 ? -1 : schedule.steps[next].comm.local().peer(rank);
   }
 
   /** The scratch memory that the planned call uses. */

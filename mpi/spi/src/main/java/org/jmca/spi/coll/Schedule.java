@@ -175,7 +175,9 @@ public final class Schedule {
 
   /** Polls a task until it is finished. It waits for no transfer. */
   public void run(Task task) {
-    add(Step.TASK).task = task;
+    Step step = add(Step.TASK);
+    step.task = task;
+    step.comm = call.comm();
   }
 
   void include(Planner planner, Call inner) {

@@ -1,17 +1,23 @@
-package org.jmca.runtime.swap;
+package org.jmca.runtime.control;
 
 import java.util.BitSet;
 import java.util.StringJoiner;
 
 /** Some ranks, written as "rank 3" or "ranks 0-2,5". */
-final class RankSet {
+public final class RankSet {
   private final BitSet ranks = new BitSet();
 
-  void add(int rank) {
+  public static RankSet of(Iterable<Integer> members) {
+    RankSet set = new RankSet();
+    members.forEach(set::add);
+    return set;
+  }
+
+  public void add(int rank) {
     ranks.set(rank);
   }
 
-  int size() {
+  public int size() {
     return ranks.cardinality();
   }
 

@@ -1,0 +1,130 @@
+package org.jmca.runtime.inspect;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.function.BooleanSupplier;
+import org.jmca.base.Context;
+import org.jmca.base.Param;
+import org.jmca.base.Setting;
+import org.jmca.runtime.Rank;
+import org.jmca.runtime.RankCore;
+import org.jmca.runtime.control.ControlChannel;
+import org.jmca.runtime.control.Message;
+import org.jmca.runtime.inspect.Observer.Threading;
+import org.jmca.runtime.progress.ProgressEngine;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's part in status queries and in finding deadlocks. It costs nothing until needed. */
+public final class Inspection implements AutoCloseable {
+  private static final Param<Boolean> DETECT_DEADLOCKS =
+      Param.bool(
+              "detect_deadlocks",
+              true,
+              "Ends a deadlocked job with a report of who waits for whom. Off, it hangs.")
+          .level(2)
+          .settable();
+  private static final String STANCE = "inspect.stance";
+  private static final String SNAPSHOT = "inspect.snapshot";
+  private static final int REFEREE = 0;
+  private static final int DEADLOCKED = 1;
+  private static final Duration ANSWER_TIME = Duration.ofSeconds(5);
+
+  private final Rank rank;
+  private final Context mpi;
+  private final ControlChannel control;
+  private final ProgressEngine progress;
+  private final BooleanSupplier finalizing;
+  private final Setting<Boolean> detects;
+  private final Sentry lookout;
+  private final Sentry judging;
+  private volatile Threading threading = Threading.UNDECLARED;
+  private @Nullable Referee referee;
+  // Only the lookout's thread uses it. Null if the referee may have missed the last.
+  private @Nullable Stance told;
+  private boolean hasSpoken;
+
+  /** The rank must be whole once its control channel starts, and close that before this. */
+  public Inspection(Rank rank, RankCore core, Context mpi, BooleanSupplier finalizing) {
+    this.rank = rank;
+    this.mpi = mpi;
+    this.control = core.control();
+    this.progress = core.progress();
+    this.finalizing = finalizing;
+    detects = mpi.setting(DETECT_DEADLOCKS);
+    lookout = new Sentry("jmca-lookout-" + core.job().rank(), this::tellStance);
+    judging = new Sentry("jmca-referee", () -> referee().round());
+    control.serve(STANCE, this::hearStance);
+    control.serve(SNAPSHOT, this::snapshot);
+    control.serveTool("status", this::status);
+    progress.waits().onLongWait(lookout::call);
+  }
+
+  public static void register(Context mpi) {
+    mpi.setting(DETECT_DEADLOCKS);
+  }
+
+  /** The program has asked for a thread level: the highest, or one that has no calls at once. */
+  public void declareThreads(boolean multiple) {
+    threading = multiple ? Threading.MULTIPLE : Threading.ONE_CALLS_AT_A_TIME;
+  }
+
+  @Override
+  public void close() {
+    lookout.close();
+    judging.close();
+  }
+
+  private Observer observer() {
+    return new Observer(rank, finalizing, threading);
+  }
+
+  /** Returns whether to look again: while a long wait lasts, or the referee believes so. */
+  private boolean tellStance() {
+    Stance actual = progress.callFirst(observer()::stanceIfWaitingLong);
+    Stance stance = detects.get() ? actual : Stance.FREE;
+    if (hasSpoken ? !stance.equals(told) : !stance.equals(Stance.FREE)) {
+      hasSpoken = true;
+      Message news = Message.of(rank.job().rank(), stance.encode());
+      told = control.ask(REFEREE, STANCE, news, ANSWER_TIME).refusal() == null ? stance : null;
+    }
+    return !actual.equals(Stance.FREE) || (hasSpoken && told == null);
+  }
+
+  private Message hearStance(Message news) {
+    referee().hear(news.integer(0), Stance.decode(news.message(1)));
+    judging.call();
+    return Message.EMPTY;
+  }
+
+  private synchronized Referee referee() {
+    if (referee == null) {
+      referee = new Referee(rank.job().size(), this::snapshotsOf, this::end, mpi.log()::warn);
+    }
+    return referee;
+  }
+
+  private NavigableMap<Integer, Snapshot> snapshotsOf(List<Integer> ranks) {
+    return Snapshot.of(control.ask(ranks, SNAPSHOT, _ -> Message.of(true), ANSWER_TIME));
+  }
+
+  private Message snapshot(Message request) {
+    return observer().snapshot(Boolean.parseBoolean(request.text(0))).encode();
+  }
+
+  private Message status(Message words) {
+    StatusPage page =
+        new StatusPage(rank.job(), control.askAll(SNAPSHOT, Message.of(false), ANSWER_TIME));
+    return Message.of(words.text(0).equals("json") ? page.json() : page.text());
+  }
+
+  private void end(String report) {
+    // With the lock, the waiting thread cannot throw, and be blamed, before the report is in.
+    progress.lockFirst();
+    try {
+      rank.abort(DEADLOCKED, report);
+    } finally {
+      progress.unlock();
+    }
+  }
+}

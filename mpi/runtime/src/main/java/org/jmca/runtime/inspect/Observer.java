@@ -1,0 +1,203 @@
+package org.jmca.runtime.inspect;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jmca.runtime.Rank;
+import org.jmca.runtime.RankCore;
+import org.jmca.runtime.coll.CollRequest;
+import org.jmca.runtime.inspect.Activity.State;
+import org.jmca.runtime.osc.Window;
+import org.jmca.runtime.progress.ProgressEngine;
+import org.jmca.runtime.progress.Wait;
+import org.jmca.runtime.progress.Waits;
+import org.jmca.runtime.route.PeerRoute;
+import org.jmca.spi.pml.PmlState;
+
+/** Looks at its own rank, from a thread of the library's. */
+final class Observer {
+  /** What the program has said of its threads. */
+  enum Threading {
+    UNDECLARED,
+    ONE_CALLS_AT_A_TIME,
+    MULTIPLE
+  }
+
+  // Well below the time between two snapshots, and far above a waiting thread's longest sleep.
+  private static final long FRESH_NANOS = 500_000_000;
+
+  private final Rank rank;
+  private final RankCore core;
+  private final ProgressEngine progress;
+  private final Waits waits;
+  private final Awaited awaited;
+  private final BooleanSupplier finalizing;
+  private final Threading threading;
+
+  Observer(Rank rank, BooleanSupplier finalizing, Threading threading) {
+    this.rank = rank;
+    this.core = rank.view();
+    this.progress = core.progress();
+    this.waits = progress.waits();
+    this.awaited = new Awaited(rank);
+    this.finalizing = finalizing;
+    this.threading = threading;
+  }
+
+  /** Under the lock: cheap enough for every second of a long wait. */
+  Stance stanceIfWaitingLong() {
+    List<Wait> current = waits.current();
+    return current.stream().anyMatch(Wait::isLong) ? stance(current) : Stance.FREE;
+  }
+
+  /** With {@code judged}, it also says whether the rank is blocked, which takes longer. */
+  Snapshot snapshot(boolean judged) {
+    // Outside the lock, since it stops every thread; and first, so a thread that has ended since
+    // has left its traffic in the counts.
+    OtherThreads others =
+        judged && threading != Threading.ONE_CALLS_AT_A_TIME && !finalizing.getAsBoolean()
+            ? otherThreads()
+            : OtherThreads.NONE;
+    String host = core.self().host();
+    return progress.callFirst(() -> snapshotLocked(host, others));
+  }
+
+  private Snapshot snapshotLocked(String host, OtherThreads others) {
+    progress.drain();
+    List<Wait> current = waits.current();
+    PmlState pml = core.pml().snapshot();
+    boolean blocked = !others.anyRuns() && isAtRest(current, pml);
+    return new Snapshot(
+        host,
+        ProcessHandle.current().pid(),
+        stance(current),
+        current.isEmpty() ? List.of(running()) : current.stream().map(this::waiting).toList(),
+        load(pml),
+        blocked ? current.stream().map(wait -> Long.toString(wait.number())).toList() : List.of(),
+        doubt(others),
+        NearMisses.of(
+            current.stream().flatMap(wait -> awaited.sought(wait.condition()).stream()).toList(),
+            pml.unexpected(),
+            rank.communicators()));
+  }
+
+  private OtherThreads otherThreads() {
+    List<Thread> waiting = progress.callFirst(this::waitingThreads);
+    OtherThreads others = OtherThreads.beside(waits.firstCaller(), waiting);
+    if (!progress.callFirst(() -> doubt(others)).isEmpty()) {
+      return others;
+    }
+    Path scratch = core.jobFolder().resolve("threads." + core.job().rank());
+    return OtherThreads.virtualBeside(waits.firstCaller(), waiting, scratch);
+  }
+
+  private List<Thread> waitingThreads() {
+    return waits.current().stream().map(Wait::thread).toList();
+  }
+
+  private Stance stance(List<Wait> current) {
+    Set<Integer> background = new HashSet<>();
+    for (CollRequest request : rank.collSelector().unfinished()) {
+      background.addAll(awaited.need(request).peers());
+    }
+    Set<String> locks = new HashSet<>();
+    for (Window window : rank.windows().live()) {
+      for (int peer : window.passive().lockedPeers(false)) {
+        locks.add(Need.lockName(window.key(), peer, false));
+      }
+      for (int peer : window.passive().lockedPeers(true)) {
+        locks.add(Need.lockName(window.key(), peer, false));
+        locks.add(Need.lockName(window.key(), peer, true));
+      }
+    }
+    List<Need> needs = current.stream().map(wait -> awaited.need(wait.condition())).toList();
+    return new Stance(needs, background, locks, finalizing.getAsBoolean());
+  }
+
+  /** Whether nothing more will leave this rank unless something reaches it. */
+  private boolean isAtRest(List<Wait> current, PmlState pml) {
+    long now = System.nanoTime();
+    return current.stream().allMatch(wait -> now - wait.looked() < FRESH_NANOS)
+        && !progress.hasUserCode()
+        && !rank.swaps().isChanging()
+        && core.pmlSelection() != null
+        && core.router().routes().stream().noneMatch(PeerRoute::isHeldUp)
+        && pml.pairs().stream().allMatch(Observer::isAtRest)
+        && rank.collSelector().unfinished().stream().allMatch(each -> each.awaited() != null);
+  }
+
+  private static boolean isAtRest(PmlState.Pair pair) {
+    return Stream.of(
+            pair.queued(),
+            pair.streaming(),
+            pair.cancelling(),
+            pair.accepting(),
+            pair.incoming(),
+            pair.withdrawn())
+        .allMatch(List::isEmpty);
+  }
+
+  private String doubt(OtherThreads others) {
+    if (finalizing.getAsBoolean()) {
+      return "";
+    } else if (threading == Threading.MULTIPLE) {
+      return "THREAD_MULTIPLE lets another thread call MPI";
+    } else if (waits.hasSeveralCallers()) {
+      return "a second thread has called MPI";
+    } else if (!others.names().isEmpty()) {
+      return others.names().getFirst() + " may call MPI";
+    } else if (rank.dynamics().isOpenToOthers()) {
+      return "a port is open, or another job is connected";
+    } else if (!rank.ownsJvm() && core.sharedWithThreads() == null) {
+      return "any bundle of the container may call MPI";
+    }
+    return "";
+  }
+
+  private Activity waiting(Wait wait) {
+    return new Activity(
+        State.WAITING,
+        wait.thread().getName(),
+        Whereabouts.of(wait.thread().getStackTrace()),
+        NANOSECONDS.toMillis(System.nanoTime() - wait.began()),
+        awaited.describe(wait.condition()),
+        Awaited.isCollective(wait.condition()));
+  }
+
+  private Activity running() {
+    long now = System.nanoTime();
+    Thread thread = waits.firstCaller();
+    return new Activity(
+        waits.isCommunicating(now) ? State.COMMUNICATING : State.COMPUTING,
+        thread.getName(),
+        Whereabouts.of(thread.getStackTrace()),
+        NANOSECONDS.toMillis(now - waits.since(now)),
+        "",
+        false);
+  }
+
+  private Load load(PmlState pml) {
+    NavigableMap<Integer, Load.Flow> flows = new TreeMap<>();
+    for (PeerRoute route : core.router().routes()) {
+      if (route.sent() + route.received() > 0) {
+        PeerRoute.Connection link = route.connection();
+        String transport = link == null ? "" : link.transport().instance().identity().toString();
+        flows.put(route.peer().index(), new Load.Flow(route.sent(), route.received(), transport));
+      }
+    }
+    int sending = 0;
+    int receiving = 0;
+    for (PmlState.Pair pair : pml.pairs()) {
+      sending += pair.queued().size() + pair.announced().size() + pair.streaming().size();
+      receiving += pair.accepting().size() + pair.incoming().size();
+    }
+    return new Load(pml.posted().size(), pml.unexpected().size(), sending, receiving, flows);
+  }
+}

@@ -1,0 +1,91 @@
+package org.jmca.runtime.inspect;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jmca.runtime.progress.Waits;
+
+/**
+ * The threads of a rank's program that are not waiting in MPI, and so might yet call it. Noting
+ * each caller would cost every call something, so any thread that the program may have started
+ * counts, except a pool's worker that has no task.
+ *
+ * @param names for a message
+ * @param anyRuns whether one is computing now
+ */
+record OtherThreads(List<String> names, boolean anyRuns) {
+  static final OtherThreads NONE = new OtherThreads(List.of(), false);
+
+  private static final Set<String> JVM_GROUPS =
+      Set.of("system", "InnocuousThreadGroup", "InnocuousForkJoinWorkerThreadGroup");
+
+  static OtherThreads beside(Thread first, Collection<Thread> waiting) {
+    Map<Thread, StackTraceElement[]> stacks = Thread.getAllStackTraces();
+    List<Thread> others =
+        stacks.keySet().stream()
+            .filter(thread -> !waiting.contains(thread) && mayBePrograms(thread, first))
+            .filter(thread -> !isIdle(requireNonNull(stacks.get(thread))))
+            .toList();
+    return new OtherThreads(
+        others.stream().map(thread -> "the thread \"" + thread.getName() + '"').sorted().toList(),
+        others.stream().anyMatch(thread -> computes(thread, requireNonNull(stacks.get(thread)))));
+  }
+
+  /** The same among virtual threads. It costs far more, and briefly needs a file of that name. */
+  static OtherThreads virtualBeside(Thread first, Collection<Thread> waiting, Path scratch) {
+    ThreadGroup own = first.getThreadGroup();
+    long older = own != null && isOfThreadRank(own) ? first.threadId() : 0;
+    List<Long> known = waiting.stream().map(Thread::threadId).toList();
+    return VirtualThreads.mayInclude(id -> id > older && !known.contains(id), scratch)
+        ? new OtherThreads(List.of("a virtual thread"), false)
+        : NONE;
+  }
+
+  private static boolean mayBePrograms(Thread thread, Thread first) {
+    ThreadGroup group = thread.getThreadGroup();
+    if (thread == first || group == null) {
+      return group != null;
+    }
+    if (Waits.isLibrarys(thread)
+        || JVM_GROUPS.contains(group.getName())
+        || thread.getName().startsWith("JFR ")) {
+      return false;
+    }
+    ThreadGroup own = first.getThreadGroup();
+    if (own == null || !isOfThreadRank(own) || own.parentOf(group)) {
+      return true;
+    }
+    // Thread ranks share the JVM with each other, and with whatever started them.
+    return !isOfThreadRank(group) && (thread.threadId() > first.threadId() || isPooled(thread));
+  }
+
+  private static boolean isOfThreadRank(ThreadGroup group) {
+    return group.getName().matches("rank-\\d+");
+  }
+
+  /** The common pool serves all ranks of a JVM, and may be older than they are. */
+  private static boolean isPooled(Thread thread) {
+    return thread.getName().startsWith("ForkJoinPool");
+  }
+
+  private static boolean isIdle(StackTraceElement[] stack) {
+    List<String> methods =
+        Arrays.stream(stack)
+            .map(frame -> frame.getClassName() + "." + frame.getMethodName())
+            .toList();
+    return methods.isEmpty()
+        || methods.contains("java.util.concurrent.ForkJoinPool.awaitWork")
+        || (methods.contains("java.util.concurrent.ThreadPoolExecutor.getTask")
+            && methods.stream().noneMatch(method -> method.contains("Scheduled")));
+  }
+
+  private static boolean computes(Thread thread, StackTraceElement[] stack) {
+    return thread.getState() == Thread.State.RUNNABLE
+        && Arrays.stream(stack).anyMatch(Whereabouts::isProgram);
+  }
+}

@@ -1,0 +1,130 @@
+package org.jmca.runtime.inspect;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Rank 0's part: it hears the ranks' stances, and decides whether they are deadlocked. */
+final class Referee {
+  // The rounds to sit out when ranks look stuck and are not, and when the user has been warned.
+  private static final int REST = 2;
+  private static final int REST_AFTER_WARNING = 30;
+
+  private final int size;
+  private final Function<List<Integer>, NavigableMap<Integer, Snapshot>> snapshots;
+  private final Consumer<String> end;
+  private final Consumer<String> warn;
+  private final Map<Integer, Stance> stances = new ConcurrentHashMap<>();
+  private final AtomicBoolean news = new AtomicBoolean();
+  private Map<Integer, Snapshot> before = Map.of();
+  private boolean warned;
+  private int rest;
+
+  Referee(
+      int size,
+      Function<List<Integer>, NavigableMap<Integer, Snapshot>> snapshots,
+      Consumer<String> end,
+      Consumer<String> warn) {
+    this.size = size;
+    this.snapshots = snapshots;
+    this.end = end;
+    this.warn = warn;
+  }
+
+  /** From any thread. */
+  void hear(int rank, Stance stance) {
+    stances.put(rank, stance);
+    news.set(true);
+  }
+
+  /** At least a second after the last round. Returns whether another must follow. */
+  boolean round() {
+    if (news.getAndSet(false)) {
+      rest = Math.min(rest, REST);
+    }
+    if (rest > 0) {
+      rest--;
+      return true;
+    }
+    Set<Integer> suspects = Knot.among(stances);
+    Map<Integer, Snapshot> first = before;
+    before = Map.of();
+    if (suspects.isEmpty()) {
+      return false;
+    }
+    NavigableMap<Integer, Snapshot> second = snapshots.apply(List.copyOf(suspects));
+    if (first.isEmpty()) {
+      before = second;
+      return true;
+    }
+    return judge(first, second);
+  }
+
+  private boolean judge(Map<Integer, Snapshot> first, Map<Integer, Snapshot> second) {
+    NavigableMap<Integer, Snapshot> possibly = deadlocked(first, second);
+    Map<Integer, Snapshot> beyondDoubt = new HashMap<>(possibly);
+    beyondDoubt.values().removeIf(snapshot -> !snapshot.doubt().isEmpty());
+    NavigableMap<Integer, Snapshot> certainly = deadlocked(first, beyondDoubt);
+    if (!certainly.isEmpty()) {
+      end.accept(new DeadlockReport(certainly, size).asFailure());
+      return false;
+    }
+    if (!possibly.isEmpty() && !warned) {
+      warned = true;
+      warn.accept(new DeadlockReport(possibly, size).asWarning());
+    }
+    rest = possibly.isEmpty() ? REST : REST_AFTER_WARNING;
+    return true;
+  }
+
+  /** The ranks that stood still between two snapshots, and that only each other could release. */
+  private static NavigableMap<Integer, Snapshot> deadlocked(
+      Map<Integer, Snapshot> first, Map<Integer, Snapshot> second) {
+    NavigableMap<Integer, Snapshot> stuck = new TreeMap<>(second);
+    stuck.entrySet().removeIf(now -> !stoodStill(first.get(now.getKey()), now.getValue()));
+    while (true) {
+      Map<Integer, Stance> stances = new HashMap<>();
+      stuck.forEach((rank, snapshot) -> stances.put(rank, snapshot.stance()));
+      stuck.keySet().retainAll(Knot.among(stances));
+      List<Integer> stirring =
+          stuck.keySet().stream().filter(rank -> !isQuiet(rank, first, stuck)).toList();
+      if (stirring.isEmpty()) {
+        return stuck;
+      }
+      stirring.forEach(stuck::remove);
+    }
+  }
+
+  private static boolean stoodStill(@Nullable Snapshot then, Snapshot now) {
+    return then != null
+        && !now.blockedIn().isEmpty()
+        && now.blockedIn().equals(then.blockedIn())
+        && now.stance().equals(then.stance());
+  }
+
+  /** Whether nothing has passed between it and the others, and nothing is on its way. */
+  private static boolean isQuiet(
+      int rank, Map<Integer, Snapshot> first, Map<Integer, Snapshot> stuck) {
+    Load then = requireNonNull(first.get(rank)).load();
+    Load now = requireNonNull(stuck.get(rank)).load();
+    return stuck.entrySet().stream()
+        .allMatch(
+            peer -> {
+              Load.Flow ours = now.with(peer.getKey());
+              Load.Flow theirs = peer.getValue().load().with(rank);
+              return ours.equals(then.with(peer.getKey()))
+                  && ours.sent() == theirs.received()
+                  && ours.received() == theirs.sent();
+            });
+  }
+}

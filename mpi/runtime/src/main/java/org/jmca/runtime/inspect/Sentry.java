@@ -1,0 +1,70 @@
+package org.jmca.runtime.inspect;
+
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jmca.runtime.control.ControlException;
+import org.jmca.spi.MpiError;
+import org.jspecify.annotations.Nullable;
+
+/** A thread that starts when first called, and makes a round each second while there is cause. */
+final class Sentry implements AutoCloseable {
+  private static final Duration JOIN = Duration.ofSeconds(5);
+
+  private final String name;
+  private final BooleanSupplier round;
+  private final Semaphore calls = new Semaphore(0);
+  private final Semaphore closing = new Semaphore(0);
+  private @Nullable Thread thread;
+  private volatile boolean closed;
+
+  /** A round returns whether another should follow. */
+  Sentry(String name, BooleanSupplier round) {
+    this.name = name;
+    this.round = round;
+  }
+
+  synchronized void call() {
+    if (thread == null && !closed) {
+      thread = new Thread(null, this::serve, name, 0, false);
+      thread.setDaemon(true);
+      thread.setContextClassLoader(null);
+      thread.start();
+    }
+    calls.release();
+  }
+
+  /** It interrupts nobody, since that would close the channel to the launcher under a round. */
+  @Override
+  public void close() {
+    Thread started;
+    synchronized (this) {
+      closed = true;
+      started = thread;
+    }
+    closing.release();
+    calls.release();
+    try {
+      if (started != null) {
+        var _ = started.join(JOIN);
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void serve() {
+    try {
+      boolean again = true;
+      while (!closed) {
+        calls.acquire(again ? 0 : 1);
+        calls.drainPermits();
+        again = closed || round.getAsBoolean();
+        var _ = closing.tryAcquire(1, TimeUnit.SECONDS);
+      }
+    } catch (InterruptedException | MpiError | ControlException _) {
+      // The rank has failed or is closing, so nothing is left to watch.
+    }
+  }
+}

@@ -1,0 +1,186 @@
+package org.jmca.runtime.inspect;
+
+import static java.util.stream.Collectors.joining;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jmca.runtime.control.RankSet;
+import org.jmca.runtime.control.Reply;
+import org.jmca.spi.ptl.JobInfo;
+
+/** What {@code jmca ctl status} prints. */
+final class StatusPage {
+  private final JobInfo job;
+  private final List<Reply> replies;
+  private final Map<Integer, Snapshot> snapshots;
+  private final Instant now = Instant.ofEpochMilli(System.currentTimeMillis());
+
+  StatusPage(JobInfo job, List<Reply> replies) {
+    this.job = job;
+    this.replies = replies;
+    this.snapshots = Snapshot.of(replies);
+  }
+
+  String text() {
+    StringBuilder text = new StringBuilder("job " + job.name() + "\n");
+    text.append(
+        row(
+            "RANK",
+            "FOR",
+            "POSTED",
+            "UNEXPECTED",
+            "SENDING",
+            "RECEIVING",
+            "SENT",
+            "RECEIVED",
+            "DOING"));
+    for (Reply reply : replies) {
+      Snapshot snapshot = snapshots.get(reply.rank());
+      text.append(
+          snapshot == null
+              ? row(reply.rank(), "", "", "", "", "", "", "", String.valueOf(reply.refusal()))
+              : rows(reply.rank(), snapshot));
+    }
+    return text.toString();
+  }
+
+  String json() {
+    StringJoiner ranks = new StringJoiner(",\n  ", "[\n  ", "\n]");
+    for (Reply reply : replies) {
+      Snapshot snapshot = snapshots.get(reply.rank());
+      ranks.add(
+          snapshot == null
+              ? object(
+                  "rank", reply.rank(),
+                  "state", quote("unknown"),
+                  "error", quote(String.valueOf(reply.refusal())))
+              : json(reply.rank(), snapshot));
+    }
+    return object(
+        "job",
+        quote(job.name()),
+        "id",
+        quote(job.id()),
+        "time",
+        quote(now.toString()),
+        "ranks",
+        ranks);
+  }
+
+  private String rows(int rank, Snapshot snapshot) {
+    Load load = snapshot.load();
+    String rows =
+        row(
+            rank,
+            duration(snapshot.activities().getFirst()),
+            load.posted(),
+            load.unexpected(),
+            load.sending(),
+            load.receiving(),
+            load.total(Load.Flow::sent),
+            load.total(Load.Flow::received),
+            doing(snapshot, 0));
+    return IntStream.range(1, snapshot.activities().size())
+        .mapToObj(
+            nth ->
+                row(
+                    "",
+                    duration(snapshot.activities().get(nth)),
+                    "",
+                    "",
+                    "",
+                    "",
+                    "",
+                    "",
+                    doing(snapshot, nth)))
+        .collect(joining("", rows, ""));
+  }
+
+  private String doing(Snapshot snapshot, int nth) {
+    Activity activity = snapshot.activities().get(nth);
+    Set<Integer> awaited = snapshot.awaited(nth, snapshots);
+    return activity.state().word()
+        + (awaited.isEmpty() ? "" : " for " + RankSet.of(awaited))
+        + activity.site()
+        + (activity.operation().isEmpty() ? "" : ": " + activity.operation());
+  }
+
+  private static String duration(Activity activity) {
+    return String.format(Locale.ROOT, "%.1f s", activity.millis() / 1000.0);
+  }
+
+  private static String row(Object... cells) {
+    return "%4s %8s %6s %10s %7s %9s %10s %10s  %s\n".formatted(cells);
+  }
+
+  private String json(int rank, Snapshot snapshot) {
+    Load load = snapshot.load();
+    List<String> threads =
+        IntStream.range(0, snapshot.activities().size())
+            .mapToObj(nth -> jsonOfThread(snapshot, nth))
+            .toList();
+    List<String> peers =
+        load.flows().keySet().stream().map(peer -> jsonOfFlow(peer, load.with(peer))).toList();
+    String queues =
+        object(
+            "posted", load.posted(),
+            "unexpected", load.unexpected(),
+            "sending", load.sending(),
+            "receiving", load.receiving());
+    String traffic =
+        object(
+            "sent", load.total(Load.Flow::sent),
+            "received", load.total(Load.Flow::received),
+            "peers", peers);
+    return object(
+        "rank", rank,
+        "host", quote(snapshot.host()),
+        "pid", snapshot.pid(),
+        "state", quote(snapshot.activities().getFirst().state().word()),
+        "threads", threads,
+        "queues", queues,
+        "traffic", traffic);
+  }
+
+  private String jsonOfThread(Snapshot snapshot, int nth) {
+    Activity activity = snapshot.activities().get(nth);
+    return object(
+        "name", quote(activity.thread()),
+        "call", quote(activity.site().call()),
+        "source", quote(activity.site().source()),
+        "operation", quote(activity.operation()),
+        "waitsFor", snapshot.awaited(nth, snapshots),
+        "since", quote(now.minusMillis(activity.millis()).toString()),
+        "seconds", activity.millis() / 1000.0);
+  }
+
+  private static String jsonOfFlow(int peer, Load.Flow flow) {
+    return object(
+        "peer", peer,
+        "transport", quote(flow.transport()),
+        "sent", flow.sent(),
+        "received", flow.received());
+  }
+
+  /** Names and values in turn. A value's own text must be JSON, as that of a list of such is. */
+  private static String object(Object... members) {
+    return IntStream.range(0, members.length / 2)
+        .mapToObj(i -> "\"" + members[2 * i] + "\": " + members[2 * i + 1])
+        .collect(joining(", ", "{", "}"));
+  }
+
+  private static String quote(String text) {
+    return text.chars()
+        .mapToObj(
+            c ->
+                c < ' ' || c > '~' || c == '"' || c == '\\'
+                    ? "\\u%04x".formatted(c)
+                    : Character.toString(c))
+        .collect(joining("", "\"", "\""));
+  }
+}

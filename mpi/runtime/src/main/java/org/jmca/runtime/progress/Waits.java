@@ -1,0 +1,104 @@
+package org.jmca.runtime.progress;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jmca.spi.Progress;
+
+/**
+ * Who waits in a rank, and when its program was last seen in MPI. Only a thread that is about to
+ * sleep and the service thread's timer write here, so a message costs nothing. The rank's lock
+ * guards all but the two times.
+ */
+public final class Waits {
+  private static final long LONG_NANOS = 1_000_000_000;
+  // A few turns of the service thread's timer.
+  private static final long AWAY_NANOS = 200_000_000;
+
+  private final Thread firstCaller = Thread.currentThread();
+  private final List<Wait> current = new ArrayList<>();
+  private final ArrayDeque<Wait> spare = new ArrayDeque<>();
+  private Runnable onLongWait = () -> {};
+  private long count;
+  private boolean severalCallers;
+  private volatile long lastSeen = System.nanoTime();
+  private volatile long cameBack = lastSeen;
+
+  Waits() {}
+
+  /** Whether the library or its container started the thread. */
+  public static boolean isLibrarys(Thread thread) {
+    return thread.getName().startsWith("jmca-") || thread.getName().startsWith("Felix");
+  }
+
+  /** The listener runs under the lock, once for each wait that {@linkplain Wait#isLong is long}. */
+  public void onLongWait(Runnable listener) {
+    onLongWait = listener;
+  }
+
+  /** The thread that called Init. */
+  public Thread firstCaller() {
+    return firstCaller;
+  }
+
+  /** The waits of the program's threads, oldest first. */
+  public List<Wait> current() {
+    return current.stream().filter(wait -> isProgramThread(wait.thread())).toList();
+  }
+
+  /** Whether a second thread of the program has ever had to wait. */
+  public boolean hasSeveralCallers() {
+    return severalCallers;
+  }
+
+  /** Whether the program has waited or tested within the last moments. */
+  public boolean isCommunicating(long now) {
+    return now - lastSeen < AWAY_NANOS;
+  }
+
+  /** When the program began to communicate, or else when it stopped. */
+  public long since(long now) {
+    return isCommunicating(now) ? cameBack : lastSeen;
+  }
+
+  void noteProgram() {
+    long now = System.nanoTime();
+    if (!isCommunicating(now)) {
+      cameBack = now;
+    }
+    lastSeen = now;
+  }
+
+  Wait begin(Progress.Condition condition) {
+    Wait wait = spare.isEmpty() ? new Wait() : spare.pop();
+    Thread thread = Thread.currentThread();
+    wait.thread = thread;
+    wait.condition = condition;
+    wait.number = ++count;
+    wait.began = System.nanoTime();
+    wait.looked = wait.began;
+    wait.isLong = false;
+    current.add(wait);
+    severalCallers = severalCallers || (thread != firstCaller && isProgramThread(thread));
+    return wait;
+  }
+
+  void looked(Wait wait) {
+    wait.looked = System.nanoTime();
+    if (!wait.isLong && wait.looked - wait.began > LONG_NANOS) {
+      wait.isLong = true;
+      onLongWait.run();
+    }
+  }
+
+  void end(Wait wait) {
+    current.remove(wait);
+    wait.thread = null;
+    wait.condition = null;
+    spare.push(wait);
+  }
+
+  private boolean isProgramThread(Thread thread) {
+    return thread == firstCaller || !isLibrarys(thread);
+  }
+}

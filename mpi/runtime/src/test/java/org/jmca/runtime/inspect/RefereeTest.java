@@ -1,0 +1,96 @@
+package org.jmca.runtime.inspect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import org.junit.jupiter.api.Test;
+
+/** Ranks 0 and 1 wait for each other. Each case changes one thing about rank 1's snapshots. */
+class RefereeTest {
+  private static final int ROUNDS = 20;
+
+  private final List<String> verdicts = new ArrayList<>();
+  private int snapshots;
+
+  @Test
+  void twoEqualSnapshotsEndTheJob() {
+    judge(_ -> second(List.of("1"), 0, ""));
+    assertThat(verdicts).containsExactly("end");
+    assertThat(snapshots).isEqualTo(2);
+  }
+
+  @Test
+  void aFragmentOnItsWayDoesNot() {
+    judge(_ -> second(List.of("1"), 1, ""));
+    assertThat(verdicts).isEmpty();
+  }
+
+  @Test
+  void norDoesAnotherWaitThatLooksTheSame() {
+    judge(nth -> second(List.of("" + nth), 0, ""));
+    assertThat(verdicts).isEmpty();
+  }
+
+  @Test
+  void norARankThatIsNotAtRest() {
+    judge(_ -> second(List.of(), 0, ""));
+    assertThat(verdicts).isEmpty();
+  }
+
+  @Test
+  void doubtWarnsOnceAndThenAsksSeldom() {
+    judge(_ -> second(List.of("1"), 0, "it has a thread"));
+    assertThat(verdicts).containsExactly("warn");
+    assertThat(snapshots).isEqualTo(2);
+  }
+
+  @Test
+  void ranksThatWaitForOneThatComputesAreNeverAsked() {
+    Referee referee = referee(_ -> second(List.of("1"), 0, ""));
+    for (int rank = 0; rank < 255; rank++) {
+      referee.hear(rank, waitingFor(rank + 1));
+    }
+    assertThat(referee.round()).isFalse();
+    assertThat(snapshots).isZero();
+  }
+
+  private void judge(IntFunction<Snapshot> ofSecond) {
+    Referee referee = referee(ofSecond);
+    referee.hear(0, waitingFor(1));
+    referee.hear(1, waitingFor(0));
+    int rounds = 0;
+    while (rounds < ROUNDS && referee.round()) {
+      rounds++;
+    }
+  }
+
+  private Referee referee(IntFunction<Snapshot> ofSecond) {
+    Snapshot first = snapshot(1, List.of("1"), 0, "");
+    return new Referee(
+        2,
+        _ -> new TreeMap<>(Map.of(0, first, 1, ofSecond.apply(snapshots++))),
+        _ -> verdicts.add("end"),
+        _ -> verdicts.add("warn"));
+  }
+
+  private static Snapshot second(List<String> blockedIn, long sent, String doubt) {
+    return snapshot(0, blockedIn, sent, doubt);
+  }
+
+  private static Snapshot snapshot(int peer, List<String> blockedIn, long sent, String doubt) {
+    Activity activity =
+        new Activity(Activity.State.WAITING, "main", new Whereabouts("recv", ""), 0, "", false);
+    Load load = new Load(1, 0, 0, 0, new TreeMap<>(Map.of(peer, new Load.Flow(sent, 0, ""))));
+    return new Snapshot(
+        "", 0, waitingFor(peer), List.of(activity), load, blockedIn, doubt, List.of());
+  }
+
+  private static Stance waitingFor(int peer) {
+    return new Stance(List.of(Need.anyOf(Set.of(peer))), Set.of(), Set.of(), false);
+  }
+}
