@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The pages under docs/, for tests that run what they show. */
@@ -21,5 +23,14 @@ public final class Manual {
             .toList();
     assertThat(blocks).as("%s blocks of %s", language, page).isNotEmpty();
     return blocks;
+  }
+
+  /** Saves each Java block of a page under the name of its class, as a reader would. */
+  public static void saveClasses(String page, Path folder) throws IOException {
+    for (String source : blocks(page, "java")) {
+      Matcher name = Pattern.compile("class (\\w+)").matcher(source);
+      assertThat(name.find()).as("a class in %s", source).isTrue();
+      Files.writeString(folder.resolve(name.group(1) + ".java"), source);
+    }
   }
 }

@@ -120,6 +120,15 @@ class FromSourceIT {
   }
 
   @Test
+  void theTutorialsTestPasses() throws IOException {
+    Path project = Files.createDirectory(folder.resolve("pi"));
+    Manual.saveClasses("tutorial.md", project);
+    Launch test = maven.command(project, "sh", "-ec", block("tutorial.md", "mvn test"));
+    assertThat(succeed(test.env("CLONE", clone)).out())
+        .contains("Tests run: 4, Failures: 0, Errors: 0, Skipped: 0");
+  }
+
+  @Test
   void theDependencyBringsFewJarsAndNoLoggingProvider() {
     assertThat(app.resolve("target/dependency").toFile().list())
         .extracting(name -> name.replaceAll("-\\d.*", ""))
