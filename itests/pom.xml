@@ -120,6 +120,8 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <excludedGroups>${excluded.tags}</excludedGroups>
+          <!-- A job spends much of its time on one core, or waiting. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <itests.checkout>${project.basedir}/..</itests.checkout>
           </systemPropertyVariables>

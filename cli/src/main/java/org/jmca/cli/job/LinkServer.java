@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.StandardProtocolFamily;
@@ -53,7 +54,8 @@ final class LinkServer implements Closeable {
     this.secret = secret.getBytes(UTF_8);
     this.maxStrangers = size + SPARE_CONNECTIONS;
     this.handler = handler;
-    listener.bind(new InetSocketAddress(LaunchProtocol.HOST, 0), maxStrangers);
+    listener.bind(
+        new InetSocketAddress(InetAddress.ofLiteral(LaunchProtocol.HOST), 0), maxStrangers);
     listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
   }
 

@@ -41,7 +41,7 @@ final class Decision {
     if (size == 2) {
       return Algorithm.TWO_PROC;
     }
-    if (size == 3 || bytes > size * 8 * KIB) {
+    if (size == 3 || bytes > size * 8L * KIB) {
       return Algorithm.RING;
     }
     boolean doubles = menu == Menu.ALLGATHER && Integer.bitCount(size) == 1;
