@@ -64,7 +64,7 @@ final class Environment {
 
   static String libraryVersion() {
     String version = MPI.class.getPackage().getImplementationVersion();
-    return "jmca " + Objects.requireNonNullElse(version, "(not from a jar)");
+    return "jmca " + Objects.requireNonNullElse(version, "(version unknown)");
   }
 
   /** The contents of {@link MPI#INFO_ENV}, under Open MPI's keys. */

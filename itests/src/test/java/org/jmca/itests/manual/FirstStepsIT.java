@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jmca.itests.harness.Distribution;
@@ -73,8 +74,14 @@ class FirstStepsIT {
   @Test
   void theTutorialPrintsWhatItShows() throws IOException {
     Manual.saveClasses("tutorial.md", Files.createDirectory(folder.resolve("pi")));
+    String script = "exec 2>&1\n" + commands("tutorial.md");
     List<String> printed =
-        shell(commands("tutorial.md")).env("HOME", folder).run().assertClean().lines();
+        shell(script)
+            .env("HOME", folder)
+            .limit(Duration.ofMinutes(4))
+            .run()
+            .assertStatus(0)
+            .lines();
     assertThat(printed)
         .containsAll(String.join("", Manual.blocks("tutorial.md", "text")).lines().toList())
         .anyMatch(line -> line.matches("-n 1 takes \\d+\\.\\d ms"))

@@ -51,7 +51,7 @@ public final class Lifetime {
     assertThat(List.of(MPI.isInitialized(), MPI.isFinalized())).containsOnly(false);
     assertThat(INT.isNull()).isTrue();
     assertThat(MPI.getVersion().getVersion()).isEqualTo(3);
-    assertThat(MPI.getLibVersion()).startsWith("jmca");
+    assertThat(MPI.getLibVersion()).matches("jmca \\d+\\.\\d+\\.\\d+.*");
     assertRefused("MPI is not initialized.");
 
     assertThat(MPI.Init(null)).isEmpty();
