@@ -127,17 +127,16 @@ public final class Win extends WinEpochs implements Freeable {
   /**
    * Adds the start of a buffer to a dynamic window. {@link #getAddress} gives its address.
    *
-   * @param size in bytes
+   * @param size in the buffer's elements
    * @throws MPIException {@code ERR_RMA_ATTACH} if it overlaps attached memory
    */
   public void attach(Buffer base, int size) throws MPIException {
-    run(window -> window.attach(exposable(base, size), Buffers.offset(base), size));
+    attachStart(base, size * width(base));
   }
 
   /** Adds all of an array, a buffer or a segment to a dynamic window, and returns its address. */
   public long attach(Object memory) throws MPIException {
-    long size = byteSize(memory);
-    return call(window -> window.attach(exposable(memory, size), Buffers.offset(memory), size));
+    return attachStart(memory, byteSize(memory));
   }
 
   /** The displacement at which others reach the start of attached memory, or of a slice of it. */
@@ -263,6 +262,10 @@ public final class Win extends WinEpochs implements Freeable {
     if (!isNull()) {
       free();
     }
+  }
+
+  private long attachStart(Object memory, long bytes) throws MPIException {
+    return call(window -> window.attach(exposable(memory, bytes), Buffers.offset(memory), bytes));
   }
 
   private static Object narrowed(long number) {

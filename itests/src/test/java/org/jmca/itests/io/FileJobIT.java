@@ -60,8 +60,14 @@ class FileJobIT {
   }
 
   @Test
-  void aFatalHandlerEndsTheJobWithTheErrorClass() {
-    Launch.job(2, Fatal.class).run().assertStatus(MPI.ERR_NO_SPACE).assertFailed("/dev/full");
+  void aFatalHandlerEndsTheJobWithTheErrorClassInAnyLanguage() {
+    Needs.that(Files.exists(Path.of("/usr/share/locale/de/LC_MESSAGES/libc.mo")), "libc-l10n");
+    Launch.job(2, Fatal.class)
+        .env("LC_ALL", "C.UTF-8")
+        .env("LANGUAGE", "de")
+        .run()
+        .assertStatus(MPI.ERR_NO_SPACE)
+        .assertFailed("/dev/full", "Speicherplatz");
   }
 
   @Test

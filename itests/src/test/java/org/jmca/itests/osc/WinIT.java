@@ -101,12 +101,12 @@ class WinIT {
     IntBuffer kept = MPI.newIntBuffer(4);
     int[] dropped = new int[4];
     try (Win win = new Win(INFO_NULL, world)) {
-      win.attach(kept, 16);
+      win.attach(kept, 4);
       long[] own = {win.getAddress(at(kept, 1)), win.attach(dropped), 0};
       try (Arena arena = Arena.ofShared()) {
         own[2] = win.attach(arena.allocate(4));
       }
-      fails(MPI.ERR_RMA_ATTACH, () -> win.attach(at(kept, 3), 4), "overlaps");
+      fails(MPI.ERR_RMA_ATTACH, () -> win.attach(at(kept, 3), 1), "overlaps");
       fails(MPI.ERR_RMA_ATTACH, () -> win.detach(at(kept, 1)), "16 bytes at address " + own[1]);
       fails(MPI.ERR_RMA_FLAVOR, win::getMemory);
       win.detach(dropped);

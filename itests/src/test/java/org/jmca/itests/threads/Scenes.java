@@ -6,6 +6,7 @@ import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.io.Serializable;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -43,7 +44,17 @@ public final class Scenes {
     System.out.println(" speaks");
     world.barrier();
     String line = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
-    Thread.ofPlatform().start(() -> System.err.println("read " + line)).join();
+    Thread main = Thread.currentThread();
+    Thread.ofPlatform().start(() -> sayAfterTheEndOf(main, "read " + line));
+  }
+
+  /** The rank must wait for this thread, which nobody joins. */
+  private static void sayAfterTheEndOf(Thread main, String words) {
+    while (Stream.of(main.getStackTrace()).anyMatch(at -> at.getMethodName().equals("main"))) {
+      LockSupport.parkNanos(10_000_000);
+    }
+    LockSupport.parkNanos(500_000_000);
+    System.err.println(words);
   }
 
   /** Rank 0 exits at once, and the other has more to say. */

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -17,23 +16,17 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.concurrent.Future;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.io.Mode;
 
-/**
- * An open file, read and written at offsets from any thread.
- *
- * <p>An interrupt would close a {@code FileChannel} under all its users. An asynchronous channel
- * ignores interrupts, and makes the same system calls when its tasks run on the caller's thread.
- */
+/** An open file, read and written at offsets from any thread. */
 final class Storage implements AutoCloseable {
   private static final long MOST_PER_CALL = 1 << 30;
   private static final int FILL_BYTES = 1 << 20;
 
   private final Path path;
-  private final AsynchronousFileChannel channel;
+  private final Descriptor descriptor;
   private final boolean readable;
   private final boolean device;
   private final Traffic traffic;
@@ -54,7 +47,7 @@ final class Storage implements AutoCloseable {
     }
     try {
       refuseFolder(path);
-      channel = AsynchronousFileChannel.open(path, options, new CallingThread());
+      descriptor = Descriptor.open(path, options);
     } catch (IOException failure) {
       throw Failures.of("open " + path, failure);
     }
@@ -75,7 +68,7 @@ final class Storage implements AutoCloseable {
     long done = 0;
     try {
       while (done < into.byteSize()) {
-        int got = result(channel.read(rest(into, done), offset + done));
+        int got = descriptor.reader().at(rest(into, done), offset + done);
         traffic.read(Math.max(0, got));
         if (got <= 0) {
           break;
@@ -93,7 +86,7 @@ final class Storage implements AutoCloseable {
     long done = 0;
     try {
       while (done < from.byteSize()) {
-        int put = result(channel.write(rest(from, done), offset + done));
+        int put = descriptor.writer().at(rest(from, done), offset + done);
         traffic.wrote(put);
         done += put;
       }
@@ -104,7 +97,7 @@ final class Storage implements AutoCloseable {
 
   long size() {
     try {
-      return channel.size();
+      return descriptor.size().get();
     } catch (IOException failure) {
       throw Failures.of("get the size of " + path, failure);
     }
@@ -115,7 +108,7 @@ final class Storage implements AutoCloseable {
       if (bytes > size()) {
         write(bytes - 1, arena.allocate(1));
       } else {
-        channel.truncate(bytes);
+        descriptor.cut().to(bytes);
       }
     } catch (IOException failure) {
       throw Failures.of("cut %s to %d bytes".formatted(path, bytes), failure);
@@ -145,7 +138,7 @@ final class Storage implements AutoCloseable {
   void sync() {
     try {
       if (!device) {
-        channel.force(true);
+        descriptor.force().run(true);
       }
     } catch (IOException failure) {
       throw Failures.of("sync " + path, failure);
@@ -155,7 +148,7 @@ final class Storage implements AutoCloseable {
   @Override
   public void close() {
     try {
-      channel.close();
+      descriptor.channel().close();
     } catch (IOException failure) {
       throw Failures.of("close " + path, failure);
     }
@@ -169,13 +162,5 @@ final class Storage implements AutoCloseable {
 
   private static ByteBuffer rest(MemorySegment memory, long done) {
     return memory.asSlice(done, Math.min(MOST_PER_CALL, memory.byteSize() - done)).asByteBuffer();
-  }
-
-  private static int result(Future<Integer> finished) throws IOException {
-    if (finished.state() == Future.State.FAILED) {
-      Throwable cause = finished.exceptionNow();
-      throw cause instanceof IOException failure ? failure : new IOException(cause);
-    }
-    return finished.resultNow();
   }
 }

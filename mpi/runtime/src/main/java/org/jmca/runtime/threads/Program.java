@@ -44,6 +44,7 @@ final class Program implements ThreadJob.Body {
     } catch (InvocationTargetException e) {
       throw e.getCause();
     }
+    RankThread.outlastOthers();
   }
 
   /** One that takes arguments comes before one that takes none. It may be inherited. */

@@ -14,7 +14,7 @@ final class RankThread {
   private final Thread thread;
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
-  RankThread(ThreadRank rank, ThreadJob.Body body) {
+  RankThread(ThreadRank rank, ThreadJob.Body body, boolean daemon) {
     this.rank = rank;
     String name = "rank-" + rank.index();
     group =
@@ -24,7 +24,7 @@ final class RankThread {
             rank.failed(cause);
           }
         };
-    thread = Thread.ofPlatform().group(group).name(name).daemon().unstarted(() -> run(body));
+    thread = Thread.ofPlatform().group(group).name(name).daemon(daemon).unstarted(() -> run(body));
     var _ = rank.exited().thenRun(this::end);
   }
 
@@ -61,7 +61,7 @@ final class RankThread {
       return "rank " + rank.index() + " has ended";
     }
     StringBuilder text = new StringBuilder("rank " + rank.index() + ":");
-    for (Thread member : programThreads()) {
+    for (Thread member : programThreads(group)) {
       if (member != thread) {
         text.append("\n  in its thread \"").append(member.getName()).append("\":");
       }
@@ -72,7 +72,23 @@ final class RankThread {
     return text.toString();
   }
 
-  private List<Thread> programThreads() {
+  /** On a rank's thread: waits for the program's threads that would keep a JVM alive. */
+  static void outlastOthers() throws InterruptedException {
+    Thread self = Thread.currentThread();
+    List<Thread> others;
+    do {
+      others =
+          programThreads(self.getThreadGroup()).stream()
+              .filter(member -> member != self && !member.isDaemon())
+              .toList();
+      for (Thread other : others) {
+        Thread.interrupted();
+        other.join();
+      }
+    } while (!others.isEmpty());
+  }
+
+  private static List<Thread> programThreads(ThreadGroup group) {
     Thread[] members = new Thread[2 * group.activeCount() + 1];
     return Arrays.stream(members, 0, group.enumerate(members))
         .filter(member -> !member.getName().startsWith(OURS))

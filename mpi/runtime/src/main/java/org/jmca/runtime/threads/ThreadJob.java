@@ -23,7 +23,7 @@ import org.jmca.support.launch.JobFolders;
 import org.jmca.support.launch.JobIds;
 import org.jspecify.annotations.Nullable;
 
-/** One job whose ranks are daemon threads. It runs once. */
+/** One job whose ranks are threads. It runs once. */
 public final class ThreadJob {
   /** The status of a job that was stopped at its time limit, as with timeout(1). */
   private static final int TIMED_OUT = 124;
@@ -66,21 +66,30 @@ public final class ThreadJob {
   }
 
   /**
-   * Runs the body on every rank, and returns when all have ended or have been given up.
+   * Runs the body on a daemon thread for each rank, and returns when all have ended or have been
+   * given up.
    *
    * @param limit when it has passed, the job fails with every rank's stack; null for none
    * @throws IOException if the job's folder cannot be made or removed
    */
   public Outcome run(Body body, @Nullable Duration limit) throws IOException {
     try (FolderHold hold = JobFolders.open(System.getenv()).enter(JobIds.newId())) {
-      return runIn(hold.folder(), body, limit);
+      return runIn(hold.folder(), body, limit, true);
     }
   }
 
-  /** As {@link #run}, in a job folder that is somebody else's to remove. */
-  Outcome runIn(Path folder, Body body, @Nullable Duration limit) throws IOException {
+  /**
+   * As {@link #run}, for a caller that ends the JVM afterwards, in a job folder that is somebody
+   * else's to remove. The ranks are no daemons, or every thread that they start would be one too.
+   */
+  Outcome runAlone(Path folder, Body body) throws IOException {
+    return runIn(folder, body, null, false);
+  }
+
+  private Outcome runIn(Path folder, Body body, @Nullable Duration limit, boolean daemons)
+      throws IOException {
     for (JobInfo info : describeRanks(String.valueOf(folder.getFileName()), folder)) {
-      threads.add(new RankThread(new ThreadRank(this, rendezvous, info), body));
+      threads.add(new RankThread(new ThreadRank(this, rendezvous, info), body, daemons));
     }
     CompletableFuture<?> allEnded =
         CompletableFuture.allOf(

@@ -41,8 +41,7 @@ public final class ThreadMain {
       Runtime.getRuntime().addShutdownHook(new Thread(streams::close, "jmca-exit"));
       Program program = new Program(source, mainClass, rank -> arguments(rank, size, own), streams);
       outcome =
-          new ThreadJob(container, sources, Seat.alike(size, Map.of()))
-              .runIn(folder, program, null);
+          new ThreadJob(container, sources, Seat.alike(size, Map.of())).runAlone(folder, program);
     } catch (McaException e) {
       end(1, String.valueOf(e.getMessage()));
       return;
