@@ -9,6 +9,8 @@ public final class Waiting {
   private Waiting() {}
 
   public static void main(String[] args) throws MPIException {
+    // It is a deadlock too, which must not be what ends it.
+    System.setProperty("jmca.mpi_detect_deadlocks", "false");
     MPI.Init(args);
     Intracomm world = MPI.COMM_WORLD;
     System.out.println("waiting");

@@ -59,7 +59,7 @@ final class Observer {
 
   /** With {@code judged}, it also says whether the rank is blocked, which takes longer. */
   Snapshot snapshot(boolean judged) {
-    // Outside the lock, since it stops every thread; and first, so a thread that has ended since
+    // Outside the lock, since it reads stacks; and first, so a thread that has ended since
     // has left its traffic in the counts.
     OtherThreads others =
         judged && threading != Threading.ONE_CALLS_AT_A_TIME && !finalizing.getAsBoolean()

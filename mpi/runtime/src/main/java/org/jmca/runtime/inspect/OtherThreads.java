@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jmca.runtime.progress.Waits;
 
@@ -25,15 +24,24 @@ record OtherThreads(List<String> names, boolean anyRuns) {
       Set.of("system", "InnocuousThreadGroup", "InnocuousForkJoinWorkerThreadGroup");
 
   static OtherThreads beside(Thread first, Collection<Thread> waiting) {
-    Map<Thread, StackTraceElement[]> stacks = Thread.getAllStackTraces();
     List<Thread> others =
-        stacks.keySet().stream()
+        platformThreads().stream()
             .filter(thread -> !waiting.contains(thread) && mayBePrograms(thread, first))
-            .filter(thread -> !isIdle(requireNonNull(stacks.get(thread))))
+            .filter(thread -> !isIdle(thread.getStackTrace()))
             .toList();
     return new OtherThreads(
         others.stream().map(thread -> "the thread \"" + thread.getName() + '"').sorted().toList(),
-        others.stream().anyMatch(thread -> computes(thread, requireNonNull(stacks.get(thread)))));
+        others.stream().anyMatch(OtherThreads::computes));
+  }
+
+  /** Without their stacks, which hundreds of thread ranks could not each afford. */
+  static List<Thread> platformThreads() {
+    ThreadGroup root = requireNonNull(Thread.currentThread().getThreadGroup());
+    while (root.getParent() != null) {
+      root = root.getParent();
+    }
+    Thread[] threads = new Thread[2 * root.activeCount()];
+    return Arrays.asList(threads).subList(0, root.enumerate(threads));
   }
 
   /** The same among virtual threads. It costs far more, and briefly needs a file of that name. */
@@ -65,7 +73,7 @@ record OtherThreads(List<String> names, boolean anyRuns) {
   }
 
   private static boolean isOfThreadRank(ThreadGroup group) {
-    return group.getName().matches("rank-\\d+");
+    return group.getName().startsWith("rank-");
   }
 
   /** The common pool serves all ranks of a JVM, and may be older than they are. */
@@ -84,8 +92,8 @@ record OtherThreads(List<String> names, boolean anyRuns) {
             && methods.stream().noneMatch(method -> method.contains("Scheduled")));
   }
 
-  private static boolean computes(Thread thread, StackTraceElement[] stack) {
+  private static boolean computes(Thread thread) {
     return thread.getState() == Thread.State.RUNNABLE
-        && Arrays.stream(stack).anyMatch(Whereabouts::isProgram);
+        && Arrays.stream(thread.getStackTrace()).anyMatch(Whereabouts::isProgram);
   }
 }

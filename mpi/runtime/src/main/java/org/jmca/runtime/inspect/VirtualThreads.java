@@ -23,7 +23,7 @@ final class VirtualThreads {
 
   /** Whether one with such an id is alive, or else that cannot be ruled out. */
   static boolean mayInclude(LongPredicate id, Path scratch) {
-    if (Thread.getAllStackTraces().keySet().stream().noneMatch(t -> t.getName().equals(SIGN))) {
+    if (OtherThreads.platformThreads().stream().noneMatch(t -> t.getName().equals(SIGN))) {
       return false;
     }
     try {

@@ -132,7 +132,10 @@ public final class ProgressEngine implements Progress {
    */
   boolean pollIfNeglected() {
     if (!lock.tryLock()) {
-      waits.noteProgram();
+      // Unguarded, but only a status shows it. The holder may be a thread of the library's.
+      if (polledByProgram) {
+        waits.noteProgram();
+      }
       return false;
     }
     try {
