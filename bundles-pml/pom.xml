@@ -11,6 +11,7 @@
   <description>Matching and protocols.</description>
 
   <modules>
+    <module>monitoring</module>
     <module>ob1</module>
   </modules>
 

@@ -2,6 +2,7 @@ package org.jmca.cli.job;
 
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.jmca.support.launch.FolderHold;
 import org.jmca.support.launch.JobFolders;
 import org.jmca.support.launch.JobIds;
 import org.jmca.support.launch.LaunchProtocol;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a plan, from the first rank's start to the report. */
 public final class Job {
@@ -28,6 +30,12 @@ public final class Job {
 
   /** How long a process may outlive its link before we stop waiting for its status. */
   private static final long LINKLESS_NANOS = SECOND;
+
+  /** What follows the ranks' end, while the job's folder is still there. */
+  public interface Epilogue {
+    /** {@code failure} is what the user was told, or empty. Returns the status to exit with. */
+    int run(Path jobFolder, int status, String failure);
+  }
 
   private sealed interface Event {}
 
@@ -68,7 +76,8 @@ public final class Job {
   }
 
   /** Runs the job and returns the exit status. If this throws, the keeper ends the ranks. */
-  public static int run(JobPlan plan) throws IOException, InterruptedException {
+  public static int run(JobPlan plan, @Nullable Epilogue epilogue)
+      throws IOException, InterruptedException {
     String id = JobIds.newId();
     String secret = JobIds.newSecret();
     List<RankState> ranks = new ArrayList<>();
@@ -89,6 +98,10 @@ public final class Job {
       SpawnerTie.onDeath(() -> job.post(new SpawnerDied()));
       job.startRanks(secret, hold);
       status = job.supervise(hold);
+    }
+    if (epilogue != null) {
+      Failure failure = verdict.close();
+      status = epilogue.run(hold.folder(), status, failure == null ? "" : failure.report());
     }
     JobFolders.remove(hold.folder());
     keeper.dismiss();

@@ -1,12 +1,15 @@
 package org.jmca.cli.run;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jmca.cli.Command;
 import org.jmca.cli.Installation;
+import org.jmca.cli.ShellWords;
 import org.jmca.cli.job.Job;
 import org.jmca.cli.job.JobPlan;
+import org.jmca.cli.report.ReportFile;
 
 /** {@code jmca run}, which is also {@code mpirun} and {@code mpiexec}. */
 public final class RunCommand implements Command {
@@ -47,6 +50,12 @@ public final class RunCommand implements Command {
               + nodes
               + " nodes, and jmca run uses only this one. For all: srun --mpi=pmi2 jmca java ...");
     }
-    return Job.run(plan);
+    return Job.run(plan, line.report == null ? null : reportOf(line, line.report, args));
+  }
+
+  private static Job.Epilogue reportOf(RunLine line, Path file, List<String> args) {
+    String name = line.jobName == null ? "jmca job" : line.jobName;
+    int size = line.segments.stream().mapToInt(segment -> segment.count).sum();
+    return new ReportFile(file, name, "jmca run " + ShellWords.join(args), size);
   }
 }

@@ -18,6 +18,7 @@ import org.jmca.cli.ShellWords;
 import org.jmca.cli.TextFile;
 import org.jmca.cli.job.OutputStyle;
 import org.jmca.cli.job.OutputStyle.Flag;
+import org.jmca.cli.report.ReportFile;
 import org.jspecify.annotations.Nullable;
 
 /** The command line of {@code jmca run}, read but not yet acted on. */
@@ -30,6 +31,7 @@ final class RunLine {
   final List<Path> tuneFiles = new ArrayList<>();
   final Placement placement = new Placement();
   @Nullable String jobName;
+  @Nullable Path report;
   int stdinRank;
   int timeoutSeconds;
   boolean stackTraces;
@@ -137,6 +139,11 @@ final class RunLine {
       case CHECK_SYNCHRONOUS -> {
         check();
         parameter("pml_check_synchronous", "true");
+      }
+      case REPORT -> {
+        report = ReportFile.writable(given.value());
+        parameter("pml_monitoring_enable", "true");
+        parameter("mpi_report", "true");
       }
       case EXPORT -> export(given.value(), segment);
       case WORKING_FOLDER -> segment.workingFolder = folder(given.value());

@@ -4,6 +4,7 @@ import static org.jmca.spi.Communicator.ANY_SOURCE;
 import static org.jmca.spi.Communicator.ANY_TAG;
 import static org.jmca.spi.Communicator.PROC_NULL;
 
+import java.util.function.LongSupplier;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.request.Probe;
 import org.jmca.spi.Communicator;
@@ -273,6 +274,16 @@ public final class Messages {
       return progress.test(condition);
     } finally {
       progress.unlock();
+    }
+  }
+
+  /** Does a call's work that needs no lock, such as file access, and counts it as time in MPI. */
+  public long unlocked(LongSupplier work) {
+    progress.beginUnlockedWork();
+    try {
+      return work.getAsLong();
+    } finally {
+      progress.endUnlockedWork();
     }
   }
 

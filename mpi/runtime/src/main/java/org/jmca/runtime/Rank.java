@@ -23,6 +23,9 @@ import org.jmca.runtime.ending.SharedJvm;
 import org.jmca.runtime.inspect.Inspection;
 import org.jmca.runtime.io.OpenFiles;
 import org.jmca.runtime.osc.Windows;
+import org.jmca.runtime.progress.CallClock;
+import org.jmca.runtime.progress.TimedProgress;
+import org.jmca.runtime.report.Reporter;
 import org.jmca.runtime.route.Launcher;
 import org.jmca.runtime.swap.Swaps;
 import org.jmca.spi.ErrorClass;
@@ -37,6 +40,7 @@ import org.jmca.spi.ptl.PtlComponent;
 import org.jmca.spi.ptl.PtlContext;
 import org.jmca.spi.ptl.PtlModule;
 import org.jmca.support.launch.JobFolders;
+import org.jspecify.annotations.Nullable;
 
 /** One rank of a job, from Init to Finalize. All that it opens closes in reverse. */
 public final class Rank implements AutoCloseable {
@@ -57,6 +61,7 @@ public final class Rank implements AutoCloseable {
   private final Mca mca;
   private final Launcher launcher;
   private final Swaps swaps;
+  private final @Nullable Reporter reporter;
   private final Scope messaging;
   private final RankCore core;
   private final Messages messages;
@@ -118,6 +123,7 @@ public final class Rank implements AutoCloseable {
       dynamics = scope.own(new Dynamics(core, communicators, launcher, ending, options));
       control.start();
       dynamics.meetParent();
+      reporter = mpi.get(RankParams.REPORT) ? startReporter() : null;
     } catch (IOException | RuntimeException failure) {
       if (linked) {
         ending.abort(1, "failed in MPI.Init: " + failure.getMessage());
@@ -228,6 +234,9 @@ public final class Rank implements AutoCloseable {
         dynamics.closePorts();
         farewell.run();
         core.control().leaveInOrder();
+        if (reporter != null) {
+          reporter.finish();
+        }
         // A fault that the guard finds in closing must still fail the job.
         messaging.close();
         launcher.finish();
@@ -235,6 +244,14 @@ public final class Rank implements AutoCloseable {
         dynamics.finalized();
       }
     }
+  }
+
+  private Reporter startReporter() {
+    CallClock clock = ((TimedProgress) core.progress()).clock();
+    Reporter started = messaging.own(new Reporter(job(), mca, swaps, clock));
+    started.start();
+    ending.beforeHalt(started::save);
+    return started;
   }
 
   private Path containerFolder(RankOptions options) throws IOException {

@@ -16,9 +16,11 @@ import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.joined.Cards;
 import org.jmca.runtime.joined.Joins;
 import org.jmca.runtime.joined.Leave;
+import org.jmca.runtime.progress.Backoff;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.progress.ServiceThread;
 import org.jmca.runtime.progress.Sleepers;
+import org.jmca.runtime.progress.TimedProgress;
 import org.jmca.runtime.route.Card;
 import org.jmca.runtime.route.HostWatch;
 import org.jmca.runtime.route.Launcher;
@@ -74,7 +76,11 @@ public final class RankCore implements RankView {
       sleepers = new Sleepers();
       sharedWithThreads.put(DOORBELL_KEY + job.rank(), (Doorbell) sleepers::ringFromThread);
     }
-    progress = new ProgressEngine(sleepers, RankParams.backoff(params, localSize()));
+    Backoff backoff = RankParams.backoff(params, localSize());
+    progress =
+        params.get(RankParams.REPORT)
+            ? TimedProgress.of(sleepers, backoff)
+            : new ProgressEngine(sleepers, backoff);
     service = new ServiceThread("jmca-service-" + job.rank(), progress);
     control =
         new ControlChannel(

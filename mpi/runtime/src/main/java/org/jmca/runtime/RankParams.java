@@ -27,6 +27,10 @@ public final class RankParams {
               false,
               "Has a job of one host listen beyond loopback, to accept and connect across hosts.")
           .level(3);
+  static final Param<Boolean> REPORT =
+      Param.bool(
+              "report", false, "Time calls and keep figures for jmca run --report, which sets it.")
+          .level(9);
   static final Param<List<String>> SHOW_MCA_PARAMS =
       Param.list(
               "show_mca_params",
@@ -49,6 +53,7 @@ public final class RankParams {
     mpi.setting(YIELD_WHEN_IDLE);
     mpi.setting(PRECONNECT_ALL);
     mpi.setting(JOIN_OTHER_HOSTS);
+    mpi.setting(REPORT);
     mpi.setting(SHOW_MCA_PARAMS);
     mpi.setting(SHOW_MCA_PARAMS_FILE);
     Swaps.register(mpi);

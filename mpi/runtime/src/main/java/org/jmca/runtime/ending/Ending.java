@@ -19,6 +19,9 @@ public interface Ending extends PtlEvents {
   /** The rank is linked to its launcher, through whichever module the supplier gives. */
   void watch(Supplier<PtlModule> ptl, JobInfo job);
 
+  /** Runs the action, which must be quick, if the JVM is about to end under an open rank. */
+  default void beforeHalt(Runnable action) {}
+
   /** Ends the job. It returns only where the JVM is somebody else's. */
   void abort(int status, String report);
 

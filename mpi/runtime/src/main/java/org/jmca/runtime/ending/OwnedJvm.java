@@ -25,7 +25,13 @@ public final class OwnedJvm implements Ending {
   private final Thread exitHook = new Thread(this::leaving, "jmca-exit");
   private volatile @Nullable Watched watched;
   private volatile @Nullable FolderHold containerFolder;
+  private volatile @Nullable Runnable lastAction;
   private volatile boolean finished;
+
+  @Override
+  public void beforeHalt(Runnable action) {
+    lastAction = action;
+  }
 
   @Override
   public FolderHold using(FolderHold folder) {
@@ -91,7 +97,11 @@ public final class OwnedJvm implements Ending {
       if (rank == null || finished) {
         System.err.println("jmca: " + name() + " " + report.stripTrailing());
       } else {
-        rank.ptl().get().abort(status, report);
+        try {
+          runLastAction();
+        } finally {
+          rank.ptl().get().abort(status, report);
+        }
       }
     } finally {
       halt(status);
@@ -115,7 +125,11 @@ public final class OwnedJvm implements Ending {
 
   @Override
   public void jobFailed(int status, String reason) {
-    halt(status);
+    try {
+      runLastAction();
+    } finally {
+      halt(status);
+    }
   }
 
   /** The thread that called Init, and the JVM's main thread if that is another. */
@@ -176,7 +190,18 @@ public final class OwnedJvm implements Ending {
     Watched rank = watched;
     if (rank != null && !finished) {
       releaseFolder();
-      rank.ptl().get().abandon();
+      try {
+        runLastAction();
+      } finally {
+        rank.ptl().get().abandon();
+      }
+    }
+  }
+
+  private void runLastAction() {
+    Runnable action = lastAction;
+    if (action != null) {
+      action.run();
     }
   }
 

@@ -8,10 +8,10 @@ import java.util.stream.Stream;
  * @param call the method of package mpi that it is in, or empty
  * @param source the program's innermost line, such as {@code Ring.java:12}, or empty
  */
-record Whereabouts(String call, String source) {
+public record Whereabouts(String call, String source) {
   private static final String API = "mpi.";
 
-  static Whereabouts of(StackTraceElement[] stack) {
+  public static Whereabouts of(StackTraceElement[] stack) {
     // The library also calls through the JDK and through components, which may be anybody's.
     int at = 0;
     while (at < stack.length && !stack[at].getClassName().startsWith(API)) {

@@ -40,7 +40,7 @@ public final class Accesses {
       independent.drain();
     }
     if (!call.collective()) {
-      return alone(call, place(call));
+      return fellows.inCall(() -> alone(call, place(call)));
     }
     collective.drain();
     return together(call, () -> place(call));

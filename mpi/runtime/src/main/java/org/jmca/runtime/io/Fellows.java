@@ -42,6 +42,11 @@ final class Fellows implements FileGroup {
     return comm.view();
   }
 
+  /** Does work of this rank's alone, as part of the program's call. */
+  long inCall(LongSupplier work) {
+    return messages.unlocked(work);
+  }
+
   boolean isFirst() {
     return comm().rank() == 0;
   }
@@ -56,7 +61,7 @@ final class Fellows implements FileGroup {
     long result = 0;
     RuntimeException failure = null;
     try {
-      result = work.getAsLong();
+      result = inCall(work);
     } catch (RuntimeException e) {
       failure = e;
     }

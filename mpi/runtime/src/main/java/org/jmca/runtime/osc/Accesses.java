@@ -47,7 +47,12 @@ public final class Accesses {
     long address = locate("Win.put", target, displacement, targetCount, targetType);
     requireRoom(bytes, targetCount * targetType.size(), "target");
     if (address != NOWHERE && bytes != 0) {
-      link.module().put(base, offset, type, bytes, target, address, targetType);
+      link.progress.beginUnlockedWork();
+      try {
+        link.module().put(base, offset, type, bytes, target, address, targetType);
+      } finally {
+        link.progress.endUnlockedWork();
+      }
     }
   }
 
@@ -64,7 +69,12 @@ public final class Accesses {
     long bytes = targetCount * targetType.size();
     requireRoom(bytes, count * type.size(), "origin");
     if (address != NOWHERE && bytes != 0) {
-      link.module().get(base, offset, type, bytes, target, address, targetType);
+      link.progress.beginUnlockedWork();
+      try {
+        link.module().get(base, offset, type, bytes, target, address, targetType);
+      } finally {
+        link.progress.endUnlockedWork();
+      }
     }
   }
 
@@ -97,19 +107,24 @@ public final class Accesses {
       checkOperation(op, type, resultType, targetType);
     }
     if (address != NOWHERE && bytes != 0) {
-      link.module()
-          .accumulate(
-              op,
-              base,
-              offset,
-              type,
-              result,
-              resultOffset,
-              resultType,
-              bytes,
-              target,
-              address,
-              targetType);
+      link.progress.beginUnlockedWork();
+      try {
+        link.module()
+            .accumulate(
+                op,
+                base,
+                offset,
+                type,
+                result,
+                resultOffset,
+                resultType,
+                bytes,
+                target,
+                address,
+                targetType);
+      } finally {
+        link.progress.endUnlockedWork();
+      }
     }
   }
 
@@ -128,19 +143,24 @@ public final class Accesses {
     checkOperation(op, type, type, type);
     long address = locate("Win.fetchAndOp", target, displacement, 1, type);
     if (address != NOWHERE) {
-      link.module()
-          .accumulate(
-              op,
-              base,
-              offset,
-              type,
-              result,
-              resultOffset,
-              type,
-              type.size(),
-              target,
-              address,
-              type);
+      link.progress.beginUnlockedWork();
+      try {
+        link.module()
+            .accumulate(
+                op,
+                base,
+                offset,
+                type,
+                result,
+                resultOffset,
+                type,
+                type.size(),
+                target,
+                address,
+                type);
+      } finally {
+        link.progress.endUnlockedWork();
+      }
     }
   }
 
@@ -160,9 +180,22 @@ public final class Accesses {
     }
     long address = locate("Win.compareAndSwap", target, displacement, 1, type);
     if (address != NOWHERE) {
-      link.module()
-          .compareAndSwap(
-              base, offset, expected, expectedOffset, result, resultOffset, type, target, address);
+      link.progress.beginUnlockedWork();
+      try {
+        link.module()
+            .compareAndSwap(
+                base,
+                offset,
+                expected,
+                expectedOffset,
+                result,
+                resultOffset,
+                type,
+                target,
+                address);
+      } finally {
+        link.progress.endUnlockedWork();
+      }
     }
   }
 

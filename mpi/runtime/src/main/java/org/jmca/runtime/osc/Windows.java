@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jmca.base.Components;
 import org.jmca.base.Context;
+import org.jmca.base.Counter;
 import org.jmca.base.Mca;
 import org.jmca.base.McaException;
 import org.jmca.base.Scope;
@@ -38,6 +39,7 @@ public final class Windows {
   private final Components<OscComponent> components;
   private final Scope scope;
   private final Notices notices;
+  private final Counter made;
   private final Map<Integer, Window> byNumber = new ConcurrentHashMap<>();
   private final AtomicInteger numbers = new AtomicInteger();
 
@@ -46,6 +48,7 @@ public final class Windows {
     this.core = core;
     this.components = owner.own(mca.open(OscComponent.FRAMEWORK));
     this.scope = owner.child("the rank's windows");
+    this.made = components.context().counter("windows", "Windows that have been made.");
     this.notices = new Notices(core);
     locked(() -> core.router().handle(OscModule.FIRST_TAG, Notices.TAG + 1, this::onFragment));
   }
@@ -78,6 +81,7 @@ public final class Windows {
       byNumber.put(number, window);
       window.scope.onClose(() -> byNumber.remove(number));
       select(window, founders);
+      locked(made::increment);
       return window;
     } catch (RuntimeException failure) {
       window.scope.close();

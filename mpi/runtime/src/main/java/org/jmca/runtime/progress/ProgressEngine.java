@@ -10,7 +10,7 @@ import org.jmca.spi.Progress;
 import org.jspecify.annotations.Nullable;
 
 /** Polls a rank's sources on whichever thread is waiting. */
-public final class ProgressEngine implements Progress {
+public sealed class ProgressEngine implements Progress permits TimedProgress {
   // Bounds a test under a steady stream of messages.
   private static final int POLLS_PER_TEST = 1024;
 
@@ -40,6 +40,11 @@ public final class ProgressEngine implements Progress {
   public void lockFirst() {
     lock.lockFirst();
   }
+
+  /** Outside the lock: marks the start of a call's work that needs none, for a timed engine. */
+  public void beginUnlockedWork() {}
+
+  public void endUnlockedWork() {}
 
   /** For the runtime's own threads: runs an action under the lock, unless the rank has failed. */
   public <T> T callFirst(Supplier<T> action) {

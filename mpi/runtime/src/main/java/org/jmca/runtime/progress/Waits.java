@@ -96,6 +96,10 @@ public final class Waits {
     wait.thread = null;
     wait.condition = null;
     spare.push(wait);
+    long waited = System.nanoTime() - wait.began;
+    if (waited >= SlowCalls.SLOW_NANOS) {
+      SlowCalls.ended(waited);
+    }
   }
 
   private boolean isProgramThread(Thread thread) {

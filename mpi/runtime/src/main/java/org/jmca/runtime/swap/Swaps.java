@@ -75,7 +75,7 @@ public final class Swaps implements AutoCloseable {
 
     ControlChannel control = core.control();
     control.serve(Participant.TOPIC, participant::answer);
-    control.serve(Inventory.TOPIC, _ -> Inventory.take(frameworks, container, core, selector));
+    control.serve(Inventory.TOPIC, _ -> inventory());
     if (core.job().rank() == 0) {
       Coordinator coordinator =
           scope.own(new Coordinator(control, core.job().size(), participant, this::limit));
@@ -96,6 +96,11 @@ public final class Swaps implements AutoCloseable {
   public String list() {
     List<Reply> inventories = core.control().askAll(Inventory.TOPIC, Message.EMPTY, limit());
     return Listing.of(core.job(), inventories, history());
+  }
+
+  /** This rank's own rows of {@link #list}, each a message that begins with its section's name. */
+  public Message inventory() {
+    return Inventory.take(frameworks, container, core, selector);
   }
 
   /** Adds a component and starts it. {@code origin} names the jar's file. */
