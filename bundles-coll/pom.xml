@@ -12,6 +12,7 @@
 
   <modules>
     <module>basic</module>
+    <module>check</module>
     <module>self</module>
     <module>inter</module>
     <module>tuned</module>

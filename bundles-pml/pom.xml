@@ -12,6 +12,7 @@
 
   <modules>
     <module>monitoring</module>
+    <module>check</module>
     <module>ob1</module>
   </modules>
 

@@ -16,6 +16,7 @@
     <dependency><groupId>org.jmca</groupId><artifactId>mca-btl-tcp</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-btl-thread</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-basic</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-check</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-inter</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-self</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-tuned</artifactId><version>${project.version}</version></dependency>
@@ -25,6 +26,7 @@
     <dependency><groupId>org.jmca</groupId><artifactId>mca-osc-pt2pt</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-osc-sm</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-pml-monitoring</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>org.jmca</groupId><artifactId>mca-pml-check</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-pml-ob1</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-ptl-pmi</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-ptl-pmix</artifactId><version>${project.version}</version></dependency>

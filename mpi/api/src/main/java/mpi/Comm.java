@@ -146,6 +146,7 @@ public class Comm extends ObjectMessages implements Freeable, Cloneable {
   public void free() throws MPIException {
     run(OpenCommunicator::requireFreeable);
     deleteAttributes();
+    session.freed(this);
     release();
   }
 
@@ -348,7 +349,7 @@ public class Comm extends ObjectMessages implements Freeable, Cloneable {
 
   private void adopt(Comm child) {
     child.inheritErrhandler(this);
-    session.add(child);
+    session.add(session.made(child, "a communicator"));
   }
 
   private void copyTo(Comm duplicate, Map<String, String> newHints) throws MPIException {
@@ -357,6 +358,7 @@ public class Comm extends ObjectMessages implements Freeable, Cloneable {
     try {
       run(_ -> attributes.copyTo(this, duplicate, duplicate.attributes));
     } catch (MPIException | RuntimeException e) {
+      session.freed(duplicate);
       duplicate.release();
       throw e;
     }

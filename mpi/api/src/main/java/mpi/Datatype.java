@@ -151,7 +151,7 @@ public final class Datatype implements Freeable, Cloneable {
         () -> {
           TypeMap[] maps = new TypeMap[Math.min(types.length, blockLengths.length)];
           Arrays.setAll(maps, i -> types[i].map());
-          return ofBytes(Types.struct(longs(blockLengths), longs(displacements), maps));
+          return made(ofBytes(Types.struct(longs(blockLengths), longs(displacements), maps)));
         });
   }
 
@@ -233,6 +233,7 @@ public final class Datatype implements Freeable, Cloneable {
           }
           attributes.clear(this);
           map = null;
+          MPI.COMM_WORLD.session.freed(this);
         });
   }
 
@@ -255,7 +256,7 @@ public final class Datatype implements Freeable, Cloneable {
   public Datatype dup() throws MPIException {
     return Local.get(
         () -> {
-          Datatype copy = new Datatype(map(), base, false, cut("Dup " + name));
+          Datatype copy = made(new Datatype(map(), base, false, cut("Dup " + name)));
           copy.committed = committed;
           attributes.copyTo(this, copy, copy.attributes);
           return copy;
@@ -398,7 +399,11 @@ public final class Datatype implements Freeable, Cloneable {
   }
 
   private Datatype derive(UnaryOperator<TypeMap> constructor) throws MPIException {
-    return Local.get(() -> new Datatype(constructor.apply(map()), base, false, ""));
+    return Local.get(() -> made(new Datatype(constructor.apply(map()), base, false, "")));
+  }
+
+  private static Datatype made(Datatype type) {
+    return MPI.COMM_WORLD.session.made(type, "a datatype");
   }
 
   private int inBaseElements(long bytes) {

@@ -31,6 +31,7 @@ public final class Op implements Freeable {
     this.predefined = null;
     this.function = Objects.requireNonNull(function, "function");
     this.commutative = commute;
+    MPI.COMM_WORLD.session.made(this, "an operation");
   }
 
   private Op(Predefined predefined) {
@@ -68,6 +69,7 @@ public final class Op implements Freeable {
           function();
           function = null;
           bound = null;
+          MPI.COMM_WORLD.session.freed(this);
         });
   }
 

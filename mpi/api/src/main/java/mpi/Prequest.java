@@ -1,5 +1,6 @@
 package mpi;
 
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -21,6 +22,7 @@ public final class Prequest extends Request {
     super(comm, null);
     this.starter = starter;
     this.release = release;
+    comm.session.made(this, "a persistent request");
   }
 
   /**
@@ -53,6 +55,7 @@ public final class Prequest extends Request {
     super.free();
     if (starter != null) {
       starter = null;
+      Objects.requireNonNull(comm).session.freed(this);
       release.run();
     }
   }

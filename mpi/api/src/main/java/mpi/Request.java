@@ -61,7 +61,11 @@ public class Request implements Freeable {
   /** As {@link #testStatus()}, but the request stays as it is, to be waited for or freed. */
   public @Nullable Status getStatus() throws MPIException {
     org.jmca.spi.Request begun = active;
-    return advance(begun, false) ? Status.of(begun) : null;
+    if (!advance(begun, false)) {
+      return null;
+    }
+    letGo(true);
+    return Status.of(begun);
   }
 
   /**
@@ -85,6 +89,7 @@ public class Request implements Freeable {
   @Override
   public void free() throws MPIException {
     check();
+    letGo(false);
     active = null;
   }
 
@@ -203,6 +208,12 @@ public class Request implements Freeable {
 
   MPIException fail(MPIException error) throws MPIException {
     return (comm == null ? MPI.COMM_WORLD : comm).fail(error);
+  }
+
+  private void letGo(boolean seenComplete) {
+    if (comm != null && active != null) {
+      comm.session.observer().ended(active, seenComplete);
+    }
   }
 
   private boolean advance(org.jmca.spi.@Nullable Request begun, boolean waits) throws MPIException {

@@ -13,6 +13,7 @@ import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.pml.ProgramObserver;
 import org.jmca.spi.pml.ReceiveRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -188,13 +189,33 @@ public final class Session implements AutoCloseable {
   }
 
   /** Notes a receive that must not outlive the session and take the next one's message. */
+  ProgramObserver observer() {
+    return rank().view().observation();
+  }
+
+  /** Notes a handle that Finalize should find freed. Other sessions free theirs when they close. */
+  <H> H made(H handle, String kind) {
+    if (isDefault && open) {
+      observer().made(handle, kind);
+    }
+    return handle;
+  }
+
+  void freed(Object handle) {
+    if (isDefault && open) {
+      observer().freed(handle);
+    }
+  }
+
   void began(org.jmca.spi.Request request) {
+    observer().began(request);
     if (!isDefault && request instanceof ReceiveRequest receive) {
       receives.add(receive);
     }
   }
 
   void ended(org.jmca.spi.Request request) {
+    observer().ended(request, true);
     if (!isDefault && request instanceof ReceiveRequest receive) {
       receives.remove(receive);
     }

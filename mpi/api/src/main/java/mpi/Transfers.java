@@ -71,8 +71,8 @@ final class Transfers {
       MemorySegment copy = SendBuffers.pack(out, outOffset, outCount, outType);
       out = copy;
       outOffset = 0;
-      outCount = copy.byteSize();
-      outType = TypeMap.PACKED;
+      outType = SendBuffers.packedType(outType);
+      outCount = copy.byteSize() / outType.size();
     }
     Object lent = lend(in, recvcount, inType);
     Status status =

@@ -20,6 +20,9 @@ public class Comm extends PointToPoint implements Cloneable {
   Comm(@Nullable OpenCommunicator comm) {
     super(comm);
     group = new Group(comm == null ? null : comm.view().local());
+    if (comm != null) {
+      MPI.host().view().observation().made(comm, "a communicator");
+    }
   }
 
   /** The number of ranks in the local group. */
@@ -47,6 +50,7 @@ public class Comm extends PointToPoint implements Cloneable {
     OpenCommunicator comm = open();
     guardVoid(comm::requireFreeable);
     bind(null);
+    MPI.host().view().observation().freed(comm);
     guardVoid(comm::free);
   }
 

@@ -7,6 +7,7 @@ import org.jmca.runtime.objects.Parcels;
 import org.jmca.runtime.request.Posting;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.pml.ProgramObserver;
 import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.SendRequest;
 import org.jmca.spi.pml.SendRequest.Mode;
@@ -19,6 +20,7 @@ final class Operation {
     SEND,
     SYNCHRONOUS_SEND,
     BUFFERED_SEND,
+    READY_SEND,
     RECEIVE
   }
 
@@ -55,11 +57,21 @@ final class Operation {
     return host.messages();
   }
 
+  ProgramObserver observer() {
+    return host.view().observation();
+  }
+
   Transfer start() {
     if (kind == Kind.RECEIVE) {
       return receive();
     }
-    Mode mode = kind == Kind.SYNCHRONOUS_SEND ? Mode.SYNCHRONOUS : Mode.STANDARD;
+    Mode mode =
+        switch (kind) {
+          case SYNCHRONOUS_SEND -> Mode.SYNCHRONOUS;
+          case BUFFERED_SEND -> Mode.BUFFERED;
+          case READY_SEND -> Mode.READY;
+          default -> Mode.STANDARD;
+        };
     if (!data.isParcel()) {
       return kind == Kind.BUFFERED_SEND
           ? posting().sendBuffered(host.bufferedSends())

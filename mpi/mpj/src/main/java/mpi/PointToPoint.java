@@ -81,7 +81,7 @@ abstract class PointToPoint extends CommHandle {
   public void Rsend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
-    Send(buf, offset, count, datatype, dest, tag);
+    Irsend(buf, offset, count, datatype, dest, tag).Wait();
   }
 
   /** Begins a {@link #Send}. */
@@ -109,7 +109,7 @@ abstract class PointToPoint extends CommHandle {
   public Request Irsend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
-    return start(Kind.SEND, buf, offset, count, datatype, dest, tag);
+    return start(Kind.READY_SEND, buf, offset, count, datatype, dest, tag);
   }
 
   /** Begins a {@link #Recv}. */
@@ -146,7 +146,8 @@ abstract class PointToPoint extends CommHandle {
   public Prequest Rsend_init(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
-    return new Prequest(operation(Kind.SEND, new Slice(buf, offset, count, datatype), dest, tag));
+    return new Prequest(
+        operation(Kind.READY_SEND, new Slice(buf, offset, count, datatype), dest, tag));
   }
 
   /** A persistent {@link #Recv}. */

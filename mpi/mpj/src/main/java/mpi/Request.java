@@ -48,6 +48,9 @@ public class Request {
 
   /** Forgets it, while the transfer goes on. This is mpiJava's; MPJ Express lacks it. */
   public void Free() throws MPIException {
+    if (transfer != null) {
+      operation().observer().ended(transfer, false);
+    }
     transfer = null;
   }
 
@@ -96,6 +99,7 @@ public class Request {
     }
     try {
       transfer = operation().start();
+      operation().observer().began(transfer);
     } catch (MpiError e) {
       throw MPIException.of(e);
     }
@@ -122,7 +126,11 @@ public class Request {
   private Status finish() {
     Transfer ended = transfer;
     transfer = null;
-    return ended == null ? new Status() : operation().finish(ended);
+    if (ended == null) {
+      return new Status();
+    }
+    operation().observer().ended(ended, true);
+    return operation().finish(ended);
   }
 
   private static Status @Nullable [] all(@Nullable Request[] requests, boolean waits) {

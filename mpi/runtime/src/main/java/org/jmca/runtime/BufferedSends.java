@@ -3,6 +3,7 @@ package org.jmca.runtime;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jmca.runtime.request.SendBuffers;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -68,7 +69,8 @@ public final class BufferedSends {
       byte[] copy = new byte[(int) bytes];
       type.pack(base, offset, 0, MemorySegment.ofArray(copy), 0, copy.length);
       SendRequest request = new SendRequest();
-      request.prepare(comm, dest, tag, copy, 0, bytes, TypeMap.BYTE, SendRequest.Mode.STANDARD);
+      request.prepare(
+          comm, dest, tag, copy, 0, bytes, SendBuffers.packedType(type), SendRequest.Mode.BUFFERED);
       request.listen(_ -> used.addAndGet(-cost));
       messages.start(request);
     } catch (RuntimeException | OutOfMemoryError failure) {

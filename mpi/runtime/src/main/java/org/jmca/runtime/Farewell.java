@@ -46,6 +46,7 @@ final class Farewell {
       awaitsOthers = false;
       // No receive will be posted from here on, so a transfer that stands still will never end.
       progress.await(this::isSettled);
+      tellObservers();
       meet();
       progress.drain();
       PmlState state = core.pml().snapshot();
@@ -53,7 +54,18 @@ final class Farewell {
     } finally {
       progress.unlock();
     }
+    core.observation().finalized();
     name(pending);
+  }
+
+  private void tellObservers() {
+    progress.drain();
+    progress.unlock();
+    try {
+      core.observation().finalizing();
+    } finally {
+      progress.lock();
+    }
   }
 
   /** A fence of the launcher's, which needs no route, while this thread keeps messages moving. */

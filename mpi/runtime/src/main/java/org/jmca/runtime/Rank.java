@@ -96,7 +96,7 @@ public final class Rank implements AutoCloseable {
       Context mpi = mca.context("mpi");
       RankParams.register(mpi);
       messaging = scope.child("the rank's messaging");
-      core = new RankCore(mca, launcher, messaging);
+      core = new RankCore(mca, launcher, ending, messaging);
       if (ending instanceof SharedJvm shared) {
         shared.onFailure(core.progress()::fail);
       }

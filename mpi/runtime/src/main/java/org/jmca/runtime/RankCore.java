@@ -13,6 +13,7 @@ import org.jmca.base.Scope;
 import org.jmca.base.Selected;
 import org.jmca.base.Selection;
 import org.jmca.runtime.control.ControlChannel;
+import org.jmca.runtime.ending.Ending;
 import org.jmca.runtime.joined.Cards;
 import org.jmca.runtime.joined.Joins;
 import org.jmca.runtime.joined.Leave;
@@ -58,14 +59,17 @@ public final class RankCore implements RankView {
   private final Joins joins;
   private final Cards cards;
   private final Leave leave;
+  private final Ending ending;
+  private final Observation observation;
   private final boolean listensToOtherHosts;
   private volatile @Nullable Selection<PmlModule> pmlSelection;
   private volatile String pmlProtocol;
   private PmlModule pml;
 
   /** Opens them into the scope, and returns once every rank of the job has. */
-  RankCore(Mca mca, Launcher launcher, Scope scope) throws IOException {
+  RankCore(Mca mca, Launcher launcher, Ending ending, Scope scope) throws IOException {
     Context params = mca.context("mpi");
+    this.ending = ending;
     job = launcher.job();
     peers = new Peers(launcher, guest -> cards().fetch(guest));
     listensToOtherHosts = job.spansHosts() || params.get(RankParams.JOIN_OTHER_HOSTS);
@@ -81,6 +85,7 @@ public final class RankCore implements RankView {
         params.get(RankParams.REPORT)
             ? TimedProgress.of(sleepers, backoff)
             : new ProgressEngine(sleepers, backoff);
+    observation = new Observation(progress);
     service = new ServiceThread("jmca-service-" + job.rank(), progress);
     control =
         new ControlChannel(
@@ -106,6 +111,7 @@ public final class RankCore implements RankView {
     pmlSelection = chosen;
     pmlProtocol = protocolOf(chosen);
     pml = chosen.module();
+    observation.follow(chosen);
 
     peers.exchange(card());
     launcher.learnHosts();
@@ -130,6 +136,10 @@ public final class RankCore implements RankView {
 
   public ControlChannel control() {
     return control;
+  }
+
+  public Observation observation() {
+    return observation;
   }
 
   public Joins joins() {
@@ -178,6 +188,7 @@ public final class RankCore implements RankView {
     pmlSelection = selection;
     pmlProtocol = selection == null ? pmlProtocol : protocolOf(selection);
     pml = module;
+    observation.follow(selection);
     router.handle(0, PML_TAGS, module);
   }
 
@@ -252,6 +263,12 @@ public final class RankCore implements RankView {
   @Override
   public PmlModule pml() {
     return pml;
+  }
+
+  @Override
+  public void abort(MpiError mistake) {
+    progress.fail(mistake);
+    ending.abort(mistake.errorClass().code(), "found a mistake: " + mistake.detail());
   }
 
   void connectAll() {

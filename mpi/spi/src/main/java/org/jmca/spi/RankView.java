@@ -57,6 +57,13 @@ public interface RankView {
    */
   @Nullable ConcurrentMap<String, Object> sharedWithThreads();
 
+  /**
+   * Ends the whole job for a mistake of the program's, whatever its error handlers are. It may be
+   * called under the lock. It returns only if the rank does not own its JVM; every wait then
+   * throws.
+   */
+  void abort(MpiError mistake);
+
   /** Under the lock: the pml now in use. A swap replaces it, so ask anew each time. */
   PmlModule pml();
 }

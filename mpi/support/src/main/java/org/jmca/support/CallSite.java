@@ -39,12 +39,15 @@ public record CallSite(String call, String file, int line) {
       } else if (entry != null && BETWEEN_API_FRAMES.stream().noneMatch(owner::startsWith)) {
         String file = frame.getFileName();
         return new CallSite(
-            entry.getMethodName(),
-            file == null ? frame.getClassName() : file,
-            frame.getLineNumber());
+            nameOf(entry), file == null ? frame.getClassName() : file, frame.getLineNumber());
       }
     }
     return UNKNOWN;
+  }
+
+  private static String nameOf(StackFrame entry) {
+    String method = entry.getMethodName();
+    return method.equals("<init>") ? "new " + entry.getDeclaringClass().getSimpleName() : method;
   }
 
   /** Such as {@code Heat.java:42}. */

@@ -132,6 +132,9 @@ final class Ob1Module implements PmlModule {
       }
       case Wire.CREDIT -> pair.out.creditUsed -= Wire.getLong(data, at);
       case Wire.BROKEN -> pair.in.onBroken();
+      case WRAPPER_TAG -> {
+        // The peer has a wrapper that this rank lacks.
+      }
       default -> throw new IllegalStateException("ob1 has no fragment of kind " + kind);
     }
   }

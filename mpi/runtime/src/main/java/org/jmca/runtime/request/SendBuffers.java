@@ -32,7 +32,13 @@ public final class SendBuffers {
     return start < otherStart + otherType.span(otherCount) && otherStart < start + type.span(count);
   }
 
-  /** A packed copy, to be sent as {@link TypeMap#PACKED}. */
+  /** The type of a packed copy: one with the same signature, where a predefined type has that. */
+  public static TypeMap packedType(TypeMap type) {
+    TypeMap element = type.element();
+    return element != null && element.isContiguous() ? element : TypeMap.PACKED;
+  }
+
+  /** A packed copy, to be sent as its {@link #packedType}. */
   public static MemorySegment pack(Object base, long offset, long count, TypeMap type) {
     MemorySegment copy = HeapBytes.allocate(count * type.size());
     TypeMap.copy(base, offset, type, copy, 0, TypeMap.PACKED, copy.byteSize());

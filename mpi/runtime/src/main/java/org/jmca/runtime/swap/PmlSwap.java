@@ -161,6 +161,8 @@ final class PmlSwap implements Swap {
             : new ParkedPml(core.pml().handOver(), progress);
     core.usePml(null, parked);
     if (successor == null) {
+      // The program goes on unobserved, so what wrappers knew of it would turn false.
+      parked.takeOver(parked.snapshot().withMemos(List.of()));
       if (absence != null) {
         parked.expect(absence);
       }

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One rank's matching engine. */
 public interface PmlModule extends FragmentHandler {
+  /** The protocol tag that wrappers may use. A module ignores such a fragment if it gets one. */
+  int WRAPPER_TAG = 15;
+
   /**
    * Sends a standard-mode message at once, with no request, if that can be done. Blocking and
    * non-blocking sends both try this first, so a wrapper that must see requests answers false.

@@ -9,9 +9,32 @@ import java.util.stream.Stream;
  * @param posted receives that no message has matched
  * @param unexpected messages that no receive has matched
  * @param nextTicket above every ticket that this rank has issued
+ * @param memos what wrappers leave for their successors; the innermost module drops them
  */
 public record PmlState(
-    List<ReceiveRequest> posted, List<Arrival> unexpected, List<Pair> pairs, long nextTicket) {
+    List<ReceiveRequest> posted,
+    List<Arrival> unexpected,
+    List<Pair> pairs,
+    long nextTicket,
+    List<Memo> memos) {
+
+  /** A state with no memos. */
+  public PmlState(
+      List<ReceiveRequest> posted, List<Arrival> unexpected, List<Pair> pairs, long nextTicket) {
+    this(posted, unexpected, pairs, nextTicket, List.of());
+  }
+
+  public PmlState withMemos(List<Memo> others) {
+    return new PmlState(posted, unexpected, pairs, nextTicket, others);
+  }
+
+  /**
+   * Something that a wrapper knows.
+   *
+   * @param topic begins with the wrapper's name
+   * @param values objects of no component's classes
+   */
+  public record Memo(String topic, List<Object> values) {}
 
   /**
    * The traffic with one peer.

@@ -5,14 +5,22 @@ import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.TypeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A receive. Once complete, {@link #end()} is the number of packed bytes that it got. */
 public final class ReceiveRequest extends Transfer {
+  /** Runs under the lock, before any byte is stored. It must not call the pml. */
+  @FunctionalInterface
+  public interface MatchListener {
+    void matched(ReceiveRequest request, long messageBytes);
+  }
+
   private static final long LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
   private boolean allocates;
   private int matchedSource;
   private int matchedTag;
+  private @Nullable MatchListener matchListener;
 
   public ReceiveRequest() {}
 
@@ -41,6 +49,9 @@ public final class ReceiveRequest extends Transfer {
   public void match(int source, int tag, long messageBytes) {
     matchedSource = source;
     matchedTag = tag;
+    if (matchListener != null) {
+      matchListener.matched(this, messageBytes);
+    }
     if (allocates) {
       allocate(messageBytes);
     }
@@ -48,6 +59,11 @@ public final class ReceiveRequest extends Transfer {
       spoil(truncation(messageBytes));
     }
     end(Math.min(messageBytes, bytes()));
+  }
+
+  /** For a wrapper, which must take its listener away again with null. */
+  public void listenForMatch(@Nullable MatchListener listener) {
+    matchListener = listener;
   }
 
   public int matchedSource() {

@@ -5,13 +5,15 @@ import org.jmca.spi.datatype.TypeMap;
 
 /** A send. It completes when its buffer may be reused. */
 public final class SendRequest extends Transfer {
-  /** Buffered sends reach the pml as standard sends of a copy. */
+  /** When it may complete. */
   public enum Mode {
     STANDARD,
     /** Completes only once a receive has matched it. */
     SYNCHRONOUS,
     /** The program promises that the receive is posted. It may be treated as standard. */
-    READY
+    READY,
+    /** A standard send of a copy, which the program does not wait for. */
+    BUFFERED
   }
 
   private Mode mode = Mode.STANDARD;
@@ -35,6 +37,11 @@ public final class SendRequest extends Transfer {
 
   public Mode mode() {
     return mode;
+  }
+
+  /** For a wrapper, before it passes the request on. */
+  public void makeSynchronous() {
+    mode = Mode.SYNCHRONOUS;
   }
 
   @Override

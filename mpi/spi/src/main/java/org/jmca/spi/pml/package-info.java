@@ -25,6 +25,12 @@
  * passes it until it completes it, which may be within that call. A failure that concerns one
  * message, such as truncation, completes that request with an error and disturbs no other.
  *
+ * <h2>Wrappers</h2>
+ *
+ * A wrapper gets every call and fragment first, and passes them to the module within. It may talk
+ * to its peers with {@link org.jmca.spi.pml.PmlModule#WRAPPER_TAG}, follow the program as a {@link
+ * org.jmca.spi.pml.ProgramObserver}, and leave memos in the state that it hands over.
+ *
  * <h2>Swapping</h2>
  *
  * Once every pair has gone quiet, the old module {@linkplain org.jmca.spi.pml.PmlModule#handOver

@@ -1,0 +1,218 @@
+package org.jmca.pml.check;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.jmca.base.Log;
+import org.jmca.spi.Communicator;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.RankContext;
+import org.jmca.spi.RankView;
+import org.jmca.spi.Request;
+import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.pml.Arrival;
+import org.jmca.spi.pml.Envelope;
+import org.jmca.spi.pml.PmlModule;
+import org.jmca.spi.pml.PmlState;
+import org.jmca.spi.pml.PmlState.Memo;
+import org.jmca.spi.pml.ProgramObserver;
+import org.jmca.spi.pml.ReceiveRequest;
+import org.jmca.spi.pml.SendRequest;
+import org.jmca.spi.pml.Transfer;
+import org.jmca.support.CallSite;
+import org.jspecify.annotations.Nullable;
+
+/** Shows the program's calls to the checks. The library's own messages pass unchecked. */
+final class CheckModule implements PmlModule, ProgramObserver {
+  private final PmlModule inner;
+  private final RankView rank;
+  private final Log log;
+  private final boolean synchronous;
+  private final boolean followsHandles;
+  private final Outboxes outboxes;
+  private final Matches matches;
+  private final Holdings holdings;
+  // A non-blocking call starts a transfer and then hands it out: one walk of the stack serves both.
+  private @Nullable Request latest;
+  private CallSite latestSite = CallSite.UNKNOWN;
+
+  CheckModule(PmlModule inner, RankContext context, boolean synchronous, boolean followsHandles) {
+    this.inner = inner;
+    this.rank = context.rank();
+    this.log = context.log();
+    this.synchronous = synchronous;
+    this.followsHandles = followsHandles;
+    this.outboxes = new Outboxes(inner, rank);
+    this.matches = new Matches(inner, rank, outboxes);
+    this.holdings = new Holdings(rank);
+  }
+
+  @Override
+  public boolean trySend(
+      Communicator comm, int dest, int tag, Object base, long offset, long bytes, TypeMap type) {
+    return tag < 0
+        && outboxes.holdsNothing()
+        && inner.trySend(comm, dest, tag, base, offset, bytes, type);
+  }
+
+  @Override
+  public void send(SendRequest request) {
+    if (synchronous && request.tag() >= 0 && request.mode() == SendRequest.Mode.STANDARD) {
+      request.makeSynchronous();
+    }
+    if (hasNote(request)) {
+      Note note = Note.of(request, siteOf(request));
+      outboxes.post(peerOf(request), box -> box.send(request, note));
+    } else {
+      outboxes.post(peerOf(request), box -> box.sendWithoutNote(request));
+    }
+  }
+
+  @Override
+  public void receive(ReceiveRequest request) {
+    if (isTheProgram(request)) {
+      CallSite site = siteOf(request);
+      holdings.requireUnowned(request, site);
+      matches.watch(request, site);
+    }
+    inner.receive(request);
+  }
+
+  @Override
+  public void receive(ReceiveRequest request, Arrival message) {
+    CallSite site = siteOf(request);
+    holdings.requireUnowned(request, site);
+    matches.receiveProbed(message, request, site);
+    inner.receive(request, message);
+  }
+
+  @Override
+  public @Nullable Envelope probe(Communicator comm, int source, int tag) {
+    return inner.probe(comm, source, tag);
+  }
+
+  @Override
+  public @Nullable Arrival matchedProbe(Communicator comm, int source, int tag) {
+    Arrival message = inner.matchedProbe(comm, source, tag);
+    if (message != null) {
+      matches.probed(message);
+    }
+    return message;
+  }
+
+  @Override
+  public void cancel(Transfer request) {
+    switch (request) {
+      case SendRequest send -> outboxes.post(peerOf(send), box -> box.cancel(send));
+      case ReceiveRequest receive -> {
+        // It has matched already, or else never will.
+        matches.forget(receive);
+        inner.cancel(receive);
+      }
+    }
+  }
+
+  @Override
+  public void onFragment(Route from, int tag, MemorySegment data, long offset, int length) {
+    if (tag == WRAPPER_TAG) {
+      matches.onFragment(from.peer().index(), data.asSlice(offset, length));
+    } else {
+      inner.onFragment(from, tag, data, offset, length);
+    }
+  }
+
+  @Override
+  public PmlState snapshot() {
+    return outboxes.addedTo(inner.snapshot());
+  }
+
+  @Override
+  public PmlState handOver() {
+    List<Memo> memos = new ArrayList<>();
+    outboxes.handOver(memos);
+    matches.handOver(memos);
+    holdings.handOver(memos);
+    PmlState state = inner.handOver();
+    memos.addAll(state.memos());
+    return state.withMemos(memos);
+  }
+
+  @Override
+  public void takeOver(PmlState state) {
+    inner.takeOver(state);
+    for (ReceiveRequest request : state.posted()) {
+      if (isTheProgram(request)) {
+        matches.watch(request, CallSite.UNKNOWN);
+      }
+    }
+    for (Memo memo : state.memos()) {
+      outboxes.takeOver(memo);
+      matches.takeOver(memo);
+      holdings.takeOver(memo);
+    }
+  }
+
+  @Override
+  public void began(Request request) {
+    holdings.began(request, request == latest ? latestSite : CallSite.here());
+    latest = null;
+  }
+
+  @Override
+  public void ended(Request request, boolean seenComplete) {
+    holdings.ended(request, seenComplete);
+  }
+
+  @Override
+  public void made(Object handle, String kind) {
+    if (followsHandles) {
+      holdings.made(handle, kind);
+    }
+  }
+
+  @Override
+  public void freed(Object handle) {
+    holdings.freed(handle);
+  }
+
+  /** Only the first rank to end the job is heard, so each says here what it has. */
+  @Override
+  public void finalizing() {
+    String left = "" + matches.unreceived() + holdings.leaks();
+    if (!left.isEmpty()) {
+      log.warn(rank.self() + " left these behind at Finalize:" + left);
+    }
+  }
+
+  @Override
+  public void finalized() {
+    String pending = "" + matches.unreceived() + holdings.incomplete();
+    if (!pending.isEmpty()) {
+      MpiError mistake =
+          new MpiError(ErrorClass.PENDING, "communication is unfinished at Finalize" + pending);
+      rank.abort(mistake);
+      throw mistake;
+    }
+  }
+
+  private CallSite siteOf(Request request) {
+    latest = request;
+    latestSite = CallSite.here();
+    return latestSite;
+  }
+
+  private static boolean isTheProgram(ReceiveRequest request) {
+    return request.tag() >= Communicator.ANY_TAG;
+  }
+
+  /** Another job may not be checked, and may leave at any time. */
+  private boolean hasNote(SendRequest request) {
+    return request.tag() >= 0 && peerOf(request) < rank.worldSize();
+  }
+
+  private static int peerOf(SendRequest request) {
+    return request.comm().remote().peer(request.rank());
+  }
+}
