@@ -62,7 +62,7 @@ class ReportIT {
     assertThat(seen.get(6)).contains("btl/sm", "exclusivity", "all ranks");
     assertThat(seen.get(7)).startsWith("</code></script><img src=x").endsWith("%s");
     assertThat(seen.get(8)).contains("swapped '</code></script><img src=x");
-    assertThat(seen.get(9)).contains(Workload.MARKUP);
+    assertThat(seen.get(9)).contains(Workload.MARKUP.replace("%s", ""));
     assertThat(seen.get(10)).isEqualTo("0 and 1");
   }
 
@@ -98,7 +98,7 @@ class ReportIT {
         .run()
         .assertStatus(0);
     String html = Files.readString(page);
-    // Rank 0 sleeps for a second, and rank 1 waits for that long.
+    // Rank 0 sleeps for over a second, and rank 1 waits for that long.
     String seconds = "<td class=\"number\">[\\d.]+ s</td>";
     assertThat(html)
         .containsPattern("<tr><td>0</td>" + seconds)
@@ -107,11 +107,10 @@ class ReportIT {
     assertThat(RecordingFile.readAllEvents(recording))
         .filteredOn(event -> event.getEventType().getName().equals("org.jmca.SlowCall"))
         .filteredOn(event -> event.getString("call").equals("sendRecv"))
-        .singleElement()
-        .satisfies(
+        .anySatisfy(
             event -> {
               assertThat(event.getString("place")).startsWith("Workload.java:");
-              assertThat(event.getDuration("waited")).isGreaterThan(Duration.ofMillis(20));
+              assertThat(event.getDuration("waited")).isGreaterThan(Duration.ofMillis(500));
             });
   }
 

@@ -54,7 +54,7 @@ public final class Workload {
   private static void late(Intracomm world) throws MPIException, InterruptedException {
     if (world.getRank() == 0) {
       world.recv(new int[1], 1, MPI.INT, 1, 0);
-      Thread.sleep(1000);
+      Thread.sleep(1500);
       world.send(new int[1], 1, MPI.INT, 1, 0);
     } else {
       world.sendRecv(new int[1], 1, MPI.INT, 0, 0, new int[1], 1, MPI.INT, 0, 0);
