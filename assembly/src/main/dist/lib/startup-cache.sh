@@ -12,6 +12,7 @@ find_cache() {
   case "${JMCA_STARTUP_CACHE:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}" in
     off\ * | *-Xshare* | *Shared* | *Archive* | *AOT* | *agent* | *@* | *-XX:*File*) return ;;
   esac
+  command -v cksum >/dev/null || return 0
   cache_key=$(cksum "$jdk/release" "$jmca_home/etc/jvm.options" "$jmca_home"/lib/*.jar | cksum)
   cache_key=${cache_key%% *}
   cache_of_user=${XDG_CACHE_HOME:-${HOME:-/dev/null}/.cache}/jmca/startup
@@ -24,41 +25,59 @@ find_cache() {
   "$1" || return 0
   for cache_root in "$jmca_home/cache" "$cache_of_user"; do
     if mkdir -p "$cache_root" 2>/dev/null && [ -w "$cache_root" ]; then
-      (make_cache "$cache_root/$cache_key") </dev/null >/dev/null 2>&1
+      make_cache "$cache_root/$cache_key" </dev/null >/dev/null 2>&1
       find_cache false
       return
     fi
   done
 }
 
+# Its JVMs run in the background, since a shell takes a signal at once only while it is in "wait".
 make_cache() {
+  cache_folder=$1
   # Old caches go, and so does one whose maker was killed.
   find "${1%/*}" -mindepth 1 -maxdepth 1 -mtime +30 -exec rm -rf {} +
   find "$1" -maxdepth 0 -mmin +10 -exec rm -rf {} +
-  mkdir "$1" && cd "$1" || return
-  trap 'rm -rf "$PWD"; exit 1' HUP INT TERM
-  # The rehearsal must not join this job's launcher, nor take the user's parameters.
+  mkdir "$1" || return
+  cache_makers=
+  trap abandon_cache HUP INT TERM
   rehearsal=org.jmca.api.Rehearsal
   cache_java -XX:AOTMode=record -XX:AOTConfiguration=cli.record -cp "$jmca_home/lib/*" \
     org.jmca.cli.Main run --timeout 60 --mca mca_base_param_files /dev/null \
     -n 1 java -XX:AOTMode=record -XX:AOTConfiguration=rank.record -cp none $rehearsal : \
-    -n 1 java -cp none $rehearsal &&
-    {
-      cache_of cli "$jmca_home/lib/*" &
-      cache_of rank "$(cache_java -cp "$jmca_home/lib/*" org.jmca.cli.Main classpath)"
-      wait
-    }
-  rm -f ./*.record ./*.new
-  : >tried
+    -n 1 java -cp none $rehearsal &
+  cache_makers=$!
+  if wait "$!"; then
+    cache_of cli "$jmca_home/lib/*" &
+    cache_makers=$!
+    cache_of rank "$(cache_java -cp "$jmca_home/lib/*" org.jmca.cli.Main classpath)" &
+    cache_makers="$cache_makers $!"
+    wait "${cache_makers% *}" && wait "$!" && chmod a+r "$1"/*.new &&
+      mv "$1/cli.new" "$1/cli.aot" && mv "$1/rank.new" "$1/rank.aot"
+    wait
+  fi
+  trap - HUP INT TERM
+  rm -rf "$1"/*.record "$1"/*.new "$1/jobs"
+  touch "$1/tried"
+}
+
+abandon_cache() {
+  # shellcheck disable=SC2086 # It is a list.
+  kill $cache_makers
+  wait
+  rm -rf "$cache_folder"
+  exit 1
 }
 
 # cache_of NAME CLASS_PATH
 cache_of() {
-  cache_java -XX:AOTMode=create "-XX:AOTConfiguration=$1.record" "-XX:AOTCache=$1.new" -cp "$2" &&
-    chmod a+r "$1.new" && mv "$1.new" "$1.aot"
+  cache_java -XX:AOTMode=create "-XX:AOTConfiguration=$1.record" "-XX:AOTCache=$1.new" -cp "$2"
 }
 
+# Replaces the subshell that calls it. The rehearsal must not join this job's launcher, take the
+# user's parameters, or be among the jobs that jmca ctl finds.
 cache_java() {
-  env -i LC_ALL=C.UTF-8 "JMCA_TMPDIR=${JMCA_TMPDIR:-}" "$jdk/bin/java" \
-    "@$jmca_home/etc/jvm.options" -XX:TieredStopAtLevel=1 "-Djmca.home=$jmca_home" "$@"
+  cd "$cache_folder" &&
+    exec env -i LC_ALL=C.UTF-8 "JMCA_TMPDIR=$PWD/jobs" "$jdk/bin/java" \
+      "@$jmca_home/etc/jvm.options" -XX:TieredStopAtLevel=1 "-Djmca.home=$jmca_home" "$@"
 }

@@ -44,6 +44,14 @@ class StartupCacheIT {
     Path home = folder.resolve("an install");
     Launch.command("cp", "-R", Distribution.HOME, home).run().assertClean();
     Launch.command("rm", "-rf", home.resolve("cache")).run().assertClean();
+    try (Running first = job(home).start()) {
+      first.awaitThat("the rehearsal", () -> first.process().descendants().count() > 2);
+      assertThat(first.tmp()).as("where jmca ctl looks for jobs").isEmptyDirectory();
+      first.signal("TERM", first.process().pid());
+      first.await().assertStatus(1);
+    }
+    assertThat(home.resolve("cache")).isEmptyDirectory();
+
     try (Running one = job(home).start();
         Running other = job(home).start()) {
       assertThat(one.await().assertClean().out()).contains("has been freed");

@@ -64,8 +64,8 @@ class MessagesIT {
         .contains(
             "a send of 800000 bytes to rank 1 with tag 33",
             "a receive from any rank with tag 44",
-            "for a collective on MPI_COMM_WORLD")
-        .doesNotContain("tag 1 ", "tag 2 ", "tag -");
+            "a non-blocking barrier on MPI_COMM_WORLD")
+        .doesNotContain("tag 1 ", "tag 2 ", "tag -", "for a collective");
   }
 
   @Test

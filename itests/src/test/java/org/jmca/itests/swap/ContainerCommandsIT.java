@@ -2,12 +2,15 @@ package org.jmca.itests.swap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import org.jmca.itests.harness.Launch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A container stops a bundle on one rank for good. {@link SoakIT} has the ones that come back. */
+/** A container changes a bundle on one rank. {@link SoakIT} has those that stop and come back. */
 class ContainerCommandsIT {
   @Test
   void trafficMovesToTheTransportThatIsLeft() {
@@ -15,6 +18,13 @@ class ContainerCommandsIT {
         .containsPattern("ranks 0,2 +to rank 1 +btl/tcp .*the peer has no btl/sm")
         .containsPattern("rank 0 +to rank 2 +btl/sm")
         .containsPattern("btl/sm +\\S+ +stopped +rank 1 +the container of rank 1 stopped");
+  }
+
+  @Test
+  void anotherVersionOnOneRankTakesOverAndGivesBack(@TempDir Path folder) throws IOException {
+    Path jar = Jars.edited(folder, "btl/sm", headers -> headers.putValue("Bundle-Version", "2.0"));
+    assertThat(Launch.job(2, TwoVersions.class, jar.toUri().toString()).run().assertClean().out())
+        .containsPattern("(?s)rank 1 +to rank 0 +btl/sm 2.0.0.*rank 1 +to rank 0 +btl/sm (?!2)");
   }
 
   @Test

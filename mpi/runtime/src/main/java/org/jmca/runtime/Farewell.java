@@ -3,10 +3,12 @@ package org.jmca.runtime;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jmca.base.Log;
+import org.jmca.runtime.coll.CollSelector;
 import org.jmca.runtime.progress.Errand;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.route.Launcher;
 import org.jmca.runtime.route.PeerRoute;
+import org.jmca.spi.Communicator;
 import org.jmca.spi.pml.PmlState;
 import org.jmca.spi.pml.Transfer;
 
@@ -17,6 +19,7 @@ final class Farewell {
 
   private final RankCore core;
   private final ProgressEngine progress;
+  private final CollSelector collectives;
   private final Launcher launcher;
   private final Log log;
   private long fragmentsSeen = -1;
@@ -24,9 +27,10 @@ final class Farewell {
   private boolean settled;
   private volatile boolean awaitsOthers;
 
-  Farewell(RankCore core, Launcher launcher, Log log) {
+  Farewell(RankCore core, CollSelector collectives, Launcher launcher, Log log) {
     this.core = core;
     this.progress = core.progress();
+    this.collectives = collectives;
     this.launcher = launcher;
     this.log = log;
   }
@@ -38,7 +42,7 @@ final class Farewell {
 
   void run() {
     core.leave().take();
-    List<Transfer> pending;
+    List<String> pending;
     progress.lock();
     try {
       awaitsOthers = true;
@@ -49,8 +53,7 @@ final class Farewell {
       tellObservers();
       meet();
       progress.drain();
-      PmlState state = core.pml().snapshot();
-      pending = Stream.concat(state.posted().stream(), inFlight(state)).toList();
+      pending = pending();
     } finally {
       progress.unlock();
     }
@@ -98,16 +101,28 @@ final class Farewell {
     return settled || now - deadline > 0;
   }
 
+  /** A collective is named in the place of its transfers. */
+  private List<String> pending() {
+    PmlState state = core.pml().snapshot();
+    List<String> calls =
+        collectives.unfinished().stream().map(call -> "a non-blocking " + call).toList();
+    Stream<String> transfers =
+        Stream.concat(state.posted().stream(), inFlight(state))
+            .filter(transfer -> calls.isEmpty() || transfer.tag() >= Communicator.ANY_TAG)
+            .map(Transfer::toString);
+    return Stream.concat(calls.stream(), transfers).toList();
+  }
+
   private static Stream<Transfer> inFlight(PmlState state) {
     return state.pairs().stream().flatMap(PmlState.Pair::inFlight);
   }
 
-  private void name(List<Transfer> pending) {
+  private void name(List<String> pending) {
     if (pending.isEmpty()) {
       return;
     }
     StringBuilder text = new StringBuilder(core.self() + " finalized with these still pending:");
-    pending.stream().limit(MOST_NAMED).forEach(transfer -> text.append("\n  ").append(transfer));
+    pending.stream().limit(MOST_NAMED).forEach(call -> text.append("\n  ").append(call));
     if (pending.size() > MOST_NAMED) {
       text.append("\n  and ").append(pending.size() - MOST_NAMED).append(" more");
     }

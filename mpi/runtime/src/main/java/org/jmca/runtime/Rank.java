@@ -115,7 +115,7 @@ public final class Rank implements AutoCloseable {
       if (mpi.get(RankParams.PRECONNECT_ALL)) {
         core.connectAll();
       }
-      farewell = new Farewell(core, launcher, mpi.log());
+      farewell = new Farewell(core, collSelector, launcher, mpi.log());
       inspection = messaging.own(new Inspection(this, core, mpi, farewell::awaitsOthers));
       // Last, so that handlers find the rank whole, and have ended before any of it closes.
       ControlChannel control = messaging.own(core.control());

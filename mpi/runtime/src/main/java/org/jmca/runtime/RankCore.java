@@ -14,6 +14,7 @@ import org.jmca.base.Selected;
 import org.jmca.base.Selection;
 import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.ending.Ending;
+import org.jmca.runtime.control.Listening;
 import org.jmca.runtime.joined.Cards;
 import org.jmca.runtime.joined.Joins;
 import org.jmca.runtime.joined.Leave;
@@ -54,6 +55,7 @@ public final class RankCore implements RankView {
   private final @Nullable ConcurrentMap<String, Object> sharedWithThreads;
   private final ProgressEngine progress;
   private final ServiceThread service;
+  private final Listening listening;
   private final ControlChannel control;
   private final Router router;
   private final Joins joins;
@@ -87,12 +89,14 @@ public final class RankCore implements RankView {
             : new ProgressEngine(sleepers, backoff);
     observation = new Observation(progress);
     service = new ServiceThread("jmca-service-" + job.rank(), progress);
+    // The hosts of threads are only pretended.
+    listening = RankParams.listening(params, job.spansHosts() && sharedWithThreads == null);
     control =
         new ControlChannel(
             job,
             rank -> peers.card(peers.get(rank)).control(),
             peers.guests(),
-            listensToOtherHosts,
+            listening,
             scope,
             params.log());
 
@@ -162,6 +166,10 @@ public final class RankCore implements RankView {
   @Override
   public boolean listensToOtherHosts() {
     return listensToOtherHosts;
+  }
+
+  public Listening listening() {
+    return listening;
   }
 
   public ServiceThread service() {

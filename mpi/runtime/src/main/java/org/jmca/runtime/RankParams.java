@@ -5,6 +5,7 @@ import java.util.List;
 import org.jmca.base.Context;
 import org.jmca.base.Param;
 import org.jmca.base.Setting;
+import org.jmca.runtime.control.Listening;
 import org.jmca.runtime.inspect.Inspection;
 import org.jmca.runtime.progress.Backoff;
 import org.jmca.runtime.swap.Swaps;
@@ -18,6 +19,18 @@ public final class RankParams {
               "Whether a waiting rank gives up its core at once, without spinning first. Unless"
                   + " set, it does so when its host has more ranks than it has cores.")
           .level(5);
+  private static final Param<Integer> CONTROL_PORT_MIN =
+      Param.integer(
+              "control_port_min",
+              0,
+              "The first port to try for the control channel and for openPort; 0 for any free one.")
+          .range(0, Listening.HIGHEST_PORT)
+          .level(2);
+  private static final Param<Integer> CONTROL_PORT_RANGE =
+      Param.integer(
+              "control_port_range", 1000, "How many ports to try. Each rank of a host needs one.")
+          .range(1, Listening.HIGHEST_PORT)
+          .level(2);
   static final Param<Boolean> PRECONNECT_ALL =
       Param.bool("preconnect_all", false, "Connect to every rank in Init, not at the first send.")
           .level(5);
@@ -51,6 +64,8 @@ public final class RankParams {
   /** Makes them known to tools, and to the check for mistyped names. */
   public static void register(Context mpi) {
     mpi.setting(YIELD_WHEN_IDLE);
+    mpi.setting(CONTROL_PORT_MIN);
+    mpi.setting(CONTROL_PORT_RANGE);
     mpi.setting(PRECONNECT_ALL);
     mpi.setting(JOIN_OTHER_HOSTS);
     mpi.setting(REPORT);
@@ -67,6 +82,13 @@ public final class RankParams {
             ? ranksOnHost > Runtime.getRuntime().availableProcessors()
             : setting.get();
     return yields ? Backoff.SHARED_CORE : Backoff.OWN_CORE;
+  }
+
+  static Listening listening(Context mpi, boolean spansHosts) {
+    return new Listening(
+        spansHosts || mpi.get(JOIN_OTHER_HOSTS),
+        mpi.get(CONTROL_PORT_MIN),
+        mpi.get(CONTROL_PORT_RANGE));
   }
 
   static Path sharedMemory() {

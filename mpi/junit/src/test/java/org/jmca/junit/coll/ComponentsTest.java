@@ -48,6 +48,13 @@ class ComponentsTest {
     return Ours.all().betweenGroups().counts(_ -> new int[] {0, 1, 35}).tests();
   }
 
+  @Test
+  void aComponentWhoseTeamLacksAProviderDeclines() {
+    CollContract noBasic = Ours.all().with("coll", "inter,tuned").betweenGroups();
+    assertThatThrownBy(() -> noBasic.functions(BARRIER).check(4))
+        .hasStackTraceContaining("coll/inter: declined: for its team, no coll component provides");
+  }
+
   @TestFactory
   Stream<DynamicTest> hanWithRunsOfRanks() {
     return Ours.all().functions(TWO_LEVEL).hosts(rank -> "host" + rank / 3).tests();

@@ -15,6 +15,7 @@ import org.jmca.base.Identity;
 import org.jmca.base.Instance;
 import org.jmca.base.Mca;
 import org.jmca.base.McaException;
+import org.jmca.base.NotAvailableException;
 import org.jmca.base.Query;
 import org.jmca.runtime.progress.Absence;
 import org.jmca.spi.Communicator;
@@ -197,7 +198,14 @@ public final class CollSelector implements AutoCloseable {
 
   private Table team(
       Context owner, Communicator members, @Nullable List<Instance<CollComponent>> among) {
-    return owner.scope().own(choose(members, among, true));
+    try {
+      return owner.scope().own(choose(members, among, true));
+    } catch (MpiError unprovided) {
+      // It is no fault of the component that asked, which declines and is asked again later.
+      throw new NotAvailableException(
+          "for its team, "
+              + unprovided.detail().lines().findFirst().orElseThrow().replaceFirst(":$", ""));
+    }
   }
 
   /** Under the lock, where no module may close. */

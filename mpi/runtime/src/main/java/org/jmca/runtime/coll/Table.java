@@ -63,8 +63,7 @@ public final class Table implements Planner, AutoCloseable {
       selection.close();
       throw new MpiError(
           ErrorClass.OTHER,
-          "no coll component provides %s on %s:\n%s"
-              .formatted(missing, comm, reasons.stripTrailing()));
+          "no coll component provides %s on %s:%s".formatted(missing, comm, reasons));
     }
   }
 

@@ -1,8 +1,6 @@
 package org.jmca.runtime.control;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,8 +15,6 @@ import org.jmca.spi.ptl.JobInfo;
 
 /** One rank's end of the control channel. Any thread may use it, outside the rank's lock. */
 public final class ControlChannel implements AutoCloseable {
-  private static final int BACKLOG = 1024;
-
   private final JobInfo job;
   private final Scope scope;
   private final Topics topics = new Topics();
@@ -36,7 +32,7 @@ public final class ControlChannel implements AutoCloseable {
       JobInfo job,
       IntFunction<String> addressOf,
       OtherJobs others,
-      boolean forOtherHosts,
+      Listening listening,
       Scope owner,
       Log log)
       throws IOException {
@@ -46,11 +42,8 @@ public final class ControlChannel implements AutoCloseable {
     Handshake handshake = new Handshake(job.secret());
     callers = scope.own(new Callers(job, addressOf, others, handshake, workers));
 
-    ServerSocketChannel listener = scope.own(ServerSocketChannel.open());
-    InetAddress where = forOtherHosts ? null : InetAddress.getLoopbackAddress();
-    listener.bind(new InetSocketAddress(where, 0), BACKLOG);
-    int port = ((InetSocketAddress) listener.getLocalAddress()).getPort();
-    address = Addresses.publish(port, forOtherHosts);
+    ServerSocketChannel listener = scope.own(listening.open());
+    address = listening.addressOf(listener);
     Server.Admission ranksOnly = link -> handshake.admit(link, job.rank(), others::secretWith);
     servers.add(scope.own(new Server(listener, job.size(), ranksOnly, topics, workers)));
 

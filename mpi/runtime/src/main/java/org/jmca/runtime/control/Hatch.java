@@ -1,8 +1,6 @@
 package org.jmca.runtime.control;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.Map;
@@ -10,20 +8,15 @@ import org.jmca.base.Scope;
 
 /** A socket beside the control channel, in the same protocol, with a secret of its own. */
 public final class Hatch implements AutoCloseable {
-  private static final int BACKLOG = 1024;
-
   private final Scope scope = new Scope("a port");
   private final String address;
 
-  /** Listens on loopback, or on every interface if other hosts are to reach it. */
-  public Hatch(String secret, boolean forOtherHosts, Map<String, Handler> handlers)
+  public Hatch(String secret, Listening listening, Map<String, Handler> handlers)
       throws IOException {
     try {
       Workers workers = scope.own(new Workers("jmca-port"));
-      ServerSocketChannel listener = scope.own(ServerSocketChannel.open());
-      InetAddress where = forOtherHosts ? null : InetAddress.getLoopbackAddress();
-      listener.bind(new InetSocketAddress(where, 0), BACKLOG);
-      address = Addresses.publish(listener.socket().getLocalPort(), forOtherHosts);
+      ServerSocketChannel listener = scope.own(listening.open());
+      address = listening.addressOf(listener);
       Topics topics = new Topics();
       handlers.forEach(topics::add);
       Handshake handshake = new Handshake(secret);

@@ -47,8 +47,7 @@ final class Port implements AutoCloseable {
     this.core = core;
     String secret = JobIds.newSecret();
     try {
-      hatch =
-          new Hatch(secret, core.listensToOtherHosts(), Map.of(MEET, this::meet, WAIT, this::hold));
+      hatch = new Hatch(secret, core.listening(), Map.of(MEET, this::meet, WAIT, this::hold));
     } catch (IOException e) {
       throw new MpiError(ErrorClass.PORT, "cannot open a port: " + e.getMessage(), e);
     }

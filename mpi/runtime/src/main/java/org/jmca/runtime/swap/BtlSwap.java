@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Moves routes to other transports. New connections are made first, so the pause is short. */
 final class BtlSwap implements Swap {
+  private static final String SURVEY = "survey";
   private static final String OPEN = "open";
   private static final String CONNECT = "connect";
 
@@ -59,14 +60,20 @@ final class BtlSwap implements Swap {
 
   @Override
   public void lead(Rounds rounds) {
-    rounds.run(CONNECT, Message.ofAll(rounds.run(OPEN, Message.EMPTY)));
+    // If one container brings a new module, the other ranks make one too. So no module hears from
+    // two modules of one peer, or keeps connections to those that have closed.
+    boolean renews =
+        change.order().isForced()
+            && rounds.run(SURVEY, Message.EMPTY).stream().anyMatch(own -> own.number(0) > 0);
+    rounds.run(CONNECT, Message.ofAll(rounds.run(OPEN, Message.of(renews))));
     Quiet.lead(rounds);
   }
 
   @Override
   public Message step(String name, Message input) throws IOException {
     return switch (name) {
-      case OPEN -> open();
+      case SURVEY -> Message.of(change.roster(btls).stream().filter(change::isStandby).count());
+      case OPEN -> open(Boolean.parseBoolean(input.text(0)));
       case CONNECT -> connect(input.messages());
       case PAUSE -> {
         Message sent = quiet.pause();
@@ -119,11 +126,14 @@ final class BtlSwap implements Swap {
     }
   }
 
-  private Message open() {
+  private Message open(boolean renews) {
     change.write();
     List<Instance<BtlComponent>> roster = change.roster(btls);
     before.stream().filter(old -> roster.contains(old.instance())).forEach(after::add);
-    List<Instance<BtlComponent>> newcomers = roster.stream().filter(change::isStandby).toList();
+    List<Instance<BtlComponent>> newcomers =
+        roster.stream()
+            .filter(one -> change.isStandby(one) || (renews && change.isOurs(one.identity())))
+            .toList();
     Selection<BtlModule> selection =
         btls.selectAll("transports", newcomers, (btl, base) -> btl.query(core.context(base)));
     added = selection;
@@ -132,6 +142,7 @@ final class BtlSwap implements Swap {
       throw new ControlException("the new version offers no transport:" + selection.explain());
     }
     for (Selected<BtlModule> transport : selection.modules()) {
+      after.removeIf(old -> old.instance().equals(transport.instance()));
       after.add(transport);
       underLock(core.progress(), transport.module()::start);
     }

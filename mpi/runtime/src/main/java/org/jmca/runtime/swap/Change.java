@@ -100,6 +100,11 @@ final class Change {
     return outcome;
   }
 
+  /** Whether it is some version of the component that changes. */
+  boolean isOurs(Identity identity) {
+    return identity.toString().equals(component);
+  }
+
   boolean isStandby(Instance<?> instance) {
     return instance.equals(standby);
   }
@@ -254,10 +259,6 @@ final class Change {
       }
     }
     return null;
-  }
-
-  private boolean isOurs(Identity identity) {
-    return identity.toString().equals(component);
   }
 
   private static boolean isOpen(Instance<?> instance) {

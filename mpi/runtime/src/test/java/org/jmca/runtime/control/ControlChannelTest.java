@@ -10,6 +10,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -212,13 +213,26 @@ class ControlChannelTest {
     }
   }
 
+  @Test
+  void aRangeOfPortsIsKeptTo() throws IOException {
+    try (ServerSocketChannel taken = Listening.LOOPBACK.open()) {
+      int port = taken.socket().getLocalPort();
+      Listening onlyTaken = new Listening(false, port, 1);
+      assertThatThrownBy(onlyTaken::open).hasMessageContaining("no port from " + port);
+      try (ServerSocketChannel next = new Listening(false, port, 1000).open()) {
+        assertThat(next.socket().getLocalPort()).isBetween(port + 1, port + 999);
+        assertThat(next.socket().getInetAddress().isLoopbackAddress()).isTrue();
+      }
+    }
+  }
+
   private ControlChannel open(int rank, int size, String secret, List<Integer> local)
       throws IOException {
     Scope own = scope.child("rank " + rank);
     scopes.add(own);
     JobInfo job = new JobInfo("id", "my job", secret, rank, size, local, 0, size, folder);
     return new ControlChannel(
-        job, peer -> ranks.get(peer).address(), new Guests(job), false, own, log);
+        job, peer -> ranks.get(peer).address(), new Guests(job), Listening.LOOPBACK, own, log);
   }
 
   private InetSocketAddress addressOf(int rank) throws IOException {

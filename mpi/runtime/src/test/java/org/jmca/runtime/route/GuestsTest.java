@@ -12,6 +12,7 @@ import org.jmca.base.Scope;
 import org.jmca.base.host.Container;
 import org.jmca.base.host.ParamSources;
 import org.jmca.runtime.control.ControlChannel;
+import org.jmca.runtime.control.Listening;
 import org.jmca.runtime.control.Message;
 import org.jmca.runtime.control.Reply;
 import org.jmca.spi.PeerId;
@@ -62,7 +63,8 @@ class GuestsTest {
     Path own = Files.createTempDirectory(folder, "");
     JobInfo job = new JobInfo(id, id, JobIds.newSecret(), 0, 1, List.of(0), 0, 1, own);
     Guests guests = new Guests(job);
-    ControlChannel control = new ControlChannel(job, _ -> "", guests, false, scope, log);
+    ControlChannel control =
+        new ControlChannel(job, _ -> "", guests, Listening.LOOPBACK, scope, log);
     control.serveGuests("open", _ -> Message.of("open"));
     control.serve("private", _ -> Message.of("private"));
     control.start();
