@@ -14,6 +14,7 @@ import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Outcome;
 import org.jmca.itests.harness.Running;
+import org.jmca.itests.swap.Busy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -113,6 +114,20 @@ class CheckIT {
       }
       job.type("\n");
       job.await().assertFailed(placed("sends 2 INT with tag 7 in send at @beforeSwap"), "2 FLOAT");
+    }
+  }
+
+  @Test
+  void swapsUnderTrafficRaiseNoAlarm() {
+    try (Running job = Launch.job(2, Busy.class).options("--check").start()) {
+      job.awaitLines("ready", 2);
+      job.jmca("ctl", "update", Distribution.HOME.resolve("components/mca-pml-check.jar"))
+          .run()
+          .assertClean();
+      for (String order : List.of("stop pml/check", "start pml/check", "stop btl/sm")) {
+        job.jmca("ctl").args((Object[]) order.split(" ", 0)).run().assertClean();
+      }
+      assertThat(job.await().assertClean().lines()).contains("history [true, true, true, true]");
     }
   }
 

@@ -50,7 +50,7 @@ final class LegalCases {
       world.rSend(new int[] {1, 3}, 2, MPI.INT, next(world), 0);
       world.send(new int[] {2, 4}, 2, MPI.INT, next(world), 1);
       Request.waitAll(new Request[] {left, right, nobody});
-      assertThat(got).isEqualTo(IntBuffer.wrap(new int[] {1, 2, 3, 4}));
+      assertThat(got.rewind()).isEqualTo(IntBuffer.wrap(new int[] {1, 2, 3, 4}));
     }
   }
 
