@@ -23,6 +23,7 @@ final class Messages extends MPI {
     objects();
     derivedTypes();
     requests();
+    arraysInUse();
     persistent();
     packing();
     nobody();
@@ -139,6 +140,42 @@ final class Messages extends MPI {
     Check.equal(Request.Waitany(all).index, UNDEFINED);
     Check.equal(got, new long[] {0, 7});
     world.Barrier();
+  }
+
+  /** MPJ Express reads a send's array at the start, and fills a receive's in the wait. */
+  private void arraysInUse() {
+    int[] data = new int[100_000];
+    int last = data.length - 1;
+    data[last] = rank;
+    Request sent = world.Isend(data, 0, data.length, INT, next, 0);
+    data[last] = -1;
+    world.Barrier();
+    Request receive = world.Irecv(data, 0, data.length, INT, previous, 0);
+    sent.Wait();
+    world.Barrier();
+    Check.equal(data[last], -1);
+    Check.equal(receive.Wait().count, data.length);
+    Check.equal(data[last], previous);
+
+    int[] got = new int[4];
+    Request[] all = {
+      world.Irecv(got, 1, 1, INT, previous, 1),
+      world.Irecv(got, 2, 1, INT, previous, 2),
+      world.Irecv(got, 3, 1, INT, previous, 3)
+    };
+    Request tooShort = world.Irecv(got, 0, 1, INT, previous, 4);
+    world.Barrier();
+    world.Irsend(Check.ints(1), 0, 1, INT, next, 1).Wait();
+    Prequest[] kept = {
+      world.Rsend_init(Check.ints(2), 0, 1, INT, next, 2),
+      world.Bsend_init(Check.ints(3), 0, 1, INT, next, 3)
+    };
+    Prequest.Startall(kept);
+    Request.Waitall(kept);
+    world.Send(new int[2], 0, 2, INT, next, 4);
+    Request.Waitall(all);
+    Check.equal(got, Check.ints(0, 1, 2, 3));
+    Check.refused("8 bytes with tag 4", tooShort::Wait);
   }
 
   private void persistent() {

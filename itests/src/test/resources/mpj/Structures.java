@@ -15,7 +15,10 @@ final class Structures extends MPI {
     communicators();
     topologies();
     Check.equal(COMM_SELF.Size(), 1);
+    world.Attr_delete(TAG_UB);
     Check.equal(world.Attr_get(TAG_UB), Integer.MAX_VALUE);
+    Errorhandler_set(ERRORS_ARE_FATAL);
+    Check.equal(Errorhandler_get(), ERRORS_ARE_FATAL);
     Check.equal(Initialized() && isMainThread() && Wtime() <= Wtime(), true);
   }
 

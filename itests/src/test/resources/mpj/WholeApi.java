@@ -12,8 +12,11 @@ public class WholeApi {
     new Messages(world).run();
     new Collectives(world).run();
     new Structures(world).run();
-    System.out.println(world.Rank() + " " + Arrays.toString(args) + Arrays.toString(own));
+    String host = MPI.Get_processor_name();
     MPI.Finalize();
-    Check.refused("finalized", world::Rank);
+    System.out.println(world.Rank() + " " + Arrays.toString(args) + Arrays.toString(own));
+    Check.equal(world.Size(), 4);
+    Check.equal(MPI.Get_processor_name(), host);
+    Check.refused("finalized", world::Barrier);
   }
 }

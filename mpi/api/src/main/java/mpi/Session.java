@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jmca.runtime.Messages;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.comm.OpenCommunicator;
+import org.jmca.runtime.osc.Window;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
@@ -36,6 +37,7 @@ public final class Session implements AutoCloseable {
   private final Intracomm self = new Intracomm(this);
   private final Intercomm parent = new Intercomm(this);
   private final Set<Comm> communicators = ConcurrentHashMap.newKeySet();
+  private final Set<Window> windows = ConcurrentHashMap.newKeySet();
   private final Set<ReceiveRequest> receives = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closing = new AtomicBoolean();
   private volatile @Nullable Lease lease;
@@ -95,7 +97,8 @@ public final class Session implements AutoCloseable {
 
   /**
    * Deletes the attributes of {@link #self()} and then of {@link #world()}, frees the session's
-   * communicators and cancels its pending receives. A second call does nothing.
+   * communicators, cancels its pending receives and gives back its windows' locks. A second call
+   * does nothing.
    */
   @Override
   public void close() throws MPIException {
@@ -188,6 +191,14 @@ public final class Session implements AutoCloseable {
     communicators.remove(comm);
   }
 
+  void add(Window window) {
+    windows.add(window);
+  }
+
+  void remove(Window window) {
+    windows.remove(window);
+  }
+
   /** Notes a receive that must not outlive the session and take the next one's message. */
   ProgramObserver observer() {
     return rank().view().observation();
@@ -245,6 +256,8 @@ public final class Session implements AutoCloseable {
         List.copyOf(communicators).forEach(Comm::release);
         receives.forEach(messages()::cancel);
         receives.clear();
+        windows.forEach(Window::releaseLocks);
+        windows.clear();
       } finally {
         Objects.requireNonNull(lease).release().run();
       }

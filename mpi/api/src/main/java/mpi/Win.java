@@ -81,6 +81,7 @@ public final class Win extends WinEpochs implements Freeable {
                   .create(parent, flavor, base, offset, bytes, unit);
             });
     super(comm.session, window);
+    session.add(window);
     session.made(this, "a window");
     hints.putAll(given);
   }
@@ -252,6 +253,7 @@ public final class Win extends WinEpochs implements Freeable {
           window.requireFreeable();
           attributes.clear(this);
           if (unbind()) {
+            session.remove(window);
             session.freed(this);
             window.free();
           }

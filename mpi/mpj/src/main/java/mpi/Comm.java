@@ -27,12 +27,12 @@ public class Comm extends PointToPoint implements Cloneable {
 
   /** The number of ranks in the local group. */
   public int Size() throws MPIException {
-    return view().size();
+    return lastView().size();
   }
 
   /** This process's rank. */
   public int Rank() throws MPIException {
-    return view().rank();
+    return lastView().rank();
   }
 
   /** The local group. */

@@ -33,6 +33,12 @@ abstract class CommHandle {
     return open().view();
   }
 
+  /** As {@link #view}, but also after Finalize, where programs ask who is to print. */
+  final Communicator lastView() {
+    OpenCommunicator comm = bound;
+    return comm == null ? view() : comm.view();
+  }
+
   void bind(@Nullable OpenCommunicator comm) {
     bound = comm;
   }

@@ -102,6 +102,7 @@ public class MPI {
   private static volatile @Nullable Rank host;
   private static @Nullable Runnable release;
   private static volatile @Nullable Thread mainThread;
+  private static volatile @Nullable String processorName;
   private static volatile Errhandler errhandler = ERRORS_RETURN;
 
   /** Some programs extend this class, to name its constants more briefly. */
@@ -150,7 +151,7 @@ public class MPI {
 
   /** Waits for every rank to call it, and ends MPI. */
   public static synchronized void Finalize() throws MPIException {
-    host();
+    processorName = guard(host().view().self()::host);
     host = null;
     guardVoid(Objects.requireNonNull(release));
   }
@@ -170,9 +171,10 @@ public class MPI {
     guardVoid(host().bufferedSends()::detach);
   }
 
-  /** The name of this rank's machine. */
+  /** The name of this rank's machine, also after {@link #Finalize}. */
   public static String Get_processor_name() throws MPIException {
-    return guard(host().view().self()::host);
+    String known = processorName;
+    return known == null ? guard(host().view().self()::host) : known;
   }
 
   /** Notes a handler. Errors throw under either. */

@@ -2,6 +2,7 @@ package mpi;
 
 import java.lang.foreign.MemorySegment;
 import org.jmca.runtime.Messages;
+import org.jmca.runtime.Observation;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.objects.Parcels;
 import org.jmca.runtime.request.Posting;
@@ -24,12 +25,16 @@ final class Operation {
     RECEIVE
   }
 
+  /** Longer data would strain the heap if it were copied. */
+  private static final long MOST_COPIED = 64 << 20;
+
   private final Rank host;
   private final Communicator comm;
   private final Kind kind;
   private final Slice data;
   private final int partner;
   private final int tag;
+  private boolean copies;
 
   Operation(Rank host, Communicator comm, Kind kind, Slice data, int partner, int tag) {
     this.host = host;
@@ -61,6 +66,16 @@ final class Operation {
     return host.view().observation();
   }
 
+  /**
+   * Starts it for a request. MPJ Express reads a send's array at the start and fills a receive's in
+   * the wait, so programs use them in between. A checker must see that, and gets the arrays.
+   */
+  Transfer startApart() {
+    boolean checked = observer() instanceof Observation observation && observation.isWanted();
+    copies = !checked && data.size() > 0 && data.size() <= MOST_COPIED;
+    return start();
+  }
+
   Transfer start() {
     if (kind == Kind.RECEIVE) {
       return receive();
@@ -74,8 +89,8 @@ final class Operation {
         };
     if (!data.isParcel()) {
       return kind == Kind.BUFFERED_SEND
-          ? posting().sendBuffered(host.bufferedSends())
-          : posting().send(messages(), mode);
+          ? posting(data).sendBuffered(host.bufferedSends())
+          : posting(copies ? data.copy() : data).send(messages(), mode);
     }
     MemorySegment copy = data.wrap();
     SendRequest sent =
@@ -101,6 +116,8 @@ final class Operation {
     }
     if (data.isParcel()) {
       data.unwrap(Parcels.contents(got));
+    } else if (copies) {
+      data.store(Parcels.contents(got), got.matchedSource(), got.matchedTag());
     }
     return new Status(got.matchedSource(), got.matchedTag(), got.end()).counted(data.type());
   }
@@ -111,8 +128,8 @@ final class Operation {
   }
 
   private Transfer receive() {
-    if (!data.isParcel()) {
-      return posting().receive(messages());
+    if (!data.isParcel() && !copies) {
+      return posting(data).receive(messages());
     }
     ReceiveRequest request = new ReceiveRequest();
     request.prepareAllocating(comm, partner, tag);
@@ -120,8 +137,8 @@ final class Operation {
     return request;
   }
 
-  private Posting posting() {
+  private Posting posting(Slice moved) {
     return new Posting(
-        comm, partner, tag, data.array(), data.byteOffset(), data.count(), data.type().map);
+        comm, partner, tag, moved.array(), moved.byteOffset(), moved.count(), moved.type().map);
   }
 }

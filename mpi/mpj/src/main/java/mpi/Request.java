@@ -98,7 +98,7 @@ public class Request {
       throw new MPIException("the request is active already; wait for it before the next Start");
     }
     try {
-      transfer = operation().start();
+      transfer = operation().startApart();
       operation().observer().began(transfer);
     } catch (MpiError e) {
       throw MPIException.of(e);

@@ -74,6 +74,17 @@ record Slice(@Nullable Object buf, long offset, int count, Datatype type) {
     return new Slice(copy, 0, length, new Datatype(element));
   }
 
+  /** Stores primitive data that has arrived, which may be less than it has room for. */
+  void store(MemorySegment message, int source, int tag) {
+    if (message.byteSize() > size()) {
+      throw new MpiError(
+          ErrorClass.TRUNCATE,
+          "rank %d sent %d bytes with tag %d, but the receive has room for %d bytes"
+              .formatted(source, message.byteSize(), tag, size()));
+    }
+    TypeMap.copy(message, 0, TypeMap.PACKED, array(), byteOffset(), type.map, message.byteSize());
+  }
+
   /** Its objects, with no gaps. */
   @Nullable Object[] objects() {
     Object from = array();

@@ -13,6 +13,7 @@ import static org.jmca.itests.harness.Ints.BLANK;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import mpi.Comm;
 import mpi.Datatype;
 import mpi.Intracomm;
@@ -139,6 +140,36 @@ final class MistakeCases {
     fails(MPI.ERR_BUFFER, "closed", send::waitFor);
     kept.start();
     fails(MPI.ERR_BUFFER, "closed", kept::waitFor);
+  }
+
+  static void aSendRecvWhoseSendFailsFinishesAMatchedReceive(Intracomm world) throws Exception {
+    int[] data = new int[10 * LONG];
+    if (world.getRank() == 1) {
+      world.probe(0, 0);
+      world.sendRecvReplace(data, 0, INT, 0, 1, 0, 1);
+      data[data.length - 1] = 7;
+      Request send = world.iSend(data, data.length, INT, 0, 0);
+      fails(MPI.ERR_BUFFER, "lost", () -> world.recv(new int[LONG], LONG, INT, 0, 0));
+      send.waitFor();
+      return;
+    }
+    Arena arena = Arena.ofShared();
+    Object out = arena.allocate(JAVA_INT, LONG);
+    FutureTask<Void> closer =
+        new FutureTask<>(
+            () -> {
+              world.recv(null, 0, INT, 1, 1);
+              arena.close();
+              world.send(null, 0, INT, 1, 1);
+              return null;
+            });
+    Thread.ofPlatform().start(closer);
+    fails(
+        MPI.ERR_BUFFER,
+        "closed",
+        () -> world.sendRecv(out, LONG, INT, 1, 0, data, data.length, INT, 1, 0));
+    assertThat(data[data.length - 1]).isEqualTo(7);
+    closer.get();
   }
 
   static void closingTheArenaOfACollectiveFailsOnlyThat(Intracomm world) throws MPIException {

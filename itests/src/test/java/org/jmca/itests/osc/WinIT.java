@@ -14,17 +14,22 @@ import java.nio.LongBuffer;
 import java.nio.ReadOnlyBufferException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CyclicBarrier;
 import mpi.Group;
 import mpi.Info;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
+import mpi.Session;
 import mpi.Win;
 import org.jmca.junit.MpiTest;
+import org.jmca.runtime.Rank;
 
 /** The handle: its making, units, attributes and handlers, and the choice of its component. */
 class WinIT {
+  private final CyclicBarrier bothRanks = new CyclicBarrier(2);
+
   @MpiTest
   void sizesAndUnitsCountInElementsAndTheTargetsUnitApplies(Intracomm world) throws MPIException {
     int rank = world.getRank();
@@ -201,6 +206,60 @@ class WinIT {
   @MpiTest(mca = {"0:osc=sm", "1:osc=pt2pt"})
   void membersWithNothingInCommonAllFail(Intracomm world) {
     fails(MPI.ERR_WIN, () -> allocator(world), "rank 0 offers [osc/sm", "rank 1 offers [osc/pt2pt");
+  }
+
+  /** The target holds its rank's lock, and so serves nothing until the arena has closed. */
+  @MpiTest(mca = "btl=sm")
+  void closingTheArenaOfAnAccessFailsOnlyThat(Intracomm world, Rank rank) throws Exception {
+    int n = 1 << 20;
+    int[] memory = new int[1 + n];
+    memory[0] = 7;
+    try (Win win = Win.create(memory, Integer.BYTES, INFO_NULL, world)) {
+      win.lockAll(0);
+      for (String access : List.of("get", "put", "getAccumulate")) {
+        world.barrier();
+        bothRanks.await();
+        if (world.getRank() == 1) {
+          rank.view().progress().lock();
+          try {
+            bothRanks.await();
+            bothRanks.await();
+          } finally {
+            rank.view().progress().unlock();
+          }
+          continue;
+        }
+        bothRanks.await();
+        try (Arena arena = Arena.ofShared()) {
+          MemorySegment own = arena.allocate(JAVA_INT, n);
+          switch (access) {
+            case "get" -> win.get(own, n, INT, 1, 1L, n, INT);
+            case "put" -> win.put(own, n, INT, 1, 1L, n, INT);
+            default -> win.getAccumulate(own, n, INT, new int[n], n, INT, 1, 1L, n, INT, MPI.SUM);
+          }
+        }
+        bothRanks.await();
+        fails(MPI.ERR_BUFFER, () -> win.flush(1), "arena closed");
+        int[] first = new int[1];
+        win.get(first, 1, INT, 1, 0L, 1, INT);
+        win.flush(1);
+        assertThat(first).containsExactly(7);
+      }
+      win.unlockAll();
+    }
+  }
+
+  @MpiTest
+  void closingASessionGivesBackItsLocks(Intracomm world, Rank rank) throws MPIException {
+    int[] before = new int[1];
+    try (Session inner = Session.over(rank, () -> {})) {
+      Win win = Win.allocate(Integer.BYTES, 1, INFO_NULL, inner.world());
+      win.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
+      win.fetchAndOp(new int[] {1}, before, INT, 0, 0, MPI.SUM);
+      win.flush(0);
+    }
+    world.allReduce(before, 1, INT, MPI.SUM);
+    assertThat(before).containsExactly(1);
   }
 
   private static String allocator(Intracomm comm) throws MPIException {

@@ -137,6 +137,12 @@ public final class Messages {
         }
       } catch (MpiError failure) {
         cancelLocked(request);
+        if (progress.failure() == null) {
+          // A receive that has matched goes on, and must not fill its buffer after the call.
+          progress.await(request);
+          request.forgetBuffer();
+          ownReceiveTaken &= request != ownReceive;
+        }
         throw failure;
       }
       return finish(request, receipt);
@@ -161,6 +167,8 @@ public final class Messages {
         if (core.pml().trySend(comm, dest, tag, base, offset, bytes, type)) {
           return sent;
         }
+      } catch (MpiError _) {
+        // The request meets the same fault, and reports it when it is waited for.
       } finally {
         progress.unlock();
       }

@@ -36,6 +36,11 @@ public final class Observation implements ProgramObserver {
     }
   }
 
+  /** Whether any wrapper observes the program. */
+  public boolean isWanted() {
+    return wanted;
+  }
+
   @Override
   public void began(Request request) {
     if (wanted) {

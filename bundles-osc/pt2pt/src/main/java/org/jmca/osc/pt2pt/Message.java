@@ -2,16 +2,17 @@ package org.jmca.osc.pt2pt;
 
 import java.lang.foreign.MemorySegment;
 import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.op.Predefined;
 
 /** A header for the {@link Wire}, the data that goes with it, and how much of that has left. */
 final class Message {
   private static final byte[] NOTHING = {};
   private static final int MOST_COPIED = 1024;
 
-  final int tag;
   final long value;
   final long bytes;
-  final int detail;
+  int tag;
+  int detail;
   long position;
   private Object base = NOTHING;
   private long offset;
@@ -52,6 +53,19 @@ final class Message {
     }
     position += piece;
     return position == dataBytes;
+  }
+
+  /**
+   * Its data's arena has closed. One empty fragment ends it, and whoever awaits an answer gets one.
+   */
+  void cutShort() {
+    dataBytes = position;
+    if (tag == Wire.REPLY) {
+      tag = Wire.REFUSAL;
+      detail = Wire.YES;
+    } else if (tag == Wire.GET_ACCUMULATE) {
+      detail = Predefined.NO_OP.ordinal();
+    }
   }
 
   /**

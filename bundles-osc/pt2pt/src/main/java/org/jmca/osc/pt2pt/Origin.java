@@ -71,6 +71,9 @@ final class Origin {
       asked = issued;
       outbox.send(Wire.FLUSH, issued, 0);
     }
+    if (outbox.takeLoss()) {
+      noteClosedBuffer();
+    }
     long needed = local ? fetching : issued;
     if (outbox.isEmpty() && confirmed >= needed && refusal == null) {
       return null;
@@ -101,8 +104,12 @@ final class Origin {
   void onReply(Wire reply) {
     Fetch fetch = fetches.getFirst();
     int piece = reply.dataBytes();
-    fetch.type.unpack(
-        fetch.base, fetch.offset, fetchedBytes, reply.segment(), reply.dataAt(), piece);
+    try {
+      fetch.type.unpack(
+          fetch.base, fetch.offset, fetchedBytes, reply.segment(), reply.dataAt(), piece);
+    } catch (IllegalStateException closed) {
+      noteClosedBuffer();
+    }
     fetchedBytes += piece;
     if (fetchedBytes == fetch.bytes) {
       endFetch();
@@ -129,6 +136,9 @@ final class Origin {
 
   /** Completes the flushes that have what they wait for. The first reports any refusal. */
   void settle() {
+    if (outbox.takeLoss()) {
+      noteClosedBuffer();
+    }
     while (!flushes.isEmpty()
         && flushes.getFirst().messages <= outbox.sent()
         && flushes.getFirst().accesses <= confirmed) {
@@ -138,6 +148,14 @@ final class Origin {
         refusal = null;
       }
       flush.complete();
+    }
+  }
+
+  private void noteClosedBuffer() {
+    if (refusal == null) {
+      refusal =
+          new MpiError(
+              ErrorClass.BUFFER, "its buffer's arena closed before rank " + target + " was served");
     }
   }
 

@@ -13,6 +13,7 @@ final class Outbox {
   private final ArrayDeque<Message> queue = new ArrayDeque<>();
   private long accepted;
   private int fragments;
+  private boolean lostOperand;
 
   /** {@code onBacklog} runs when it stops being empty, and has {@link #drain} called later. */
   Outbox(Route route, int window, int source, Runnable onBacklog) {
@@ -61,6 +62,13 @@ final class Outbox {
     return accepted - queue.size();
   }
 
+  /** Whether the buffer of an access has been closed under it, since this was last asked. */
+  boolean takeLoss() {
+    boolean lost = lostOperand;
+    lostOperand = false;
+    return lost;
+  }
+
   private boolean write(Message message) {
     boolean last = false;
     while (!last) {
@@ -71,7 +79,13 @@ final class Outbox {
       }
       MemorySegment buffer = route.buffer();
       Wire.write(buffer, at, window, source, message);
-      last = message.pack(buffer, at + Wire.HEADER, piece);
+      try {
+        last = message.pack(buffer, at + Wire.HEADER, piece);
+      } catch (IllegalStateException closed) {
+        lostOperand |= message.tag != Wire.REPLY;
+        message.cutShort();
+        continue;
+      }
       route.commit();
       fragments++;
     }

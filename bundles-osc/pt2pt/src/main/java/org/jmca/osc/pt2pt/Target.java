@@ -72,7 +72,10 @@ final class Target {
               access.segment(),
               access.dataAt(),
               access.dataBytes());
-      case Wire.GET -> outbox.send(reply().carrying(base, offset, type, access.bytes(), 1));
+      case Wire.GET ->
+          outbox.send(
+              new Message(Wire.REPLY, access.value(), access.bytes(), 0)
+                  .carrying(base, offset, type, access.bytes(), 1));
       case Wire.SWAP -> swap(access, base, offset);
       default -> accumulate(tag == Wire.GET_ACCUMULATE, access, base, offset, type);
     }
@@ -82,7 +85,7 @@ final class Target {
     Predefined op = OPERATIONS.get(access.detail());
     long position = access.position();
     if (op == Predefined.NO_OP) {
-      replyWithCopy(base, offset, type, 0, access.bytes());
+      replyWithCopy(base, offset, type, position, access.bytes() - position);
       return;
     }
     if (fetches) {

@@ -154,6 +154,18 @@ public final class Window {
     }
   }
 
+  /** Gives back this rank's locks, for an owner that can no longer unlock them. */
+  public void releaseLocks() {
+    link.progress.lock();
+    try {
+      if (!link.isBroken() && link.progress.failure() == null) {
+        passive.releaseAll();
+      }
+    } finally {
+      link.progress.unlock();
+    }
+  }
+
   void servedBy(String name) {
     component = name;
   }
