@@ -41,7 +41,9 @@ class ClusterLaunchersIT {
   })
   void aFailureGetsOneReport(
       ClusterLauncher launcher, String how, int code, int status, String report) {
-    Outcome outcome = launcher.job(2, Ending.class, how, code).clearedByNextJob().run();
+    Launch job = launcher.job(2, Ending.class, how, code);
+    // Until all ranks have met, none knows the folders of the others.
+    Outcome outcome = (how.equals("exit-before-init") ? job.clearedByNextJob() : job).run();
     assertThat(outcome.assertStatus(status).err())
         .matches("(?s)jmca: " + report + "\n")
         .containsOnlyOnce("jmca:");

@@ -30,7 +30,9 @@
  *
  * A transport keeps nothing for a successor. The runtime pauses the routes and polls until each
  * peer has received as many fragments as were sent. It then calls {@link
- * org.jmca.spi.btl.BtlModule#stop} and closes the module's scope. No callback may follow.
+ * org.jmca.spi.btl.BtlModule#stop} and closes the module's scope. No callback may follow. When one
+ * rank makes a new module, so does every rank that has the component, and the new ones connect to
+ * each other while the old ones still carry traffic.
  */
 @Export
 @Version("1.0.0")

@@ -40,7 +40,7 @@ public final class Housemates {
   }
 
   /**
-   * Prints why a rank ends the job, and removes the folder, since the launcher will kill without
+   * Prints why a rank ends the job, and removes the folders, since the launcher will kill without
    * warning. A rank that is not the first to fail here gives the first time to end the job.
    */
   public void report(int rank, String report) {
@@ -56,7 +56,7 @@ public final class Housemates {
         "jmca: rank " + rank + " on " + Hosts.localName() + " " + report.stripTrailing());
     System.err.flush();
     try {
-      JobFolders.discard(folder);
+      JobFolders.discardWithProcesses(folder);
     } catch (IOException _) {
       // The next job clears it away.
     }

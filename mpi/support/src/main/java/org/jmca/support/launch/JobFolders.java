@@ -13,6 +13,7 @@ import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -114,6 +115,20 @@ public final class JobFolders {
       remove(Files.move(folder, folder.resolveSibling(DISCARDED + JobIds.newId())));
     } catch (NoSuchFileException _) {
       // Another process was faster.
+    }
+  }
+
+  /** Also discards what the job's processes made {@link #beforeInit}, as all are to be killed. */
+  static void discardWithProcesses(Path folder) throws IOException {
+    Set<Path> marks = new HashSet<>();
+    for (Path mark : list(folder, MARK)) {
+      marks.add(mark.getFileName());
+    }
+    discard(folder);
+    for (Path other : list(folder.resolveSibling(""), NO_JOB)) {
+      if (list(other, MARK).stream().map(Path::getFileName).anyMatch(marks::contains)) {
+        discard(other);
+      }
     }
   }
 
