@@ -3,7 +3,12 @@ package org.jmca.runtime.inspect;
 import java.time.Duration;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
+import java.util.stream.Gatherers;
 import org.jmca.base.Context;
 import org.jmca.base.Param;
 import org.jmca.base.Setting;
@@ -11,6 +16,7 @@ import org.jmca.runtime.Rank;
 import org.jmca.runtime.RankCore;
 import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.control.Message;
+import org.jmca.runtime.control.Reply;
 import org.jmca.runtime.inspect.Observer.Threading;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +33,7 @@ public final class Inspection implements AutoCloseable {
   private static final String STANCE = "inspect.stance";
   private static final String SNAPSHOT = "inspect.snapshot";
   private static final int REFEREE = 0;
+  private static final int MOST_ASKERS = 32;
   private static final int DEADLOCKED = 1;
   private static final Duration ANSWER_TIME = Duration.ofSeconds(5);
 
@@ -39,6 +46,7 @@ public final class Inspection implements AutoCloseable {
   private final Sentry lookout;
   private final Sentry judging;
   private volatile Threading threading = Threading.UNDECLARED;
+  private volatile long lastRoundEnded = System.nanoTime();
   private @Nullable Referee referee;
   // Only the lookout's thread uses it. Null if the referee may have missed the last.
   private @Nullable Stance told;
@@ -105,16 +113,34 @@ public final class Inspection implements AutoCloseable {
   }
 
   private NavigableMap<Integer, Snapshot> snapshotsOf(List<Integer> ranks) {
-    return Snapshot.of(control.ask(ranks, SNAPSHOT, _ -> Message.of(true), ANSWER_TIME));
+    // Each thread must have looked again since the last round ended, however loaded its host is.
+    IntFunction<Message> request = _ -> Message.of(System.nanoTime() - lastRoundEnded);
+    List<Future<List<Reply>>> batches;
+    try (ExecutorService askers =
+        Executors.newThreadPerTaskExecutor(
+            Thread.ofPlatform().name("jmca-referee").daemon().factory())) {
+      // Connections are made one after another, which is slow for hundreds.
+      batches =
+          ranks.stream()
+              .gather(Gatherers.windowFixed(Math.ceilDiv(ranks.size(), MOST_ASKERS)))
+              .map(some -> askers.submit(() -> control.ask(some, SNAPSHOT, request, ANSWER_TIME)))
+              .toList();
+    }
+    lastRoundEnded = System.nanoTime();
+    return Snapshot.of(
+        batches.stream()
+            .filter(batch -> batch.state() == Future.State.SUCCESS)
+            .flatMap(batch -> batch.resultNow().stream())
+            .toList());
   }
 
   private Message snapshot(Message request) {
-    return observer().snapshot(Boolean.parseBoolean(request.text(0))).encode();
+    return observer().snapshot(request.number(0)).encode();
   }
 
   private Message status(Message words) {
     StatusPage page =
-        new StatusPage(rank.job(), control.askAll(SNAPSHOT, Message.of(false), ANSWER_TIME));
+        new StatusPage(rank.job(), control.askAll(SNAPSHOT, Message.of(0), ANSWER_TIME));
     return Message.of(words.text(0).equals("json") ? page.json() : page.text());
   }
 

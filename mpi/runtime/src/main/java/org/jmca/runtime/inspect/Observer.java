@@ -30,9 +30,6 @@ final class Observer {
     MULTIPLE
   }
 
-  // Well below the time between two snapshots, and far above a waiting thread's longest sleep.
-  private static final long FRESH_NANOS = 500_000_000;
-
   private final Rank rank;
   private final RankCore core;
   private final ProgressEngine progress;
@@ -57,8 +54,12 @@ final class Observer {
     return current.stream().anyMatch(Wait::isLong) ? stance(current) : Stance.FREE;
   }
 
-  /** With {@code judged}, it also says whether the rank is blocked, which takes longer. */
-  Snapshot snapshot(boolean judged) {
+  /**
+   * A thread counts as blocked only if it has looked for something to do within {@code freshNanos}.
+   * With 0 none does, and the snapshot is quicker.
+   */
+  Snapshot snapshot(long freshNanos) {
+    boolean judged = freshNanos > 0;
     // Outside the lock, since it reads stacks; and first, so a thread that has ended since
     // has left its traffic in the counts.
     OtherThreads others =
@@ -66,14 +67,14 @@ final class Observer {
             ? otherThreads()
             : OtherThreads.NONE;
     String host = core.self().host();
-    return progress.callFirst(() -> snapshotLocked(host, others));
+    return progress.callFirst(() -> snapshotLocked(host, others, freshNanos));
   }
 
-  private Snapshot snapshotLocked(String host, OtherThreads others) {
+  private Snapshot snapshotLocked(String host, OtherThreads others, long freshNanos) {
     progress.drain();
     List<Wait> current = waits.current();
     PmlState pml = core.pml().snapshot();
-    boolean blocked = !others.anyRuns() && isAtRest(current, pml);
+    boolean blocked = !others.anyRuns() && isAtRest(current, pml, freshNanos);
     return new Snapshot(
         host,
         ProcessHandle.current().pid(),
@@ -122,9 +123,9 @@ final class Observer {
   }
 
   /** Whether nothing more will leave this rank unless something reaches it. */
-  private boolean isAtRest(List<Wait> current, PmlState pml) {
+  private boolean isAtRest(List<Wait> current, PmlState pml, long freshNanos) {
     long now = System.nanoTime();
-    return current.stream().allMatch(wait -> now - wait.looked() < FRESH_NANOS)
+    return current.stream().allMatch(wait -> now - wait.looked() < freshNanos)
         && !progress.hasUserCode()
         && !rank.swaps().isChanging()
         && core.pmlSelection() != null
