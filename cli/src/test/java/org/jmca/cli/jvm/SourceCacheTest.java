@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
-import org.jmca.cli.CommandFailure;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -61,8 +60,8 @@ class SourceCacheTest {
   void aProgramThatDoesNotCompileIsRefused() throws IOException {
     Path main = write("Bad.java", "class Bad { int x = \"\"; }");
     assertThatThrownBy(() -> get(main))
-        .isInstanceOf(CommandFailure.class)
-        .hasMessageContaining("Bad.java does not compile");
+        .isInstanceOf(SourceCompiler.Refusal.class)
+        .hasMessageContaining("Bad.java:1: error");
   }
 
   private void compileLimits(int n, Path classes) throws IOException {
