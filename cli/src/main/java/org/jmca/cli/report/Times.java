@@ -65,12 +65,7 @@ final class Times {
   static Html ofSites(Run run) {
     Map<CallSite, Cost> costs = new HashMap<>();
     for (RankReport rank : run.ranks()) {
-      Map<CallSite, Long> own = new HashMap<>();
-      // A call that never returned has its line in the name of its file.
-      rank.time()
-          .sites()
-          .forEach(
-              (at, nanos) -> own.merge(new CallSite(at.call(), at.place(), -1), nanos, Long::sum));
+      Map<CallSite, Long> own = rank.time().sites();
       own.forEach((site, nanos) -> costs.computeIfAbsent(site, Cost::new).add(rank.rank(), nanos));
     }
     if (costs.isEmpty()) {

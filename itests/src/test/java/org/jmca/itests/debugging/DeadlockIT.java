@@ -73,7 +73,14 @@ class DeadlockIT {
   void ranksAreGroupedAndThoseThatCannotHelpAreLeftOut() {
     try (Running ring = threads(32, "ring").start();
         Running barrier = Launch.job(4, Deadlocks.class, "barrier").start();
-        Running subset = threads(4, "subset").start()) {
+        Running subset = threads(4, "subset").start();
+        Running pool = Launch.job(2, Deadlocks.class, "pool").start();
+        Running threadsPool = threads(2, "pool").start()) {
+      for (Running job : new Running[] {pool, threadsPool}) {
+        job.await()
+            .assertStatus(1)
+            .assertFailed("rank 1 ", "returned from main without calling Finalize", "\"idler\"");
+      }
       Outcome outcome = ring.await().assertFailed("ranks 0-31 wait in recv at " + line("ring"));
       assertThat(outcome.err().lines()).hasSize(3);
       barrier.await().assertFailed("ranks 0-1,3 wait for rank 2 in barrier at " + line("barrier"));
@@ -101,6 +108,8 @@ class DeadlockIT {
     Path two = Files.createDirectory(folder.resolve("two"));
     try (Running timer = Cases.job(2, SlowJobs.class, "timer").in(one).start();
         Running virtual = slow(2, "virtual").in(two).start();
+        Running common = slow(2, "common").start();
+        Running heir = Cases.job(1, SlowJobs.class, "heir").start();
         Running multiple = slow(2, "multiple").start();
         Running port = slow(2, "port").start()) {
       awaitWarning(timer, "the thread \"Thread-");
@@ -111,6 +120,8 @@ class DeadlockIT {
       Files.createFile(two.resolve("go"));
       assertThat(timer.await().assertStatus(0).err()).containsOnlyOnce(WARNED);
       virtual.await().assertStatus(0);
+      common.await().assertStatus(0);
+      assertThat(heir.await().assertStatus(0).err()).containsOnlyOnce("may yet call MPI");
       assertThat(multiple.process().isAlive()).isTrue();
       assertThat(port.process().isAlive()).isTrue();
     }

@@ -1,6 +1,7 @@
 package org.jmca.itests.debugging;
 
 import java.nio.IntBuffer;
+import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -24,6 +25,12 @@ public final class Deadlocks {
       case "pairs" -> pairs(world, rank);
       case "barrier" -> missedBarrier(world, rank);
       case "subset" -> subset(world, rank);
+      case "pool" -> {
+        if (rank == 1) {
+          Executors.newFixedThreadPool(1, task -> new Thread(task, "idler")).execute(() -> {});
+          return;
+        }
+      }
       default -> throw new IllegalArgumentException(args[0]);
     }
     MPI.Finalize();

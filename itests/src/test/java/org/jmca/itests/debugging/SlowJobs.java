@@ -8,7 +8,9 @@ import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -34,6 +36,11 @@ public final class SlowJobs {
       case "trios" -> trios(world);
       case "timer" -> releasedByThread(world, Thread.ofPlatform().daemon());
       case "virtual" -> releasedByThread(world, Thread.ofVirtual());
+      case "common" -> releasedByCommonPool(world);
+      case "heir" -> {
+        leaveFinalizeToAPool();
+        return;
+      }
       case "multiple" -> receive(world, 1 - world.getRank());
       case "port" -> stuckWithOpenPort(world);
       case "told" -> answersWhenTold(world);
@@ -184,6 +191,42 @@ public final class SlowJobs {
         send(world, 0);
       }
     }
+  }
+
+  private static void releasedByCommonPool(Intracomm world) throws MPIException {
+    if (world.getRank() == 0) {
+      var _ =
+          ForkJoinPool.commonPool()
+              .submit(
+                  () -> {
+                    pause();
+                    send(world, 1);
+                    return true;
+                  });
+      receive(world, 1);
+    } else {
+      receive(world, 0);
+      send(world, 0);
+    }
+  }
+
+  /** The pool is idle until a daemon gives it the last task. */
+  private static void leaveFinalizeToAPool() {
+    ExecutorService pool = Executors.newFixedThreadPool(1);
+    pool.execute(() -> {});
+    Thread.ofPlatform()
+        .daemon()
+        .start(
+            () -> {
+              pause();
+              var _ =
+                  pool.submit(
+                      () -> {
+                        pool.shutdown();
+                        MPI.Finalize();
+                        return true;
+                      });
+            });
   }
 
   private static void sendIfTold(Intracomm world) {

@@ -228,7 +228,8 @@ public final class Rank implements AutoCloseable {
       return;
     }
     try (Scope _ = scope) {
-      if (core.progress().failure() == null) {
+      MpiError failure = core.progress().failure();
+      if (failure == null) {
         files.closeForgotten(mca.context("mpi").log());
         windows.abandonEpochs();
         dynamics.closePorts();
@@ -242,6 +243,9 @@ public final class Rank implements AutoCloseable {
         launcher.finish();
         ending.finished();
         dynamics.finalized();
+      } else if (ownsJvm() || core.sharedWithThreads() != null) {
+        // The program has caught the error, and its launcher would only see it leave.
+        ending.abort(1, "could not finalize after this failure: " + failure.detail());
       }
     }
   }

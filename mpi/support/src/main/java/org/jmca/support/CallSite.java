@@ -1,5 +1,7 @@
 package org.jmca.support;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.lang.StackWalker.StackFrame;
 import java.util.Iterator;
 import java.util.List;
@@ -21,12 +23,32 @@ public record CallSite(String call, String file, int line) {
   private static final int USUAL_DEPTH = 16;
   private static final StackWalker WALKER =
       StackWalker.getInstance(Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE), USUAL_DEPTH);
-  private static final List<String> BETWEEN_API_FRAMES =
-      List.of("org.jmca.runtime", "org.jmca.spi", "java.", "jdk.");
+  private static final List<String> NOT_THE_PROGRAM =
+      List.of("org.jmca.runtime", "org.jmca.spi", "org.jmca.base", "java.", "jdk.", "sun.");
 
   /** The innermost call on this thread's stack. It takes some microseconds. */
   public static CallSite here() {
     return WALKER.walk(CallSite::find);
+  }
+
+  /**
+   * Where another thread is. Outside MPI the call is empty, and the place is the program's
+   * innermost line. With no line of the program's, the file is empty.
+   */
+  public static CallSite of(Thread thread) {
+    List<StackTraceElement> stack = List.of(thread.getStackTrace());
+    // The library also calls through the JDK and through components, which may be anybody's.
+    boolean inCall = stack.stream().anyMatch(CallSite::isApi);
+    String call = "";
+    for (StackTraceElement frame : stack) {
+      if (isApi(frame)) {
+        call = nameOf(frame.getClassName(), frame.getMethodName());
+      } else if (!(inCall && call.isEmpty()) && isProgram(frame.getClassName())) {
+        String file = requireNonNullElse(frame.getFileName(), frame.getClassName());
+        return new CallSite(call, file, frame.getLineNumber());
+      }
+    }
+    return new CallSite(call, "", -1);
   }
 
   private static CallSite find(Stream<StackFrame> stack) {
@@ -36,18 +58,25 @@ public record CallSite(String call, String file, int line) {
       String owner = frame.getDeclaringClass().getPackageName();
       if (owner.equals(API)) {
         entry = frame;
-      } else if (entry != null && BETWEEN_API_FRAMES.stream().noneMatch(owner::startsWith)) {
-        String file = frame.getFileName();
+      } else if (entry != null && isProgram(owner)) {
+        String file = requireNonNullElse(frame.getFileName(), frame.getClassName());
         return new CallSite(
-            nameOf(entry), file == null ? frame.getClassName() : file, frame.getLineNumber());
+            nameOf(entry.getClassName(), entry.getMethodName()), file, frame.getLineNumber());
       }
     }
     return UNKNOWN;
   }
 
-  private static String nameOf(StackFrame entry) {
-    String method = entry.getMethodName();
-    return method.equals("<init>") ? "new " + entry.getDeclaringClass().getSimpleName() : method;
+  private static boolean isApi(StackTraceElement frame) {
+    return frame.getClassName().startsWith(API + ".");
+  }
+
+  private static boolean isProgram(String packageOrClass) {
+    return NOT_THE_PROGRAM.stream().noneMatch(packageOrClass::startsWith);
+  }
+
+  private static String nameOf(String apiClass, String method) {
+    return method.equals("<init>") ? "new " + apiClass.substring(API.length() + 1) : method;
   }
 
   /** Such as {@code Heat.java:42}. */

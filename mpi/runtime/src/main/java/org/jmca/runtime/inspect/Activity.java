@@ -2,6 +2,7 @@ package org.jmca.runtime.inspect;
 
 import java.util.Locale;
 import org.jmca.runtime.control.Message;
+import org.jmca.support.CallSite;
 
 /**
  * What one thread of a program is doing.
@@ -11,12 +12,7 @@ import org.jmca.runtime.control.Message;
  * @param collective whether others take part by doing the same operation
  */
 record Activity(
-    State state,
-    String thread,
-    Whereabouts site,
-    long millis,
-    String operation,
-    boolean collective) {
+    State state, String thread, CallSite site, long millis, String operation, boolean collective) {
   enum State {
     /** It sleeps in a blocking call. */
     WAITING,
@@ -29,17 +25,24 @@ record Activity(
     }
   }
 
+  /** Such as " in recv at Ring.java:12", to follow a verb. */
+  String where() {
+    return (site.call().isEmpty() ? "" : " in " + site.call())
+        + (site.file().isEmpty() ? "" : " at " + site.place());
+  }
+
   Message encode() {
-    return Message.of(state, thread, site.call(), site.source(), millis, operation, collective);
+    return Message.of(
+        state, thread, site.call(), site.file(), site.line(), millis, operation, collective);
   }
 
   static Activity decode(Message in) {
     return new Activity(
         State.valueOf(in.text(0)),
         in.text(1),
-        new Whereabouts(in.text(2), in.text(3)),
-        in.number(4),
-        in.text(5),
-        Boolean.parseBoolean(in.text(6)));
+        new CallSite(in.text(2), in.text(3), in.integer(4)),
+        in.number(5),
+        in.text(6),
+        Boolean.parseBoolean(in.text(7)));
   }
 }

@@ -76,7 +76,7 @@ final class DeadlockReport {
     alike.stream().limit(MOST_PER_SITE).forEach(this::addGroup);
     List<Waiter> rest = alike.stream().skip(MOST_PER_SITE).flatMap(List::stream).toList();
     if (!rest.isEmpty()) {
-      lines.add(subject(rest) + rest.getFirst().activity().site() + " too");
+      lines.add(subject(rest) + rest.getFirst().activity().where() + " too");
     }
   }
 
@@ -87,7 +87,7 @@ final class DeadlockReport {
     boolean same =
         activity.collective() || group.stream().allMatch(each -> each.awaited().equals(common));
     String whom = same && !common.isEmpty() ? " for " + RankSet.of(common) : "";
-    lines.add(subject(group) + whom + activity.site() + operation);
+    lines.add(subject(group) + whom + activity.where() + operation);
     if (!same) {
       String pairs =
           group.stream()

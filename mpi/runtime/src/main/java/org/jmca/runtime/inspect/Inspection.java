@@ -48,6 +48,8 @@ public final class Inspection implements AutoCloseable {
   private volatile Threading threading = Threading.UNDECLARED;
   private volatile long lastRoundEnded = System.nanoTime();
   private @Nullable Referee referee;
+  private @Nullable Sentry afterMain;
+  private boolean closed;
   // Only the lookout's thread uses it. Null if the referee may have missed the last.
   private @Nullable Stance told;
   private boolean hasSpoken;
@@ -66,6 +68,10 @@ public final class Inspection implements AutoCloseable {
     control.serve(SNAPSHOT, this::snapshot);
     control.serveTool("status", this::status);
     progress.waits().onLongWait(lookout::call);
+    if (rank.ownsJvm()) {
+      Thread main = OtherThreads.main();
+      core.service().executeAfter(main, () -> mainHasReturned(main));
+    }
   }
 
   public static void register(Context mpi) {
@@ -77,8 +83,39 @@ public final class Inspection implements AutoCloseable {
     threading = multiple ? Threading.MULTIPLE : Threading.ONE_CALLS_AT_A_TIME;
   }
 
+  /** From now until Finalize, it watches the threads that keep the rank alive. */
+  public synchronized void mainHasReturned(Thread main) {
+    if (closed) {
+      return;
+    }
+    Stragglers stragglers =
+        new Stragglers(
+            main,
+            rank.view().jobFolder().resolve("stragglers." + rank.job().rank()),
+            report -> rank.abort(DEADLOCKED, report),
+            report -> mpi.log().warn(rank.view().self() + " " + report));
+    afterMain =
+        new Sentry(
+            "jmca-stragglers-" + rank.job().rank(),
+            () -> {
+              if (detects.get()) {
+                stragglers.round();
+              }
+              return true;
+            });
+    afterMain.call();
+  }
+
   @Override
   public void close() {
+    Sentry started;
+    synchronized (this) {
+      closed = true;
+      started = afterMain;
+    }
+    if (started != null) {
+      started.close();
+    }
     lookout.close();
     judging.close();
   }

@@ -20,6 +20,7 @@ import org.jmca.runtime.progress.Wait;
 import org.jmca.runtime.progress.Waits;
 import org.jmca.runtime.route.PeerRoute;
 import org.jmca.spi.pml.PmlState;
+import org.jmca.support.CallSite;
 
 /** Looks at its own rank, from a thread of the library's. */
 final class Observer {
@@ -166,7 +167,7 @@ final class Observer {
     return new Activity(
         State.WAITING,
         wait.thread().getName(),
-        Whereabouts.of(wait.thread().getStackTrace()),
+        CallSite.of(wait.thread()),
         NANOSECONDS.toMillis(System.nanoTime() - wait.began()),
         awaited.describe(wait.condition()),
         Awaited.isCollective(wait.condition()));
@@ -178,7 +179,7 @@ final class Observer {
     return new Activity(
         waits.isCommunicating(now) ? State.COMMUNICATING : State.COMPUTING,
         thread.getName(),
-        Whereabouts.of(thread.getStackTrace()),
+        CallSite.of(thread),
         NANOSECONDS.toMillis(now - waits.since(now)),
         "",
         false);

@@ -7,7 +7,9 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jmca.runtime.progress.Waits;
+import org.jmca.support.CallSite;
 
 /**
  * The threads of a rank's program that are not waiting in MPI, and so might yet call it. Noting
@@ -20,18 +22,33 @@ import org.jmca.runtime.progress.Waits;
 record OtherThreads(List<String> names, boolean anyRuns) {
   static final OtherThreads NONE = new OtherThreads(List.of(), false);
 
-  private static final Set<String> JVM_GROUPS =
-      Set.of("system", "InnocuousThreadGroup", "InnocuousForkJoinWorkerThreadGroup");
+  private static final Set<String> JVM_GROUPS = Set.of("system", "InnocuousThreadGroup");
+  private static final Set<String> AWAITING_A_TASK =
+      Set.of(
+          "java.util.concurrent.ForkJoinPool.awaitWork",
+          "java.util.concurrent.ThreadPoolExecutor.getTask");
 
   static OtherThreads beside(Thread first, Collection<Thread> waiting) {
     List<Thread> others =
-        platformThreads().stream()
-            .filter(thread -> !waiting.contains(thread) && mayBePrograms(thread, first))
-            .filter(thread -> !isIdle(thread.getStackTrace()))
-            .toList();
+        ofProgram(first).filter(thread -> !waiting.contains(thread) && !isIdle(thread)).toList();
     return new OtherThreads(
         others.stream().map(thread -> "the thread \"" + thread.getName() + '"').sorted().toList(),
         others.stream().anyMatch(OtherThreads::computes));
+  }
+
+  /** The platform threads that the program of {@code first} may have started, and that one. */
+  static Stream<Thread> ofProgram(Thread first) {
+    return platformThreads().stream().filter(thread -> mayBePrograms(thread, first));
+  }
+
+  /** The JVM's main thread, or else this one. */
+  static Thread main() {
+    for (Thread thread : platformThreads()) {
+      if (thread.getName().equals("main")) {
+        return thread;
+      }
+    }
+    return Thread.currentThread();
   }
 
   /** Without their stacks, which hundreds of thread ranks could not each afford. */
@@ -81,19 +98,26 @@ record OtherThreads(List<String> names, boolean anyRuns) {
     return thread.getName().startsWith("ForkJoinPool");
   }
 
-  private static boolean isIdle(StackTraceElement[] stack) {
-    List<String> methods =
-        Arrays.stream(stack)
-            .map(frame -> frame.getClassName() + "." + frame.getMethodName())
-            .toList();
+  /** Whether it will do nothing unless another thread gives it a task. */
+  static boolean isIdle(Thread thread) {
+    List<String> methods = methodsOf(thread);
     return methods.isEmpty()
-        || methods.contains("java.util.concurrent.ForkJoinPool.awaitWork")
-        || (methods.contains("java.util.concurrent.ThreadPoolExecutor.getTask")
+        || (methods.stream().anyMatch(AWAITING_A_TASK::contains)
             && methods.stream().noneMatch(method -> method.contains("Scheduled")));
   }
 
+  /** Whether it is a pool's worker between tasks. The next may be on a timer. */
+  static boolean awaitsTask(Thread thread) {
+    return methodsOf(thread).stream().anyMatch(AWAITING_A_TASK::contains);
+  }
+
+  private static List<String> methodsOf(Thread thread) {
+    return Arrays.stream(thread.getStackTrace())
+        .map(frame -> frame.getClassName() + "." + frame.getMethodName())
+        .toList();
+  }
+
   private static boolean computes(Thread thread) {
-    return thread.getState() == Thread.State.RUNNABLE
-        && Arrays.stream(thread.getStackTrace()).anyMatch(Whereabouts::isProgram);
+    return thread.getState() == Thread.State.RUNNABLE && !CallSite.of(thread).file().isEmpty();
   }
 }

@@ -27,6 +27,7 @@ final class Referee {
   private final Map<Integer, Stance> stances = new ConcurrentHashMap<>();
   private final AtomicBoolean news = new AtomicBoolean();
   private Map<Integer, Snapshot> before = Map.of();
+  private boolean delayed;
   private boolean warned;
   private int rest;
 
@@ -63,7 +64,10 @@ final class Referee {
       return false;
     }
     NavigableMap<Integer, Snapshot> second = snapshots.apply(List.copyOf(suspects));
-    if (first.isEmpty()) {
+    // Ranks that got stuck a moment after the others belong in the report. That delays it once.
+    boolean grew = !first.isEmpty() && !first.keySet().containsAll(second.keySet());
+    delayed = grew && !delayed;
+    if (first.isEmpty() || delayed) {
       before = second;
       return true;
     }

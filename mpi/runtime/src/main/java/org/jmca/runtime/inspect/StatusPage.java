@@ -106,7 +106,7 @@ final class StatusPage {
     Set<Integer> awaited = snapshot.awaited(nth, snapshots);
     return activity.state().word()
         + (awaited.isEmpty() ? "" : " for " + RankSet.of(awaited))
-        + activity.site()
+        + activity.where()
         + (activity.operation().isEmpty() ? "" : ": " + activity.operation());
   }
 
@@ -152,7 +152,7 @@ final class StatusPage {
     return object(
         "name", quote(activity.thread()),
         "call", quote(activity.site().call()),
-        "source", quote(activity.site().source()),
+        "source", quote(activity.site().place()),
         "operation", quote(activity.operation()),
         "waitsFor", snapshot.awaited(nth, snapshots),
         "since", quote(now.minusMillis(activity.millis()).toString()),

@@ -8,6 +8,8 @@
  * Snapshot}s of those ranks, a second apart. They are deadlocked if each is in the same wait both
  * times, has looked again in between, and has received every fragment that the others sent it.
  *
+ * <p>A rank whose main method has returned without Finalize has its {@code Stragglers} watched.
+ *
  * <p>Whatever is not understood counts as able to move: an unknown kind of wait, a rank that does
  * not answer, a rank of another job. A new kind of wait is thus safe, and is found once {@code
  * Awaited} knows it.

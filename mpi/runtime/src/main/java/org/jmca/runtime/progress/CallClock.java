@@ -3,7 +3,6 @@ package org.jmca.runtime.progress;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import org.jmca.support.CallSite;
 
 /**
@@ -45,12 +44,12 @@ public final class CallClock {
   }
 
   /** For any thread. It needs no rank lock, so a rank that is failing can still be read. */
-  public synchronized Reading read(Function<Thread, CallSite> siteOf) {
+  public synchronized Reading read() {
     long now = System.nanoTime();
     long unfinished = inside == 0 ? 0 : now - mark;
     Map<CallSite, Long> all = new HashMap<>(sites);
     if (unfinished > LONGEST_SLICE_NANOS) {
-      all.merge(siteOf.apply(firstInside), unfinished, Long::sum);
+      all.merge(CallSite.of(firstInside), unfinished, Long::sum);
     }
     return new Reading(now - began, total + unfinished, all);
   }

@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rank's own thread. It runs the tasks that may block, one at a time and outside the lock, and
@@ -16,11 +17,14 @@ public final class ServiceThread implements Executor, AutoCloseable {
   private static final long LONGEST_REST_NANOS = 50_000_000;
   private static final long JOIN_MILLIS = 5_000;
 
+  private record Vigil(Thread over, Runnable afterwards) {}
+
   private final ProgressEngine progress;
   private final ConcurrentLinkedQueue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final Thread thread;
   private final AtomicInteger attending = new AtomicInteger();
   private volatile long attentiveRestNanos = LONGEST_REST_NANOS;
+  private volatile @Nullable Vigil vigil;
   private volatile boolean closed;
 
   public ServiceThread(String name, ProgressEngine progress) {
@@ -49,6 +53,11 @@ public final class ServiceThread implements Executor, AutoCloseable {
     return attending::decrementAndGet;
   }
 
+  /** Runs the task soon after the thread has ended. There is room for one such. */
+  public void executeAfter(Thread watched, Runnable task) {
+    vigil = new Vigil(watched, task);
+  }
+
   @Override
   public void close() {
     closed = true;
@@ -73,9 +82,18 @@ public final class ServiceThread implements Executor, AutoCloseable {
         // More may follow soon, as in the middle of a long message.
         rest = SHORTEST_REST_NANOS;
       } else {
+        keepVigil();
         LockSupport.parkNanos(this, rest);
         rest = Math.min(2 * rest, attending.get() > 0 ? attentiveRestNanos : LONGEST_REST_NANOS);
       }
+    }
+  }
+
+  private void keepVigil() {
+    Vigil kept = vigil;
+    if (kept != null && !kept.over().isAlive()) {
+      vigil = null;
+      execute(kept.afterwards());
     }
   }
 

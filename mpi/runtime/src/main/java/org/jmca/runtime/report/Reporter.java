@@ -9,11 +9,9 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import org.jmca.base.Mca;
 import org.jmca.runtime.control.Message;
-import org.jmca.runtime.inspect.Whereabouts;
 import org.jmca.runtime.progress.CallClock;
 import org.jmca.runtime.swap.Swaps;
 import org.jmca.spi.ptl.JobInfo;
-import org.jmca.support.CallSite;
 
 /** Keeps a rank's {@link RankReport} up to date. Trouble with that never fails the job. */
 public final class Reporter implements AutoCloseable {
@@ -49,25 +47,20 @@ public final class Reporter implements AutoCloseable {
 
   /** In Finalize, once the ranks have met. */
   public void finish() {
-    CallClock.Reading time = clock.read(Reporter::siteOf);
+    CallClock.Reading time = clock.read();
     takeInventory();
     write(true, time);
   }
 
   /** It takes no rank lock, so it serves a rank that is about to halt. */
   public void save() {
-    write(false, clock.read(Reporter::siteOf));
+    write(false, clock.read());
   }
 
   @Override
   public void close() {
     closed.countDown();
     save();
-  }
-
-  private static CallSite siteOf(Thread waiting) {
-    Whereabouts at = Whereabouts.of(waiting.getStackTrace());
-    return new CallSite(at.call(), at.source(), -1);
   }
 
   private void keepSaving() {

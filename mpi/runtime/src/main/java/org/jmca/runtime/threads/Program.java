@@ -44,6 +44,7 @@ final class Program implements ThreadJob.Body {
     } catch (InvocationTargetException e) {
       throw e.getCause();
     }
+    rank.mainHasReturned();
     RankThread.outlastOthers();
   }
 

@@ -27,6 +27,7 @@ public final class ThreadRank implements RankSource {
   private final CompletableFuture<Void> exited = new CompletableFuture<>();
   private final AtomicBoolean hasTurn = new AtomicBoolean();
   private volatile @Nullable PtlEvents listener;
+  private volatile @Nullable Rank started;
   private volatile boolean joined;
   private volatile boolean finished;
 
@@ -53,9 +54,10 @@ public final class ThreadRank implements RankSource {
     rendezvous.opening().acquireUninterruptibly();
     hasTurn.set(true);
     try {
-      return own(
-          Rank.start(
-              new RankOptions(job.container(), sources, System.getenv(), new Link(), false)));
+      Rank rank =
+          Rank.start(new RankOptions(job.container(), sources, System.getenv(), new Link(), false));
+      started = rank;
+      return own(rank);
     } finally {
       endTurn();
     }
@@ -98,6 +100,14 @@ public final class ThreadRank implements RankSource {
 
   @Nullable Throwable thrown() {
     return thrown.get();
+  }
+
+  /** On the thread that ran main. Other threads of the program may go on. */
+  void mainHasReturned() {
+    Rank rank = started;
+    if (rank != null) {
+      rank.inspection().mainHasReturned(Thread.currentThread());
+    }
   }
 
   /** Its program has ended, which it must not do before Finalize. */

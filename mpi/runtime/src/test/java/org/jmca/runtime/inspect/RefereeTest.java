@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import org.jmca.support.CallSite;
 import org.junit.jupiter.api.Test;
 
 /** Ranks 0 and 1 wait for each other. Each case changes one thing about rank 1's snapshots. */
@@ -59,6 +60,27 @@ class RefereeTest {
     assertThat(snapshots).isZero();
   }
 
+  @Test
+  void ranksThatGetStuckAMomentLaterAreInTheReport() {
+    Referee referee =
+        new Referee(
+            4,
+            ranks -> {
+              var answers = new TreeMap<Integer, Snapshot>();
+              ranks.forEach(rank -> answers.put(rank, snapshot(rank ^ 1, List.of("1"), 0, "")));
+              return answers;
+            },
+            verdicts::add,
+            verdicts::add);
+    for (int pair = 0; pair < 4; pair += 2) {
+      referee.hear(pair, waitingFor(pair + 1));
+      referee.hear(pair + 1, waitingFor(pair));
+      assertThat(referee.round()).isTrue();
+    }
+    assertThat(referee.round()).isFalse();
+    assertThat(verdicts).singleElement().asString().contains("ranks 0-3 wait");
+  }
+
   private void judge(IntFunction<Snapshot> ofSecond) {
     Referee referee = referee(ofSecond);
     referee.hear(0, waitingFor(1));
@@ -84,7 +106,7 @@ class RefereeTest {
 
   private static Snapshot snapshot(int peer, List<String> blockedIn, long sent, String doubt) {
     Activity activity =
-        new Activity(Activity.State.WAITING, "main", new Whereabouts("recv", ""), 0, "", false);
+        new Activity(Activity.State.WAITING, "main", new CallSite("recv", "", -1), 0, "", false);
     Load load = new Load(1, 0, 0, 0, new TreeMap<>(Map.of(peer, new Load.Flow(sent, 0, ""))));
     return new Snapshot(
         "", 0, waitingFor(peer), List.of(activity), load, blockedIn, doubt, List.of());

@@ -1,0 +1,81 @@
+package org.jmca.runtime.inspect;
+
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jmca.support.CallSite;
+
+/**
+ * The threads that keep a rank alive after its main method has returned without Finalize. They may
+ * legally go on with MPI, so they are only a mistake once they have all come to rest.
+ */
+final class Stragglers {
+  private static final int ROUNDS_AT_REST = 4;
+  private static final int MOST_NAMED = 4;
+
+  private final Thread main;
+  private final Path scratch;
+  private final Consumer<String> end;
+  private final Consumer<String> warn;
+  private int roundsAtRest;
+  private int roundsIdle;
+  private boolean warned;
+
+  /** Each report is the rest of a sentence that starts with the rank's name. */
+  Stragglers(Thread main, Path scratch, Consumer<String> end, Consumer<String> warn) {
+    this.main = main;
+    this.scratch = scratch;
+    this.end = end;
+    this.warn = warn;
+  }
+
+  /** At least a second after the last round. */
+  void round() {
+    List<Thread> threads = OtherThreads.ofProgram(main).filter(each -> each != main).toList();
+    // The JVM's own waiter for the last thread has no stack.
+    List<Thread> keepers =
+        threads.stream()
+            .filter(each -> !each.isDaemon() && each.getStackTrace().length > 0)
+            .toList();
+    boolean atRest =
+        !keepers.isEmpty()
+            && keepers.stream().allMatch(Stragglers::isParked)
+            && threads.stream().allMatch(each -> CallSite.of(each).call().isEmpty());
+    boolean idle =
+        atRest
+            && keepers.stream().allMatch(OtherThreads::awaitsTask)
+            && threads.stream().allMatch(each -> isParked(each) || OtherThreads.isIdle(each));
+    roundsAtRest = atRest ? roundsAtRest + 1 : 0;
+    roundsIdle = idle ? roundsIdle + 1 : 0;
+    if (roundsIdle == ROUNDS_AT_REST && !hasVirtualThreads()) {
+      end.accept(report("only idle pool workers keep it alive", keepers));
+    } else if (roundsAtRest > ROUNDS_AT_REST && !warned) {
+      warned = true;
+      warn.accept(
+          report("the threads that keep it alive are all waiting", keepers)
+              + ". The job goes on, because a thread may yet call MPI.");
+    }
+  }
+
+  private boolean hasVirtualThreads() {
+    return !OtherThreads.virtualBeside(main, List.of(), scratch).names().isEmpty();
+  }
+
+  private static boolean isParked(Thread thread) {
+    return thread.getState() == Thread.State.WAITING;
+  }
+
+  private static String report(String state, List<Thread> keepers) {
+    int more = keepers.size() - MOST_NAMED;
+    return "returned from main without calling Finalize, and %s: %s%s"
+        .formatted(
+            state,
+            keepers.stream()
+                .limit(MOST_NAMED)
+                .map(thread -> '"' + thread.getName() + '"')
+                .collect(joining(", ")),
+            more > 0 ? " and " + more + " more" : "");
+  }
+}
