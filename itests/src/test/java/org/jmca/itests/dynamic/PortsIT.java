@@ -37,6 +37,15 @@ class PortsIT {
     }
   }
 
+  @Test
+  void aServerThatCatchesTheFailureReportsItInFinalize() {
+    try (Running server = Launch.job(1, Service.class, "forgiving-server").start()) {
+      Launch.job(1, Service.class, "dying-client", portOf(server)).run().assertStatus(9);
+      assertThat(server.await().assertFailed("could not finalize after").lines())
+          .contains("caught");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"--threads", "--oversubscribe"})
   void portsAndNamesWithinOneJob(String option) {

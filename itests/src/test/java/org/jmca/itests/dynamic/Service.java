@@ -19,6 +19,13 @@ public final class Service {
     Intracomm world = MPI.COMM_WORLD;
     if (args[0].equals("server")) {
       serve(world, Integer.parseInt(args[1]));
+    } else if (args[0].equals("forgiving-server")) {
+      world.setErrhandler(MPI.ERRORS_RETURN);
+      try {
+        serve(world, 1);
+      } catch (MPIException lost) {
+        System.out.println("caught");
+      }
     } else {
       String port = args.length > 1 ? args[1] : Intracomm.lookupName(NAME);
       Intercomm server = world.connect(port, 0);

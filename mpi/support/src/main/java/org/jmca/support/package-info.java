@@ -1,4 +1,9 @@
-/** What several bundles need and no contract names: shared-memory files and libc bindings. */
+/**
+ * What several bundles need and no contract names: shared-memory files, libc bindings and call
+ * sites.
+ *
+ * <p>Internal: it is exported only for jmca's own bundles, and may change in any release.
+ */
 @Export
 @Version("1.0.0")
 package org.jmca.support;

@@ -1,2 +1,2 @@
-/** What the contract test kits share. */
+/** What the contract test kits share. Internal: it may change in any release. */
 package org.jmca.junit.kit;

@@ -1,2 +1,2 @@
-/** How a rank that has a JVM to itself ends when something goes wrong. */
+/** How a rank ends when something goes wrong, in a JVM of its own or in somebody else's. */
 package org.jmca.runtime.ending;

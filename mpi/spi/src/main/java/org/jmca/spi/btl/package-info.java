@@ -10,13 +10,26 @@
  * with the address of the peer's module of the same name and wire version. The first endpoint
  * serves that direction. The other direction is chosen by the peer, and may differ.
  *
+ * <p>A module delivers nothing before {@link org.jmca.spi.btl.BtlModule#start}. It connects on the
+ * service thread, outside the rank's lock, and is asked only about peers that it {@linkplain
+ * org.jmca.spi.btl.BtlModule#reaches reaches}. Those may belong to another job.
+ *
  * <h2>Sending</h2>
  *
  * Under the rank's lock the sender claims room, writes the fragment in place, and commits it. A
  * claim that is never committed has no effect. A refused claim is tried again at a later poll, so a
  * transport that regains room while the sender sleeps must wake it. A committed fragment belongs to
  * the transport, which delivers it once, whole and in order, or else fails the rank through {@link
- * org.jmca.spi.Progress#fail} with the peer's name.
+ * org.jmca.spi.Progress#fail} with the peer's name. The loss of a peer that the rank no longer
+ * {@linkplain org.jmca.spi.RankView#dependsOn depends on} is no failure.
+ *
+ * <h2>Lending</h2>
+ *
+ * A transport whose peer can read this rank's memory may {@linkplain
+ * org.jmca.spi.btl.BtlEndpoint#lend lend} a fragment instead of copying it. A lent fragment keeps
+ * its place in the order and counts as one. The sender leaves its memory alone while the endpoint
+ * {@linkplain org.jmca.spi.btl.BtlEndpoint#hasLoans has loans}, and is woken when the peer's
+ * handler has returned. Lending is optional: the default methods refuse.
  *
  * <h2>Receiving</h2>
  *

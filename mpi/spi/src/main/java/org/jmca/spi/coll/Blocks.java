@@ -82,7 +82,7 @@ public final class Blocks {
   }
 
   /** Whether the blocks are alike and follow one another, as outside the v and w forms. */
-  public boolean isUniform() {
+  boolean isUniform() {
     return uniform;
   }
 

@@ -29,7 +29,26 @@
  * org.jmca.spi.coll.Schedule#await}. All messages of one call have one negative tag that no other
  * call in flight has, so two ranks must send and receive their messages in the same order. A failed
  * transfer, copy or reduction fails the call, but the other steps still run, so no peer is left
- * waiting. A module that needs no messages adds a {@link org.jmca.spi.coll.Schedule.Task}.
+ * waiting.
+ *
+ * <h2>Tasks</h2>
+ *
+ * A module that needs no messages adds a {@link org.jmca.spi.coll.Schedule.Task}, which is polled
+ * under the lock and never waits. Whoever enables it to go on must ring this rank's {@link
+ * org.jmca.spi.Doorbell}. A task that throws fails the call, and no later step runs.
+ *
+ * <p>A long task works in stages: it says yes after each, and {@linkplain
+ * org.jmca.spi.coll.Schedule.Task#repeats repeats} until the last. One that {@linkplain
+ * org.jmca.spi.coll.Schedule.Task#awaitedRank names the rank} that it waits for takes part in the
+ * search for deadlocks. It must then end a stage whenever it gets further, since ranks that stay in
+ * one stage and name each other are taken to be stuck.
+ *
+ * <h2>Teams</h2>
+ *
+ * In its query a module may ask for a {@linkplain org.jmca.spi.coll.CollContext#team team} of some
+ * members, and build its calls from the team's collectives. Components are queried for a team as
+ * for any communicator, and {@linkplain org.jmca.spi.coll.CollContext#isTeam can tell} that it is
+ * one.
  *
  * <h2>Ownership</h2>
  *

@@ -20,6 +20,11 @@
  * neither the call nor the file. Only the calling thread may touch the memory of an {@link
  * org.jmca.spi.io.Access}, and only until the call returns.
  *
+ * <p>{@link org.jmca.spi.io.IoModule#open} runs on rank 0 before the others, and {@link
+ * org.jmca.spi.io.IoModule#finish} before the module's scope closes. A module made for a delete is
+ * never opened. Only {@code readAll} and {@code writeAll} are collective, and they exchange data
+ * through the {@link org.jmca.spi.io.FileGroup}.
+ *
  * <p>A failure is an {@link org.jmca.spi.MpiError} of the class that the standard gives it. In a
  * collective method, a module whose storage fails still completes its exchanges, and throws
  * afterwards, so that no member is left waiting.

@@ -16,6 +16,12 @@
  * post-start-complete-wait from flushes and signals, and does all the waiting: no method of a
  * module waits for another member's program.
  *
+ * <p>Locks, unlocks and signals are called under the rank's lock. Whatever grants a lock or raises
+ * a signal wakes the rank that waits for it. A shared lock stands back for a waiting exclusive one
+ * no longer than {@link org.jmca.spi.osc.OscModule#COURTESY_NANOS}. While a module {@linkplain
+ * org.jmca.spi.osc.OscModule#needsPolling needs polling}, the service thread polls more often for a
+ * program that computes.
+ *
  * <h2>Accesses</h2>
  *
  * Accesses and flushes are called without the rank's lock, by any number of threads. Ranks count in

@@ -12,6 +12,13 @@
  * polls. The module gets the fragments whose tag is below 16. It activates a {@link
  * org.jmca.spi.Progress.Source} while it has something to send that a route has refused.
  *
+ * <p>A standard send, blocking or not, goes to {@link org.jmca.spi.pml.PmlModule#trySend} first,
+ * and becomes a request only if that answers false. Negative tags are the library's own messages.
+ *
+ * <p>{@link org.jmca.spi.pml.PmlModule#snapshot} must list every pending transfer. Finalize, {@code
+ * jmca ctl status} and the search for deadlocks read it, and the last takes a send that is missing
+ * from it for one that has left.
+ *
  * <h2>Matching</h2>
  *
  * A message goes to the oldest posted receive that fits its communicator id, source and tag, and a
@@ -27,9 +34,21 @@
  *
  * <h2>Wrappers</h2>
  *
- * A wrapper gets every call and fragment first, and passes them to the module within. It may talk
- * to its peers with {@link org.jmca.spi.pml.PmlModule#WRAPPER_TAG}, follow the program as a {@link
- * org.jmca.spi.pml.ProgramObserver}, and leave memos in the state that it hands over.
+ * A component that answers with {@link org.jmca.base.Offer#wrapping} goes around the winner, the
+ * highest priority outermost. It gets every call and fragment first, and passes them to the module
+ * within. One that must see requests answers false from {@code trySend}. A wrapper may also:
+ *
+ * <ul>
+ *   <li>talk to its peers with {@link org.jmca.spi.pml.PmlModule#WRAPPER_TAG}. All wrappers share
+ *       that tag, and a peer without the wrapper drops such fragments;
+ *   <li>{@linkplain org.jmca.spi.pml.ReceiveRequest#listenForMatch hear} which message a receive
+ *       has matched, as long as it takes its listeners away before it hands over;
+ *   <li>implement {@link org.jmca.spi.pml.ProgramObserver}, to be told of the program's requests
+ *       and handles, and of Finalize;
+ *   <li>add {@linkplain org.jmca.spi.pml.PmlState.Memo memos} to the state that it hands over,
+ *       keeping those from within. Every wrapper of the successor sees them all, and reads its own
+ *       topics. A memo that nobody reads is lost, so a wrapper must also work with none.
+ * </ul>
  *
  * <h2>Swapping</h2>
  *

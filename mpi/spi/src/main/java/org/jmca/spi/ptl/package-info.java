@@ -22,6 +22,14 @@
  *   <li>{@link PtlModule#detach}, then the module's scope closes.
  * </ol>
  *
+ * <p>Keys and values stay within {@link PtlModule#MAX_KEY_LENGTH} and {@link
+ * PtlModule#MAX_VALUE_LENGTH}. If the JVM shuts down before {@code finish}, the runtime calls
+ * {@link PtlModule#abandon} from a shutdown hook.
+ *
+ * <p>Ranks that are threads of one JVM find a {@link ThreadLauncher} in their context, and their
+ * module offers the job's {@linkplain PtlModule#sharedWithThreads shared map}. A rank may spawn
+ * only if its module {@linkplain PtlModule#allowsSpawn allows} it.
+ *
  * <h2>Swapping</h2>
  *
  * The runtime detaches the old module and attaches the successor to the link that {@code detach}

@@ -1,4 +1,8 @@
-/** What the jmca command and a rank both need: the protocol between them, and the job's folder. */
+/**
+ * What the jmca command and a rank both need: the protocol between them, and the job's folder.
+ *
+ * <p>Internal: it is exported only for jmca's own bundles, and may change in any release.
+ */
 @Export
 @Version("1.0.0")
 package org.jmca.support.launch;
