@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AlgorithmsIT {
   @Test
   void warmBlockingCallsAllocateNothing() {
-    assertThat(Launch.job(3, Garbage.class).run().assertClean().lines())
+    assertThat(Launch.job(3, Garbage.class).optimised().run().assertClean().lines())
         .containsExactly("no garbage", "no garbage", "no garbage");
   }
 

@@ -66,6 +66,7 @@ class ExamplesIT {
 
   private List<String> run(int ranks, String example, Object... args) {
     return Launch.jmca("run", "-n", ranks, EXAMPLES.resolve(example))
+        .optimised()
         .args(args)
         .in(folder)
         .run()

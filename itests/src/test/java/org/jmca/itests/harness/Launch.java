@@ -19,12 +19,14 @@ import java.util.stream.Stream;
  */
 public final class Launch {
   private static final int FIRST_OPTION = 2;
+  private static final String QUICK_COMPILER = "-XX:TieredStopAtLevel=1";
 
   final List<String> command;
   final Map<String, String> variables = new HashMap<>();
   Duration limit = Duration.ofSeconds(120);
   Path workingFolder;
   boolean emptyEnvironment;
+  private boolean optimised;
   boolean clearedByNextJob;
 
   private Launch(Stream<?> words) {
@@ -82,6 +84,28 @@ public final class Launch {
   public Launch clearedByNextJob() {
     clearedByNextJob = true;
     return this;
+  }
+
+  /** Keeps the JVM's optimising compiler on, as users have it. */
+  public Launch optimised() {
+    optimised = true;
+    return this;
+  }
+
+  /**
+   * The words to start. The optimising compiler is a quarter of a short job's work, so it is off.
+   */
+  List<String> words() {
+    List<String> words = new ArrayList<>(command);
+    int verb = words.indexOf(Distribution.bin("jmca").toString()) + 1;
+    if (!optimised && verb > 0 && verb + 2 < words.size()) {
+      switch (words.get(verb)) {
+        case "run" -> words.add(verb + 1, "-J" + QUICK_COMPILER);
+        case "java" -> words.add(verb + 1, QUICK_COMPILER);
+        default -> {}
+      }
+    }
+    return words;
   }
 
   public Launch in(Path folder) {

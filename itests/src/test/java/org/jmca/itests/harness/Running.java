@@ -37,7 +37,7 @@ public final class Running implements AutoCloseable {
     try {
       scratch = Files.createTempDirectory("it");
       ProcessBuilder builder =
-          new ProcessBuilder(launch.command)
+          new ProcessBuilder(launch.words())
               .directory(launch.workingFolder == null ? null : launch.workingFolder.toFile())
               .redirectOutput(scratch.resolve("out").toFile())
               .redirectError(scratch.resolve("err").toFile());

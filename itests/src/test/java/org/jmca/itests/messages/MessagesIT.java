@@ -20,7 +20,7 @@ class MessagesIT {
 
   @Test
   void overSharedMemory() {
-    ALL.passOn(2, "--mca", "btl", "sm");
+    ALL.passOn(2, "--mca", "btl", "sm", "-J-XX:TieredStopAtLevel=4");
   }
 
   @Test

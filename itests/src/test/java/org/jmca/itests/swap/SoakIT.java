@@ -44,6 +44,7 @@ class SoakIT {
     Path components = Distribution.HOME.resolve("components");
     Outcome outcome =
         Launch.job(ranks, Soak.class, SEED, changes, components, who)
+            .optimised()
             .mca("mpi_successor_timeout", 30)
             .limit(Duration.ofSeconds(120 + changes))
             .run()

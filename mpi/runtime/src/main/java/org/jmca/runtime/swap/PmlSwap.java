@@ -108,7 +108,15 @@ final class PmlSwap implements Swap {
   private String open() {
     fallback = selectOpen();
     change.write();
-    next = select(change.roster(pmls));
+    try {
+      next = select(change.roster(pmls));
+    } catch (McaException none) {
+      // Wrappers alone may be left, and they serve nothing.
+      boolean stop = change.order().verb() == Order.Verb.STOP;
+      throw stop
+          ? new ControlException(change.component() + " is the last provider: " + none.getMessage())
+          : none;
+    }
     change.requireSound(next);
     String protocol = RankCore.protocolOf(next);
     if (!protocol.equals(core.pmlProtocol()) && core.joins().any()) {
