@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154,SC2034
+# shellcheck shell=sh disable=SC2154,SC2034,SC2086
 # Defines find_cache, which sets $cache to a folder with the JVM's ahead-of-time caches, or to
 # nothing. It needs $jmca_home and $jdk.
 #
@@ -62,7 +62,6 @@ make_cache() {
 }
 
 abandon_cache() {
-  # shellcheck disable=SC2086 # It is a list.
   kill $cache_makers
   wait
   rm -rf "$cache_folder"

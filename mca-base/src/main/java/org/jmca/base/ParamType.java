@@ -21,6 +21,8 @@ enum ParamType {
   CHOICE("int"),
   VERBOSITY("int");
 
+  // With any suffix.
+  private static final int DIGITS_THAT_FIT = 6;
   private static final int LONGEST_NUMBER = 40;
 
   final String label;
@@ -78,6 +80,12 @@ enum ParamType {
     }
     String digits = text.substring(start, end);
     long unit = unit(text.substring(end).strip());
+    // The usual case is spared BigDecimal, whose tables take 20 ms of a rank's start.
+    boolean plain =
+        !hex && digits.indexOf('.') < 0 && (digits.equals("0") || !digits.startsWith("0"));
+    if (plain && !digits.isEmpty() && digits.length() <= DIGITS_THAT_FIT) {
+      return Long.parseLong(digits) * (text.startsWith("-") ? -unit : unit);
+    }
     try {
       BigDecimal number = hex ? new BigDecimal(new BigInteger(digits, 16)) : new BigDecimal(digits);
       if (!hex && digits.length() > 1 && digits.startsWith("0") && digits.indexOf('.') < 0) {

@@ -15,6 +15,8 @@ import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
+import mpi.Session;
+import mpi.Tools;
 import org.jmca.junit.MpiTest;
 
 /** coll/sm, from the first barrier on unless a test says otherwise. */
@@ -58,6 +60,33 @@ class SharedMemoryIT {
         }
       }
     }
+  }
+
+  @MpiTest(
+      ranks = {2, 5},
+      mca = {AT_ONCE, FEW_LANES})
+  void exchangesBlocksOfEverySizeUpToItsLimit(Intracomm world, Session session)
+      throws MPIException {
+    world.barrier();
+    int size = world.getSize();
+    int rank = world.getRank();
+    long before = Tools.of(session).read("coll_sm_calls");
+    int[] counts = {0, 1, 7, 15, 1024 / size};
+    for (int count : counts) {
+      long[] gathered = new long[size * count];
+      world.allGather(values(rank, count), count, MPI.LONG, gathered, count, MPI.LONG);
+      long[] inPlace = new long[size * count];
+      System.arraycopy(values(rank, count), 0, inPlace, rank * count, count);
+      world.allGather(inPlace, count, MPI.LONG);
+      long[] dealt = new long[size * count];
+      world.allToAll(values(rank, size * count), count, MPI.LONG, dealt, count, MPI.LONG);
+      for (int at = 0; at < size * count; at++) {
+        assertThat(gathered[at]).isEqualTo((at % count + 1L) << (at / count));
+        assertThat(dealt[at]).isEqualTo(((long) rank * count + at % count + 1) << (at / count));
+      }
+      assertThat(inPlace).isEqualTo(gathered);
+    }
+    assertThat(Tools.of(session).read("coll_sm_calls") - before).isEqualTo(3L * counts.length);
   }
 
   @MpiTest(

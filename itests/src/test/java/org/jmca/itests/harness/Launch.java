@@ -98,7 +98,8 @@ public final class Launch {
   List<String> words() {
     List<String> words = new ArrayList<>(command);
     int verb = words.indexOf(Distribution.bin("jmca").toString()) + 1;
-    if (!optimised && verb > 0 && verb + 2 < words.size()) {
+    boolean java = words.stream().anyMatch(word -> word.equals("-cp") || word.endsWith(".java"));
+    if (!optimised && verb > 0 && java && !words.contains("sh") && !words.contains(":")) {
       switch (words.get(verb)) {
         case "run" -> words.add(verb + 1, "-J" + QUICK_COMPILER);
         case "java" -> words.add(verb + 1, QUICK_COMPILER);

@@ -4,12 +4,13 @@ import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
+import mpi.Tools;
 
 /** The two-rank job that a JVM records in order to make the start-up cache. */
 public final class Rehearsal {
   private static final int ROUNDS = 40;
   private static final int LONG = 10_000;
-  private static final long UNTIL_ASLEEP_MILLIS = 250;
+  private static final long LONG_WAIT_MILLIS = 800;
 
   private Rehearsal() {}
 
@@ -21,9 +22,11 @@ public final class Rehearsal {
       exchange(world, round % 2 == 0 ? 1 : LONG);
     }
     world.dup().free();
-    // Rank 0 is the one that is recorded, and so comes to sleep on its doorbell.
-    if (world.getRank() == 1) {
-      Thread.sleep(UNTIL_ASLEEP_MILLIS);
+    // Rank 0 is recorded. It uses the control channel, sleeps, and reports a long wait.
+    if (world.getRank() == 0) {
+      Tools.ofWorld().setEverywhere("coll_sm_calls_before_use", "0");
+    } else {
+      Thread.sleep(LONG_WAIT_MILLIS);
     }
     world.barrier();
     MPI.Finalize();

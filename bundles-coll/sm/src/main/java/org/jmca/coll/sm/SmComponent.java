@@ -12,7 +12,7 @@ import org.jmca.spi.coll.CollComponent;
 import org.jmca.spi.coll.CollContext;
 import org.jmca.spi.coll.CollModule;
 
-/** Barrier, bcast, reduce and allReduce in memory that a communicator's members all map. */
+/** The commonest blocking collectives, in memory that a communicator's members all map. */
 @McaComponent(framework = "coll", name = "sm", priority = 32)
 public final class SmComponent implements CollComponent {
   private static final int MOST_RANKS = 64;
@@ -25,7 +25,7 @@ public final class SmComponent implements CollComponent {
               "calls_before_use",
               32,
               "Blocking calls that go by messages first, so that a short-lived communicator never"
-                  + " pays for shared memory. The next barrier or allReduce sets it up.")
+                  + " pays for shared memory. The next one without a root sets it up.")
           .atLeast(0)
           .level(6)
           .settable();

@@ -25,7 +25,9 @@ final class SmModule implements CollModule {
       Bcast bcast,
       Reduce reduce,
       ShortAllReduce shortAllReduce,
-      LongAllReduce longAllReduce) {}
+      LongAllReduce longAllReduce,
+      ShortExchange allGather,
+      ShortExchange allToAll) {}
 
   private final Attachment attachment;
   private final Counter served;
@@ -42,7 +44,7 @@ final class SmModule implements CollModule {
   @Override
   public boolean provides(Collective collective) {
     return switch (collective) {
-      case BARRIER, BCAST, REDUCE, ALLREDUCE -> true;
+      case BARRIER, BCAST, REDUCE, ALLREDUCE, ALLGATHER, ALLTOALL -> true;
       default -> false;
     };
   }
@@ -55,7 +57,6 @@ final class SmModule implements CollModule {
     } else if (ready != null) {
       served.increment();
       planOnBoard(ready, call, schedule);
-
     } else {
       planWithoutBoard(call, schedule, next);
     }
@@ -69,6 +70,10 @@ final class SmModule implements CollModule {
       ready.bcast().plan(schedule, call.root());
     } else if (function == Collective.REDUCE) {
       ready.reduce().plan(call, schedule);
+    } else if (function == Collective.ALLGATHER) {
+      ready.allGather().plan(schedule);
+    } else if (function == Collective.ALLTOALL) {
+      ready.allToAll().plan(schedule);
     } else if (isShort(call)) {
       ready.shortAllReduce().plan(call, schedule);
     } else {
@@ -97,15 +102,18 @@ final class SmModule implements CollModule {
               new Bcast(board),
               new Reduce(board),
               new ShortAllReduce(board),
-              new LongAllReduce(board));
+              new LongAllReduce(board),
+              new ShortExchange(board, Collective.ALLGATHER),
+              new ShortExchange(board, Collective.ALLTOALL));
     }
   }
 
   private static boolean suits(Call call) {
-    if (!call.collective().reduces()) {
-      return true;
+    Collective function = call.collective();
+    if (!function.reduces()) {
+      return function == Collective.BARRIER || function == Collective.BCAST || isShort(call);
     }
-    int most = call.collective().hasRoot() ? MOST_FOR_LONG_REDUCE : MOST_FOR_LONG_ALLREDUCE;
+    int most = function.hasRoot() ? MOST_FOR_LONG_REDUCE : MOST_FOR_LONG_ALLREDUCE;
     return call.op() instanceof Predefined
         && call.input().type(0).isContiguous()
         && (call.size() <= most || isShort(call));

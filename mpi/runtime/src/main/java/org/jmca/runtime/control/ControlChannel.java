@@ -2,6 +2,7 @@ package org.jmca.runtime.control;
 
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +53,10 @@ public final class ControlChannel implements AutoCloseable {
         ServerSocketChannel door = ToolDoor.open(job, scope);
         servers.add(scope.own(new Server(door, 0, Handshake::expectGreeting, toolTopics, workers)));
       } catch (IOException | UnsupportedOperationException failure) {
-        log.warn("jmca ctl cannot reach this job: " + ControlException.reasonOf(failure));
+        // A rank that has failed takes the folder away, and its report should be the only one.
+        if (Files.isDirectory(job.folder())) {
+          log.warn("jmca ctl cannot reach this job: " + ControlException.reasonOf(failure));
+        }
       }
     }
   }

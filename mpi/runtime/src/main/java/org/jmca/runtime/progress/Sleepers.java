@@ -23,7 +23,7 @@ public final class Sleepers {
 
   private static final long FIRST_NAP_NANOS = 50_000;
   private static final int LONGEST_PARK = 4;
-  private static final int LONGEST_SLEEP = 9;
+  private static final int LONGEST_SLEEP = 10;
   private static final long TIMEOUT_SIZE = 2 * Long.BYTES;
   // Linking the futex takes longer than a short job waits in all.
   private static final int PARKS_BEFORE_FUTEX = 200;

@@ -11,7 +11,7 @@ import org.jmca.spi.Progress;
  * guards all but the two times.
  */
 public final class Waits {
-  private static final long LONG_NANOS = 1_000_000_000;
+  private static final long LONG_NANOS = 400_000_000;
   // A few turns of the service thread's timer.
   private static final long AWAY_NANOS = 200_000_000;
 
