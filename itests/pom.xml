@@ -124,6 +124,8 @@
           <forkCount>2</forkCount>
           <systemPropertyVariables>
             <itests.checkout>${project.basedir}/..</itests.checkout>
+            <!-- Pax Exam would set it too late: Felix reads it once, maybe for an earlier test. -->
+            <java.protocol.handler.pkgs>org.ops4j.pax.url</java.protocol.handler.pkgs>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -4,7 +4,8 @@ static double *own;
 
 /* Returns how many rounds this rank runs. */
 static long open_window(int n, long rounds) {
-  MPI_Win_allocate(n * sizeof *own, sizeof *own, MPI_INFO_NULL, WORLD, &own, &win);
+  /* MPICH 4.0 misplaces a window whose size is no multiple of 16 bytes. */
+  MPI_Win_allocate((n + n % 2) * sizeof *own, sizeof *own, MPI_INFO_NULL, WORLD, &own, &win);
   for (int i = 0; i < n; i++) own[i] = value(1, i);
   MPI_Win_lock_all(0, win);
   begin(n);

@@ -19,6 +19,7 @@ final class Contest {
 
   private static final double SAMPLE_SECONDS = 0.015;
   private static final double WARM_UP_SECONDS = 1;
+  private static final double CROWDS_WARM_UP_SECONDS = 10;
   private static final int MOST_ROUNDS_PER_SAMPLE = 20;
 
   private final int wanted;
@@ -86,7 +87,9 @@ final class Contest {
 
   /** Runs the row until a JVM has compiled it, and returns the rounds that fill a sample. */
   private static long warmUp(Row row, Contender contender) throws IOException {
-    double budget = contender.library().isJava() ? WARM_UP_SECONDS : 0;
+    // Ranks that share a core also share it with as many compilers.
+    double ofJvms = row.setting() == Row.Setting.CROWD ? CROWDS_WARM_UP_SECONDS : WARM_UP_SECONDS;
+    double budget = contender.library().isJava() ? ofJvms : 0;
     long rounds = 1;
     long began = System.nanoTime();
     while (true) {

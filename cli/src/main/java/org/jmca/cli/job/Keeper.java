@@ -38,6 +38,8 @@ final class Keeper {
       }
       end $ranks
       rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; }
+      # A rank may have been killed while it was taking the folder away.
+      rm -rf -- "${1%/*}"/process.discarded.*
       """;
 
   private final @Nullable Process shell;

@@ -61,7 +61,8 @@ final class Decision {
 
   private static Algorithm allReduce(Call call, long bytes) {
     int size = call.size();
-    if (bytes <= (size == 2 ? 64 : 16) * KIB || call.input().count(0) < size) {
+    // With two ranks, doubling measured faster at 256 KiB, and the ring at 1 MiB.
+    if (bytes <= (size == 2 ? 512 : 16) * KIB || call.input().count(0) < size) {
       return Algorithm.RECURSIVE_DOUBLING;
     }
     boolean ring = call.op().isCommutative() && (size <= 3 || bytes / size >= 64 * KIB);

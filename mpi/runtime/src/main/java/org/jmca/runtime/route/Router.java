@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jmca.base.Identity;
 import org.jmca.base.Log;
 import org.jmca.base.NotAvailableException;
@@ -34,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the route to a peer when it is first needed, and connects it on the service thread. */
 public final class Router {
+  private static final long NOTICE_OF_DEATH_MILLIS = 500;
+
+  private final AtomicBoolean hasWaitedForDeath = new AtomicBoolean();
   private static final FragmentHandler UNHANDLED =
       (from, tag, _, _, _) -> {
         throw new MpiError(
@@ -270,6 +275,10 @@ public final class Router {
         } catch (IOException failure) {
           passedOver.add(identity + " failed: " + failure.getMessage());
           failed = identity + " cannot connect some ranks: " + SharedFile.reason(failure);
+          if (failure instanceof NoSuchFileException && !hasWaitedForDeath.getAndSet(true)) {
+            // The peer may just have died. Its report should then come without our warning.
+            awaitNoticeOfDeath();
+          }
         } catch (NotAvailableException told) {
           passedOver.add(identity + " failed: " + told.getMessage());
         }
@@ -279,6 +288,14 @@ public final class Router {
         ErrorClass.OTHER,
         "no transport reaches %s from %s: %s"
             .formatted(peer, peers.self(), String.join("; ", passedOver)));
+  }
+
+  private static void awaitNoticeOfDeath() {
+    try {
+      Thread.sleep(NOTICE_OF_DEATH_MILLIS);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private Connection connected(

@@ -98,7 +98,8 @@ public final class JobFolders {
   }
 
   /** Takes this process's mark away, and the folder too unless a live process holds it. */
-  static void leave(Path folder) throws IOException {
+  // One thread at a time, so that one which leaves in order to halt cannot cut another short.
+  static synchronized void leave(Path folder) throws IOException {
     Path own = ownMark(folder);
     if (!list(folder, MARK).equals(List.of(own))) {
       Files.deleteIfExists(own);
@@ -110,7 +111,7 @@ public final class JobFolders {
   }
 
   /** Takes a job's folder away in one step. If this process is killed, the next job finishes. */
-  public static void discard(Path folder) throws IOException {
+  public static synchronized void discard(Path folder) throws IOException {
     try {
       remove(Files.move(folder, folder.resolveSibling(DISCARDED + JobIds.newId())));
     } catch (NoSuchFileException _) {
@@ -133,7 +134,7 @@ public final class JobFolders {
   }
 
   /** Removes a folder with all that it holds. Others may be removing or filling it meanwhile. */
-  public static void remove(Path path) throws IOException {
+  public static synchronized void remove(Path path) throws IOException {
     for (int attempt = 1; ; attempt++) {
       for (Path child : list(path, "")) {
         remove(child);
