@@ -20,39 +20,33 @@ final class Buffers {
   private Buffers() {}
 
   static Object readable(@Nullable Object buffer, long count, Datatype type) {
-    UserBuffers.checkRange(buffer, 0, count, type.committed());
-    return RESOLVER.base(buffer, false);
+    return RESOLVER.base(buffer, UserBuffers.checkRange(buffer, 0, count, type.committed()), false);
   }
 
   static Object writable(@Nullable Object buffer, long count, Datatype type) {
-    UserBuffers.checkRange(buffer, 0, count, type.committed());
-    return RESOLVER.base(buffer, true);
+    return RESOLVER.base(buffer, UserBuffers.checkRange(buffer, 0, count, type.committed()), true);
   }
 
   /** For the first {@code n} blocks of a v-collective, at displacements in extents. */
   static Object readable(
       @Nullable Object buffer, int[] counts, int[] displs, int n, Datatype type) {
-    checkBlocks(buffer, counts, displs, n, type.committed());
-    return RESOLVER.base(buffer, false);
+    return RESOLVER.base(buffer, checkBlocks(buffer, counts, displs, n, type.committed()), false);
   }
 
   static Object writable(
       @Nullable Object buffer, int[] counts, int[] displs, int n, Datatype type) {
-    checkBlocks(buffer, counts, displs, n, type.committed());
-    return RESOLVER.base(buffer, true);
+    return RESOLVER.base(buffer, checkBlocks(buffer, counts, displs, n, type.committed()), true);
   }
 
   /** For the first {@code n} blocks of a w-collective, at displacements in bytes. */
   static Object readable(
       @Nullable Object buffer, int[] counts, int[] displs, int n, Datatype[] types) {
-    checkBlocks(buffer, counts, displs, n, types);
-    return RESOLVER.base(buffer, false);
+    return RESOLVER.base(buffer, checkBlocks(buffer, counts, displs, n, types), false);
   }
 
   static Object writable(
       @Nullable Object buffer, int[] counts, int[] displs, int n, Datatype[] types) {
-    checkBlocks(buffer, counts, displs, n, types);
-    return RESOLVER.base(buffer, true);
+    return RESOLVER.base(buffer, checkBlocks(buffer, counts, displs, n, types), true);
   }
 
   /** The base of a buffer that will be written, for a caller that keeps within its bounds. */
@@ -61,8 +55,18 @@ final class Buffers {
   }
 
   /** The bytes from the start of a buffer's base to its index 0. */
-  static long offset(@Nullable Object buffer) {
-    return UserBuffers.offset(buffer);
+  static long offset(@Nullable Object buffer, Object base) {
+    return UserBuffers.offset(buffer, base);
+  }
+
+  /** The same, for the buffer's own {@link #base}. */
+  static long offset(Object buffer) {
+    return UserBuffers.offset(buffer, RESOLVER.base(buffer, false));
+  }
+
+  /** The count that the buffer must hold in a transfer with a rank: none with {@code PROC_NULL}. */
+  static long moved(long count, int rank) {
+    return rank == MPI.PROC_NULL ? Math.min(count, 0) : count;
   }
 
   /** Refuses memory that another thread could not copy, as work that outlives a call needs. */
@@ -97,25 +101,34 @@ final class Buffers {
     return (B) (rest instanceof ByteBuffer bytes ? bytes.order(ByteOrder.nativeOrder()) : rest);
   }
 
-  private static void checkBlocks(
+  private static long checkBlocks(
       @Nullable Object buffer, int[] counts, int[] displs, int n, TypeMap type) {
     requireEntries(counts, "counts", n);
     requireEntries(displs, "displacements", n);
+    long lowest = UserBuffers.NO_DATA;
     for (int i = 0; i < n; i++) {
       long first = displs[i] * type.extent();
       boolean overflowed = Math.multiplyHigh(displs[i], type.extent()) != first >> 63;
-      UserBuffers.checkRange(buffer, overflowed ? Long.MAX_VALUE : first, counts[i], type);
+      lowest =
+          Math.min(
+              lowest,
+              UserBuffers.checkRange(buffer, overflowed ? Long.MAX_VALUE : first, counts[i], type));
     }
+    return lowest;
   }
 
-  private static void checkBlocks(
+  private static long checkBlocks(
       @Nullable Object buffer, int[] counts, int[] displs, int n, Datatype[] types) {
     requireEntries(counts, "counts", n);
     requireEntries(displs, "displacements", n);
     requireEntries(types, "datatypes", n);
+    long lowest = UserBuffers.NO_DATA;
     for (int i = 0; i < n; i++) {
-      UserBuffers.checkRange(buffer, displs[i], counts[i], types[i].committed());
+      lowest =
+          Math.min(
+              lowest, UserBuffers.checkRange(buffer, displs[i], counts[i], types[i].committed()));
     }
+    return lowest;
   }
 
   private static void requireEntries(@Nullable Object array, String what, int ranks) {

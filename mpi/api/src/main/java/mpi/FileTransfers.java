@@ -322,7 +322,8 @@ abstract class FileTransfers extends FileHandle {
   private static FileCall.Buffer buffer(
       boolean writes, @Nullable Object buf, long count, Datatype type) {
     Object base = writes ? Buffers.readable(buf, count, type) : Buffers.writable(buf, count, type);
-    return new FileCall.Buffer(base, Buffers.offset(buf), count * type.map().size(), type.map());
+    return new FileCall.Buffer(
+        base, Buffers.offset(buf, base), count * type.map().size(), type.map());
   }
 
   private static Status status(long bytes) {

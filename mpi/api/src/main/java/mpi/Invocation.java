@@ -6,8 +6,10 @@ import org.jmca.runtime.coll.PersistentCollective;
 import org.jmca.runtime.request.Confined;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.coll.Collective;
+import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.datatype.UserBuffers;
+import org.jmca.spi.op.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,7 @@ final class Invocation {
   /** The buffer and the type in the send or the receive arguments. */
   private final class Side {
     private final boolean written;
+    private boolean holdsData;
     private @Nullable Object confined;
     private @Nullable Object lent;
 
@@ -31,7 +34,8 @@ final class Invocation {
       try {
         if (operand.matters()) {
           long total = operand.total(count);
-          operand.set(base(buf, total, type), Buffers.offset(buf), count, type.committed());
+          Object base = base(buf, total, type);
+          operand.set(lend(base, total, type), Buffers.offset(buf, base), count, type.committed());
         }
         return Invocation.this;
       } catch (MpiError e) {
@@ -48,7 +52,8 @@ final class Invocation {
             total += Math.max(0, counts[i]);
           }
           Object base = base(buf, total, type);
-          operand.setConsecutive(base, Buffers.offset(buf), counts, type.committed());
+          operand.setConsecutive(
+              lend(base, total, type), Buffers.offset(buf, base), counts, type.committed());
         }
         return Invocation.this;
       } catch (MpiError e) {
@@ -66,7 +71,11 @@ final class Invocation {
                   ? Buffers.writable(buf, counts, displs, operand.blocks(), type)
                   : Buffers.readable(buf, counts, displs, operand.blocks(), type);
           operand.set(
-              lend(base, Long.MAX_VALUE), Buffers.offset(buf), counts, displs, type.committed());
+              lend(base, Long.MAX_VALUE),
+              Buffers.offset(buf, base),
+              counts,
+              displs,
+              type.committed());
         }
         return Invocation.this;
       } catch (MpiError e) {
@@ -85,7 +94,7 @@ final class Invocation {
                   : Buffers.readable(buf, counts, displs, operand.blocks(), types);
           operand.set(
               lend(base, Long.MAX_VALUE),
-              Buffers.offset(buf),
+              Buffers.offset(buf, base),
               counts,
               displs,
               maps(types, operand.blocks()));
@@ -101,8 +110,17 @@ final class Invocation {
     }
 
     private Object base(@Nullable Object buf, long count, Datatype type) {
-      Object base =
-          written ? Buffers.writable(buf, count, type) : Buffers.readable(buf, count, type);
+      holdsData = count > 0;
+      return written ? Buffers.writable(buf, count, type) : Buffers.readable(buf, count, type);
+    }
+
+    private void requireValues(@Nullable Object buf, Reduction reduction, Datatype type) {
+      if (holdsData) {
+        reduction.checkMemory(ElementKind.of(buf), type.map());
+      }
+    }
+
+    private Object lend(Object base, long count, Datatype type) {
       return UserBuffers.isConfined(base) ? lend(base, Confined.end(count, type.map())) : base;
     }
 
@@ -122,6 +140,7 @@ final class Invocation {
     }
 
     private void forget() {
+      holdsData = false;
       confined = null;
       lent = null;
     }
@@ -189,7 +208,8 @@ final class Invocation {
   /** The buffers and the operation of a reduction. Without {@code in}, it works in {@code out}. */
   Invocation reduce(@Nullable Object in, @Nullable Object out, long count, Datatype type, Op op)
       throws MPIException {
-    return send(in == null ? out : in, count, type).receive(out, count, type).with(op, type);
+    Object source = in == null ? out : in;
+    return send(source, count, type).receive(out, count, type).with(op, type, source, out);
   }
 
   /** The same, for a result of which each rank gets another number of elements. */
@@ -200,7 +220,7 @@ final class Invocation {
     } else {
       output.consecutive(out, counts, type);
     }
-    return with(op, type);
+    return with(op, type, in, out);
   }
 
   void run() throws MPIException {
@@ -235,10 +255,14 @@ final class Invocation {
         kept::free);
   }
 
-  private Invocation with(Op op, Datatype type) throws MPIException {
+  private Invocation with(Op op, Datatype type, @Nullable Object in, @Nullable Object out)
+      throws MPIException {
     try {
       if (call.send().matters() || call.receive().matters()) {
-        call.op(op.on(type));
+        Reduction reduction = op.on(type);
+        input.requireValues(in, reduction, type);
+        output.requireValues(out, reduction, type);
+        call.op(reduction);
       }
       return this;
     } catch (MpiError e) {

@@ -54,12 +54,14 @@ public final class Message {
   public Status mRecv(@Nullable Object buf, long count, Datatype type) throws MPIException {
     CommHandle comm = matched().comm();
     try {
-      Object base = Buffers.writable(buf, count, type);
+      Object base =
+          Buffers.writable(
+              buf, Buffers.moved(count, matched().arrival().envelope().source()), type);
       if (!UserBuffers.isConfined(base)) {
         return imRecv(buf, count, type).waitStatus();
       }
       Object lent = Confined.lend(base, Confined.end(count, type.map()));
-      Status status = imRecv(lent, count, type).waitStatus();
+      Status status = start(lent, Buffers.offset(buf, base), count, type).waitStatus();
       Confined.takeBack(base, lent);
       return status;
     } catch (MpiError e) {
@@ -75,16 +77,24 @@ public final class Message {
   /** Begins {@link #mRecv(Object, int, Datatype)}, on any kind of buffer. */
   public Request imRecv(@Nullable Object buf, long count, Datatype type) throws MPIException {
     Match taken = matched();
-    CommHandle comm = taken.comm();
-    Envelope envelope = taken.arrival().envelope();
     try {
-      Posting posting =
-          Transfers.incoming(taken.view(), buf, count, type, envelope.source(), envelope.tag());
-      match = null;
-      return new Request(comm, posting.receive(comm.session.messages(), taken.arrival()));
+      long moved = Buffers.moved(count, taken.arrival().envelope().source());
+      Object base = Buffers.writable(buf, moved, type);
+      Buffers.requireShared(base);
+      return start(base, Buffers.offset(buf, base), moved, type);
     } catch (MpiError e) {
-      throw comm.fail(e);
+      throw taken.comm().fail(e);
     }
+  }
+
+  private Request start(Object base, long offset, long count, Datatype type) throws MPIException {
+    Match taken = matched();
+    Envelope from = taken.arrival().envelope();
+    Posting posting =
+        new Posting(taken.view(), from.source(), from.tag(), base, offset, count, type.map());
+    match = null;
+    return new Request(
+        taken.comm(), posting.receive(taken.comm().session.messages(), taken.arrival()));
   }
 
   private boolean probe(int source, int tag, Comm comm, boolean waits) throws MPIException {

@@ -3,6 +3,7 @@ package mpi;
 import java.util.Objects;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
 import org.jmca.spi.op.Reduction;
@@ -98,7 +99,11 @@ public final class Op implements Freeable {
     Reduction reduction = on(type);
     Object from = Buffers.readable(in, count, type);
     Object to = Buffers.writable(inOut, count, type);
-    reduction.apply(from, Buffers.offset(in), to, Buffers.offset(inOut), count, map);
+    if (count > 0) {
+      reduction.checkMemory(ElementKind.of(in), map);
+      reduction.checkMemory(ElementKind.of(inOut), map);
+    }
+    reduction.apply(from, Buffers.offset(in, from), to, Buffers.offset(inOut, to), count, map);
   }
 
   private UserReduction bind(Datatype type) {

@@ -15,7 +15,8 @@ final class Packing {
   static int pack(@Nullable Object in, int count, Datatype type, byte[] out, int position) {
     Object base = Buffers.readable(in, count, type);
     int bytes = fit(count, type, out, position);
-    TypeMap.copy(base, Buffers.offset(in), type.committed(), out, position, TypeMap.BYTE, bytes);
+    TypeMap.copy(
+        base, Buffers.offset(in, base), type.committed(), out, position, TypeMap.BYTE, bytes);
     return position + bytes;
   }
 
@@ -23,7 +24,8 @@ final class Packing {
   static int unpack(byte[] in, int position, @Nullable Object out, int count, Datatype type) {
     Object base = Buffers.writable(out, count, type);
     int bytes = fit(count, type, in, position);
-    TypeMap.copy(in, position, TypeMap.BYTE, base, Buffers.offset(out), type.committed(), bytes);
+    TypeMap.copy(
+        in, position, TypeMap.BYTE, base, Buffers.offset(out, base), type.committed(), bytes);
     return position + bytes;
   }
 

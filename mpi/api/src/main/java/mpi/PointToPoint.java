@@ -361,26 +361,29 @@ abstract class PointToPoint extends CommHandle {
     return find(source, tag, false);
   }
 
-  private void sendIn(Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag)
+  private void sendIn(Mode mode, @Nullable Object buf, long given, Datatype type, int dest, int tag)
       throws MPIException {
     Communicator comm = open().view();
     try {
       TypeMap map = type.committed();
-      Object base = Transfers.lend(Buffers.readable(buf, count, type), count, map);
-      session.messages().send(comm, dest, tag, base, Buffers.offset(buf), count, map, mode);
+      long count = Buffers.moved(given, dest);
+      Object base = Buffers.readable(buf, count, type);
+      Object lent = Transfers.lend(base, count, map);
+      session.messages().send(comm, dest, tag, lent, Buffers.offset(buf, base), count, map, mode);
     } catch (MpiError e) {
       throw fail(e);
     }
   }
 
-  private Status receive(@Nullable Object buf, long count, Datatype type, int source, int tag)
+  private Status receive(@Nullable Object buf, long given, Datatype type, int source, int tag)
       throws MPIException {
     Communicator comm = open().view();
     try {
       TypeMap map = type.committed();
+      long count = Buffers.moved(given, source);
       Object base = Buffers.writable(buf, count, type);
       Object lent = Transfers.lend(base, count, map);
-      long offset = Buffers.offset(buf);
+      long offset = Buffers.offset(buf, base);
       Status status =
           session.messages().receive(comm, source, tag, lent, offset, count, map, Status.RECEIPT);
       Transfers.takeBack(base, lent);
@@ -391,12 +394,13 @@ abstract class PointToPoint extends CommHandle {
   }
 
   private void sendBuffered(
-      Communicator comm, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
+      Communicator comm, @Nullable Object buf, long given, Datatype type, int dest, int tag) {
+    long count = Buffers.moved(given, dest);
     Object base = Buffers.readable(buf, count, type);
     session
         .rank()
         .bufferedSends()
-        .send(comm, dest, tag, base, Buffers.offset(buf), count, type.map());
+        .send(comm, dest, tag, base, Buffers.offset(buf, base), count, type.map());
   }
 
   private Request startSend(

@@ -28,20 +28,22 @@ final class Transfers {
 
   /** The checked arguments of a send that outlives its call. */
   static Posting outgoing(
-      Communicator comm, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
+      Communicator comm, @Nullable Object buf, long given, Datatype type, int dest, int tag) {
+    long count = Buffers.moved(given, dest);
     Object base = Buffers.readable(buf, count, type);
     Buffers.requireShared(base);
     Messages.checkDestination(comm, dest, tag);
-    return new Posting(comm, dest, tag, base, Buffers.offset(buf), count, type.map());
+    return new Posting(comm, dest, tag, base, Buffers.offset(buf, base), count, type.map());
   }
 
   /** The checked arguments of a receive that outlives its call. */
   static Posting incoming(
-      Communicator comm, @Nullable Object buf, long count, Datatype type, int source, int tag) {
+      Communicator comm, @Nullable Object buf, long given, Datatype type, int source, int tag) {
+    long count = Buffers.moved(given, source);
     Object base = Buffers.writable(buf, count, type);
     Buffers.requireShared(base);
     Messages.checkSource(comm, source, tag);
-    return new Posting(comm, source, tag, base, Buffers.offset(buf), count, type.map());
+    return new Posting(comm, source, tag, base, Buffers.offset(buf, base), count, type.map());
   }
 
   static Status sendReceive(
@@ -59,22 +61,22 @@ final class Transfers {
       int recvtag) {
     TypeMap outType = sendtype.committed();
     TypeMap inType = recvtype.committed();
-    Object out = Buffers.readable(sendbuf, sendcount, sendtype);
-    Object in = Buffers.writable(recvbuf, recvcount, recvtype);
-    long outOffset = Buffers.offset(sendbuf);
-    long inOffset = Buffers.offset(recvbuf);
-    long outCount = sendcount;
+    long outCount = Buffers.moved(sendcount, dest);
+    long inCount = Buffers.moved(recvcount, source);
+    Object out = Buffers.readable(sendbuf, outCount, sendtype);
+    Object in = Buffers.writable(recvbuf, inCount, recvtype);
+    long outOffset = Buffers.offset(sendbuf, out);
+    long inOffset = Buffers.offset(recvbuf, in);
     if (dest != MPI.PROC_NULL
         && source != MPI.PROC_NULL
-        && SendBuffers.overlap(
-            out, outOffset, outCount, outType, in, inOffset, recvcount, inType)) {
+        && SendBuffers.overlap(out, outOffset, outCount, outType, in, inOffset, inCount, inType)) {
       MemorySegment copy = SendBuffers.pack(out, outOffset, outCount, outType);
       out = copy;
       outOffset = 0;
       outType = SendBuffers.packedType(outType);
       outCount = copy.byteSize() / outType.size();
     }
-    Object lent = lend(in, recvcount, inType);
+    Object lent = lend(in, inCount, inType);
     Status status =
         messages.sendReceive(
             comm,
@@ -88,7 +90,7 @@ final class Transfers {
             recvtag,
             lent,
             inOffset,
-            recvcount,
+            inCount,
             inType,
             Status.RECEIPT);
     takeBack(in, lent);

@@ -74,7 +74,7 @@ public final class Win extends WinEpochs implements Freeable {
         comm.call(
             parent -> {
               Object base = flavor == Flavor.CREATED ? exposable(memory, bytes) : null;
-              long offset = Buffers.offset(memory);
+              long offset = base == null ? 0 : Buffers.offset(memory, base);
               return comm.session
                   .rank()
                   .windows()
@@ -269,7 +269,12 @@ public final class Win extends WinEpochs implements Freeable {
   }
 
   private long attachStart(Object memory, long bytes) throws MPIException {
-    return call(window -> window.attach(exposable(memory, bytes), Buffers.offset(memory), bytes));
+    return call(
+        window -> {
+          exposable(memory, bytes);
+          // Its own base, also if it is empty, so that detach finds it.
+          return window.attach(Buffers.base(memory), Buffers.offset(memory), bytes);
+        });
   }
 
   private static Object narrowed(long number) {

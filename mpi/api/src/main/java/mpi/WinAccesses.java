@@ -43,7 +43,7 @@ abstract class WinAccesses extends WinHandle {
       Object base = readable(origin, orgCount, orgType);
       accesses.put(
           base,
-          Buffers.offset(origin),
+          Buffers.offset(origin, base),
           orgCount,
           orgType.committed(),
           targetRank,
@@ -85,7 +85,7 @@ abstract class WinAccesses extends WinHandle {
       Object base = writable(origin, orgCount, orgType);
       accesses.get(
           base,
-          Buffers.offset(origin),
+          Buffers.offset(origin, base),
           orgCount,
           orgType.committed(),
           targetRank,
@@ -134,7 +134,7 @@ abstract class WinAccesses extends WinHandle {
       accesses.accumulate(
           predefined(op),
           base,
-          Buffers.offset(origin),
+          Buffers.offset(origin, base),
           orgCount,
           type,
           null,
@@ -205,11 +205,11 @@ abstract class WinAccesses extends WinHandle {
       accesses.accumulate(
           predefined(op),
           base,
-          Buffers.offset(origin),
+          reads ? 0 : Buffers.offset(origin, base),
           orgCount,
           operandType.committed(),
           result,
-          Buffers.offset(resultAddr),
+          Buffers.offset(resultAddr, result),
           resultCount,
           resultType.committed(),
           targetRank,
@@ -250,9 +250,9 @@ abstract class WinAccesses extends WinHandle {
       accesses.fetchAndOp(
           operation,
           base,
-          Buffers.offset(origin),
+          operation == Predefined.NO_OP ? 0 : Buffers.offset(origin, base),
           result,
-          Buffers.offset(resultAddr),
+          Buffers.offset(resultAddr, result),
           dataType.committed(),
           targetRank,
           targetDisp);
@@ -287,13 +287,16 @@ abstract class WinAccesses extends WinHandle {
       throws MPIException {
     Accesses accesses = open().accesses();
     try {
+      Object base = readable(origin, 1, targetType);
+      Object compare = readable(compareAddr, 1, targetType);
+      Object result = writable(resultAddr, 1, targetType);
       accesses.compareAndSwap(
-          readable(origin, 1, targetType),
-          Buffers.offset(origin),
-          readable(compareAddr, 1, targetType),
-          Buffers.offset(compareAddr),
-          writable(resultAddr, 1, targetType),
-          Buffers.offset(resultAddr),
+          base,
+          Buffers.offset(origin, base),
+          compare,
+          Buffers.offset(compareAddr, compare),
+          result,
+          Buffers.offset(resultAddr, result),
           targetType.committed(),
           targetRank,
           targetDisp);

@@ -19,9 +19,10 @@ public final class Confined {
 
   private Confined() {}
 
-  /** The offset after the last data byte of elements that start at offset 0. */
+  /** The offset after the last data byte. Elements that reach backwards may lie anywhere. */
   public static long end(long count, TypeMap type) {
-    return type.spanStart(count) + type.span(count);
+    long start = type.spanStart(count);
+    return start < 0 ? Long.MAX_VALUE : start + type.span(count);
   }
 
   /**

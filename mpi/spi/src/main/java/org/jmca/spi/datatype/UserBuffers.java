@@ -19,10 +19,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A buffer is a primitive array, a {@link Buffer} or a {@link MemorySegment}; null is one of no
  * bytes. A {@code Buffer} runs from index 0 to its capacity, whatever its position, limit and byte
- * order. A facade keeps one instance, which any thread may use, and which allocates nothing for
- * buffers that it has met since the last garbage collection.
+ * order. A slice stands for a pointer, so data may also lie before its index 0, within the memory
+ * that it was cut from. A facade keeps one instance, which any thread may use, and which allocates
+ * nothing for buffers that it has met since the last garbage collection.
  */
 public final class UserBuffers {
+  /** What {@link #checkRange} answers where nothing moves, so that any buffer will do. */
+  public static final long NO_DATA = Long.MAX_VALUE;
+
   private static final byte[] NOTHING = new byte[0];
   private static final int VIEWS = 256;
 
@@ -61,11 +65,30 @@ public final class UserBuffers {
     return ArrayElements.shift(buffer) >= 0 ? buffer : baseOfWrapper(buffer, written);
   }
 
-  /** The bytes from the start of {@link #base} to the buffer's index 0. */
-  public static long offset(@Nullable Object buffer) {
-    return buffer instanceof Buffer heap && heap.hasArray()
-        ? (long) heap.arrayOffset() << shift(heap)
-        : 0;
+  /**
+   * As {@link #base(Object, boolean)}, for data that starts where {@link #checkRange} has answered.
+   */
+  public Object base(@Nullable Object buffer, long lowest, boolean written) {
+    if (lowest == NO_DATA) {
+      return NOTHING;
+    }
+    Object own = base(buffer, written);
+    return lowest < 0 && buffer instanceof Buffer nio && nio.isDirect()
+        ? view(DirectSlices.whole(nio))
+        : own;
+  }
+
+  /** The bytes from the start of a buffer's base to its index 0. */
+  public static long offset(@Nullable Object buffer, Object base) {
+    return buffer instanceof Buffer nio && base != NOTHING ? offsetOfWrapper(nio, base) : 0;
+  }
+
+  private static long offsetOfWrapper(Buffer buffer, Object base) {
+    if (!(base instanceof MemorySegment segment)) {
+      return (long) buffer.arrayOffset() << shift(buffer);
+    }
+    boolean isOwn = segment.byteSize() == (long) buffer.capacity() << shift(buffer);
+    return isOwn ? 0 : DirectSlices.bytesBefore(buffer);
   }
 
   /** The bytes in each of a buffer's own elements; 1 for a segment. */
@@ -77,25 +100,27 @@ public final class UserBuffers {
    * Checks that {@code count} elements, whose first origin is {@code first} bytes into a buffer,
    * have all their data inside it.
    *
+   * @return {@link #NO_DATA}, or a negative number if some data lies before index 0
    * @throws MpiError of class COUNT for a negative count, or BUFFER for data in a null buffer
    * @throws ArrayIndexOutOfBoundsException if data lies outside the buffer
    */
-  public static void checkRange(@Nullable Object buffer, long first, long count, TypeMap type) {
+  public static long checkRange(@Nullable Object buffer, long first, long count, TypeMap type) {
     // The common case, in few enough steps to be compiled into every caller.
     if (first != 0
         || !type.isContiguous()
         || ((count | type.size()) >>> 31) != 0
         || count * type.size() > ArrayElements.byteSize(buffer)) {
-      checkAnyRange(buffer, first, count, type);
+      return checkAnyRange(buffer, first, count, type);
     }
+    return 0;
   }
 
-  private static void checkAnyRange(@Nullable Object buffer, long first, long count, TypeMap type) {
+  private static long checkAnyRange(@Nullable Object buffer, long first, long count, TypeMap type) {
     if (count < 0) {
       throw new MpiError(ErrorClass.COUNT, "the count " + count + " is negative");
     }
     if (count == 0 || type.size() == 0) {
-      return;
+      return NO_DATA;
     }
     if (buffer == null) {
       throw new MpiError(ErrorClass.BUFFER, "the buffer is null, but the count is " + count);
@@ -112,9 +137,21 @@ public final class UserBuffers {
       start = first;
       end = Long.MAX_VALUE;
     }
-    if (start < 0 || end > length << shift) {
+    if (start < 0 && start < -bytesBefore(buffer)) {
       throw outside(buffer, count, type, start, end);
     }
+    if (end > length << shift) {
+      throw outside(buffer, count, type, 0, end);
+    }
+    return start;
+  }
+
+  /** How much of the memory that a slice was cut from lies before it. */
+  private static long bytesBefore(Object buffer) {
+    if (!(buffer instanceof Buffer nio)) {
+      return 0;
+    }
+    return nio.isDirect() ? DirectSlices.bytesBefore(nio) : (long) nio.arrayOffset() << shift(nio);
   }
 
   /** Whether only one thread may touch this user memory. */
@@ -161,7 +198,7 @@ public final class UserBuffers {
         return known;
       }
     }
-    MemorySegment segment = MemorySegment.ofBuffer(buffer.duplicate().clear());
+    MemorySegment segment = DirectSlices.memoryOf(buffer);
     views[slot + 1] = views[slot];
     views[slot] = new View(buffer, segment);
     return segment;

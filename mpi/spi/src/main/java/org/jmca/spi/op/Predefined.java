@@ -2,6 +2,7 @@ package org.jmca.spi.op;
 
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.datatype.Primitive;
 import org.jmca.spi.datatype.TypeMap;
 
@@ -47,6 +48,20 @@ public enum Predefined implements Reduction {
     if (!isDefinedOn(type)) {
       throw undefinedOn(type);
     }
+  }
+
+  @Override
+  public boolean suits(ElementKind memory, TypeMap type) {
+    if (memory.holds(type)) {
+      return true;
+    }
+    return switch (this) {
+      case BAND, BOR, BXOR, REPLACE, NO_OP -> memory.holdsBitsOf(type);
+      // Only an order tells a char from a short.
+      case SUM, PROD, LAND, LOR, LXOR ->
+          (memory == ElementKind.CHAR || memory == ElementKind.SHORT) && memory.holdsBitsOf(type);
+      case MAX, MIN, MINLOC, MAXLOC -> false;
+    };
   }
 
   /**

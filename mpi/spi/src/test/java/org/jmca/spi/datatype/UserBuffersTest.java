@@ -8,9 +8,11 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.nio.ReadOnlyBufferException;
 import java.util.Arrays;
+import java.util.List;
 import org.jmca.spi.MpiError;
 import org.junit.jupiter.api.Test;
 
@@ -26,8 +28,8 @@ class UserBuffersTest {
     assertThat(direct.position()).isEqualTo(2);
     assertThat(direct.limit()).isEqualTo(3);
     assertThat(buffers.base(IntBuffer.wrap(array, 2, 1), true)).isSameAs(array);
-    assertThat(UserBuffers.offset(IntBuffer.wrap(array, 2, 1))).isZero();
-    assertThat(UserBuffers.offset(IntBuffer.wrap(array, 2, 1).slice())).isEqualTo(8);
+    assertThat(UserBuffers.offset(IntBuffer.wrap(array, 2, 1), array)).isZero();
+    assertThat(UserBuffers.offset(IntBuffer.wrap(array, 2, 1).slice(), array)).isEqualTo(8);
   }
 
   @Test
@@ -81,6 +83,22 @@ class UserBuffersTest {
         .hasMessageContaining("MPI_ERR_BUFFER");
     assertThatThrownBy(() -> UserBuffers.checkRange(new int[1], 0, -1, INT))
         .hasMessageContaining("MPI_ERR_COUNT");
+  }
+
+  @Test
+  void aSliceReachesBackAsFarAsItsMemoryGoes() {
+    TypeMap backwards = Types.vector(2, 1, -3, INT);
+    IntBuffer direct = ByteBuffer.allocateDirect(40).order(ByteOrder.nativeOrder()).asIntBuffer();
+    for (IntBuffer whole : List.of(direct, direct.asReadOnlyBuffer(), IntBuffer.allocate(10))) {
+      (whole.isReadOnly() ? direct : whole).put(0, 77);
+      IntBuffer slice = whole.slice(1, 9).slice(2, 7);
+
+      Object base = buffers.base(slice, UserBuffers.checkRange(slice, 0, 1, backwards), false);
+
+      assertThat(Memory.getInt(base, UserBuffers.offset(slice, base) - 12)).isEqualTo(77);
+      assertThatThrownBy(() -> UserBuffers.checkRange(whole.slice(2, 8), 0, 1, backwards))
+          .hasMessageContaining("index -3");
+    }
   }
 
   @Test

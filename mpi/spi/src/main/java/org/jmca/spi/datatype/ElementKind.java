@@ -1,0 +1,102 @@
+package org.jmca.spi.datatype;
+
+import java.nio.Buffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** What the program sees in a buffer. Computing with it as anything else gives nonsense. */
+@SuppressWarnings("IfChainToSwitch") // a pattern switch costs start-up time and inlines badly
+public enum ElementKind {
+  /** Bytes and segments, which may hold anything. */
+  UNTYPED("bytes", 1),
+  BOOLEAN("booleans", 1),
+  CHAR("chars", 2),
+  SHORT("shorts", 2),
+  INT("ints", 4),
+  LONG("longs", 8),
+  FLOAT("floats", 4),
+  DOUBLE("doubles", 8),
+  /** The numbers of a typed {@link Buffer} whose byte order is not the machine's. */
+  SWAPPED("numbers that are not in the machine's byte order", 0);
+
+  private final String contents;
+  private final int width;
+
+  ElementKind(String contents, int width) {
+    this.contents = contents;
+    this.width = width;
+  }
+
+  /** The kind of what a user passes as a buffer. */
+  public static ElementKind of(@Nullable Object buffer) {
+    if (buffer instanceof double[]) {
+      return DOUBLE;
+    } else if (buffer instanceof int[]) {
+      return INT;
+    } else if (buffer instanceof long[]) {
+      return LONG;
+    } else if (buffer instanceof float[]) {
+      return FLOAT;
+    } else if (buffer instanceof Buffer nio) {
+      return ofWrapper(nio);
+    } else if (buffer instanceof short[]) {
+      return SHORT;
+    }
+    return buffer instanceof char[] ? CHAR : buffer instanceof boolean[] ? BOOLEAN : UNTYPED;
+  }
+
+  private static ElementKind ofWrapper(Buffer buffer) {
+    if (buffer instanceof DoubleBuffer values) {
+      return DOUBLE.in(values.order());
+    } else if (buffer instanceof IntBuffer values) {
+      return INT.in(values.order());
+    } else if (buffer instanceof LongBuffer values) {
+      return LONG.in(values.order());
+    } else if (buffer instanceof FloatBuffer values) {
+      return FLOAT.in(values.order());
+    } else if (buffer instanceof ShortBuffer values) {
+      return SHORT.in(values.order());
+    }
+    return buffer instanceof CharBuffer values ? CHAR.in(values.order()) : UNTYPED;
+  }
+
+  private ElementKind in(ByteOrder order) {
+    return order == ByteOrder.nativeOrder() ? this : SWAPPED;
+  }
+
+  /** Whether the type's values are this memory's own. A type of bytes suits any memory. */
+  public boolean holds(TypeMap type) {
+    Primitive kind = type.primitive();
+    if (this == UNTYPED || kind == null) {
+      return this == UNTYPED;
+    }
+    return switch (kind) {
+      case BYTE, SIGNED_BYTE, PACKED -> true;
+      case BOOLEAN -> this == BOOLEAN;
+      case CHAR -> this == CHAR;
+      case SHORT -> this == SHORT;
+      case INT -> this == INT;
+      case LONG -> this == LONG;
+      case FLOAT, FLOAT_COMPLEX -> this == FLOAT;
+      case DOUBLE, DOUBLE_COMPLEX -> this == DOUBLE;
+    };
+  }
+
+  /** Whether work on the bits of the type's values, each bit alone, treats whole elements. */
+  public boolean holdsBitsOf(TypeMap type) {
+    Primitive kind = type.primitive();
+    return holds(type) || this == SWAPPED || (kind != null && kind.width() == width);
+  }
+
+  /** Such as {@code longs}. */
+  @Override
+  public String toString() {
+    return contents;
+  }
+}
