@@ -83,6 +83,47 @@ class SlurmIT {
     srun("none", 2, Hello.class).clearedByNextJob().run().assertFailed("srun --mpi=pmi2");
   }
 
+  @Test
+  void aLoneJvmInABatchScriptRuns(@TempDir Path folder) throws IOException {
+    Path out = folder.resolve("out");
+    String script =
+        "%s java -cp %s %s"
+            .formatted(
+                Distribution.bin("jmca"), Distribution.TEST_CLASSES, Membership.class.getName());
+    Launch.command(intoCluster)
+        .args("sbatch", "--quiet", "--wait", "-n", 4, "-o", out, "--wrap", script)
+        .run()
+        .assertClean();
+    assertThat(out).hasContent("0/1 app 0 word 42");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "srun --mpi=pmi2 --ntasks=1 mpirun.openmpi --allow-run-as-root --oversubscribe",
+    "mpirun.openmpi --allow-run-as-root -n 1 srun --mpi=pmi2",
+    "mpiexec.hydra -n 1 srun --mpi=pmix",
+  })
+  void theInnermostLauncherWins(String launchers) {
+    Launch nested = nested(launchers);
+    assertThat(ClusterLauncher.withRanks(nested, 2, Membership.class).run().assertStatus(0).lines())
+        .containsExactlyInAnyOrder("0/2 app 0 word 42", "1/2 app 0 word 42");
+  }
+
+  @Test
+  void tasksWithNoPluginDoNotShareAnOuterLaunchersLink() {
+    Launch nested = nested("mpirun.openmpi --allow-run-as-root -n 1 srun --mpi=none");
+    ClusterLauncher.withRanks(nested, 2, Hello.class)
+        .clearedByNextJob()
+        .run()
+        .assertFailed("srun --mpi=pmi2");
+  }
+
+  private Launch nested(String launchers) {
+    return Launch.command(intoCluster)
+        .args((Object[]) launchers.split(" "))
+        .env("OMPI_MCA_oob_tcp_if_include", "lo");
+  }
+
   private Launch srun(String plugin, int ranks, Class<?> main, Object... args) {
     Launch srun = Launch.command(intoCluster).args("srun", "--quiet", "--mpi=" + plugin);
     return ClusterLauncher.withRanks(srun.args("--kill-on-bad-exit"), ranks, main, args);

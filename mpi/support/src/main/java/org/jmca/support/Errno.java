@@ -38,7 +38,7 @@ public enum Errno {
   /** Whether a reason tells of this error. Off Linux or without native access, only in English. */
   public boolean isToldBy(String reason) {
     return english.stream().anyMatch(reason::startsWith)
-        || (Futex.isAvailable() && reason.startsWith(translated()));
+        || (LinuxAbi.isCallable() && reason.startsWith(translated()));
   }
 
   @SuppressWarnings("restricted")

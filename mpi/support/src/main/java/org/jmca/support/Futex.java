@@ -12,19 +12,13 @@ public final class Futex {
   private static final long WAIT = 0;
   private static final long WAKE = 1;
   private static final long SYSCALL_NUMBER =
-      switch (System.getProperty("os.arch")) {
-        case "amd64" -> 202;
-        case "aarch64", "riscv64" -> 98;
-        default -> -1;
-      };
+      LinuxAbi.current() instanceof LinuxAbi abi ? abi.futex() : -1;
 
   private Futex() {}
 
-  /** False off Linux, and where the JVM has not been given native access. */
+  /** False on an unknown system, and where the JVM has not been given native access. */
   public static boolean isAvailable() {
-    return SYSCALL_NUMBER >= 0
-        && System.getProperty("os.name").equals("Linux")
-        && Futex.class.getModule().isNativeAccessEnabled();
+    return SYSCALL_NUMBER >= 0 && Futex.class.getModule().isNativeAccessEnabled();
   }
 
   /**

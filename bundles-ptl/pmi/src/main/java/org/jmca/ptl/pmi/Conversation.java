@@ -56,10 +56,14 @@ final class Conversation implements Runnable {
   }
 
   Reply ask(String request, String answer) throws IOException {
+    return ask(request, answer, ANSWER_SECONDS);
+  }
+
+  Reply ask(String request, String answer, int seconds) throws IOException {
     turn.lock();
     try {
       tell(request);
-      return next().require(answer);
+      return next(seconds).require(answer);
     } finally {
       turn.unlock();
     }
@@ -80,11 +84,15 @@ final class Conversation implements Runnable {
   }
 
   Reply next() throws IOException {
+    return next(ANSWER_SECONDS);
+  }
+
+  private Reply next(int seconds) throws IOException {
     lock.lock();
     try {
-      if (!await(() -> !replies.isEmpty(), ANSWER_SECONDS)) {
+      if (!await(() -> !replies.isEmpty(), seconds)) {
         // A late answer would be taken for that of the next request.
-        failure = new IOException("no answer in " + ANSWER_SECONDS + " s");
+        failure = new IOException("no answer in " + seconds + " s");
         throw failure;
       }
       return replies.remove();

@@ -1,5 +1,7 @@
 package org.jmca.ptl.pmi;
 
+import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
 import org.jmca.base.McaComponent;
 import org.jmca.base.Offer;
@@ -7,6 +9,7 @@ import org.jmca.base.Param;
 import org.jmca.spi.ptl.PtlComponent;
 import org.jmca.spi.ptl.PtlContext;
 import org.jmca.spi.ptl.PtlModule;
+import org.jmca.support.launch.Nesting;
 
 /** Links a rank to a launcher that speaks PMI-1: Hydra, or {@code srun --mpi=pmi2}. */
 @McaComponent(framework = "ptl", name = "pmi", priority = 60)
@@ -23,12 +26,27 @@ public final class PmiComponent implements PtlComponent {
     if (!environment.containsKey("PMI_FD") && !environment.containsKey("PMI_PORT")) {
       return Offer.decline("neither PMI_FD nor PMI_PORT is set");
     }
-    if (environment.containsKey("OMPI_COMM_WORLD_RANK")
-        && environment.containsKey("PMIX_RANK")
-        && !environment.containsKey("MPI_LOCALNRANKS")) {
+    boolean byDescriptor = environment.containsKey("PMI_FD") && isOwnDescriptor(environment);
+    boolean byPort =
+        environment.containsKey("PMI_PORT") && !Nesting.isOuter(Nesting.Link.PMI_PORT, environment);
+    if (!byDescriptor && !byPort) {
       return Offer.decline(
-          "the PMI variables are those of the srun that started Open MPI's daemon");
+          "the PMI variables are those of an outer launcher, or a wrapper has closed PMI_FD");
     }
-    return Offer.of(new PmiModule(environment, initSeconds));
+    Map<String, String> own = new HashMap<>(environment);
+    if (!byDescriptor) {
+      own.remove("PMI_FD");
+    }
+    return Offer.of(new PmiModule(own, initSeconds));
+  }
+
+  /** A launcher inside another passes the variable on, but as a rule not the descriptor. */
+  private static boolean isOwnDescriptor(Map<String, String> environment) {
+    try {
+      return !Nesting.isOuter(Nesting.Link.PMI_DESCRIPTOR, environment)
+          && new DescriptorWire(Arrival.number(environment, "PMI_FD")).isInherited();
+    } catch (IOException | IllegalCallerException _) {
+      return true; // Connecting fails in the same way, and says why.
+    }
   }
 }

@@ -132,6 +132,11 @@ final class PmiModule implements PtlModule, AutoCloseable {
   public void abort(int status, String report) {
     attached().launcher().onLoss(null);
     new Housemates(job().folder()).report(job().rank(), report);
+    endJob(status);
+  }
+
+  private void endJob(int status) {
+    new AbortNotice(attached().launcher(), job()).post();
     endJob(attached().store(), status);
   }
 
@@ -140,6 +145,10 @@ final class PmiModule implements PtlModule, AutoCloseable {
     try {
       // The answer comes from the launcher's far end, which by then has the report to print.
       store.get(0, "jmca.nothing");
+    } catch (IOException _) {
+      // It may still hear the abort.
+    }
+    try {
       store.launcher().tell("abort exitcode=" + status);
       store.launcher().awaitEnd(KILL_SECONDS);
     } catch (IOException _) {
@@ -162,9 +171,23 @@ final class PmiModule implements PtlModule, AutoCloseable {
   /** Hydra takes an exit with status 0 for success, and srun lets the other ranks wait. */
   @Override
   public void abandon() {
-    abort(
-        1,
-        Shutdown.signal().map("was ended by "::concat).orElse("exited without calling Finalize"));
+    String signal = Shutdown.signal().orElse("");
+    if (signal.equals("SIGTERM")) {
+      terminated();
+    } else {
+      abort(1, signal.isEmpty() ? "exited without calling Finalize" : "was ended by " + signal);
+    }
+  }
+
+  /** A launcher may answer an abort with SIGTERM, which is then no failure of this rank's. */
+  private void terminated() {
+    attached().launcher().onLoss(null);
+    Housemates housemates = new Housemates(job().folder());
+    if (new AbortNotice(attached().launcher(), job()).isPosted()) {
+      housemates.clear();
+    } else if (housemates.reportIfFirst(job().rank(), "was ended by SIGTERM")) {
+      endJob(1);
+    }
   }
 
   @Override

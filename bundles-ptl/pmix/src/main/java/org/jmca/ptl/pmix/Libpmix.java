@@ -29,6 +29,7 @@ final class Libpmix {
   }
 
   private final SymbolLookup library;
+  private final MemorySegment free;
 
   /** Linking a signature takes tens of milliseconds, so all functions share the widest. */
   private final MethodHandle call =
@@ -39,7 +40,20 @@ final class Libpmix {
                   JAVA_LONG));
 
   Libpmix(SymbolLookup library) {
-    this.library = library.or(Linker.nativeLinker().defaultLookup());
+    this.library = library;
+    this.free = globalSymbol("free");
+  }
+
+  /**
+   * The function that libpmix itself calls by this name. A lookup in one library finds the C
+   * library's, even where a preloaded allocator has replaced that.
+   */
+  private MemorySegment globalSymbol(String name) {
+    long rtldDefault = System.getProperty("os.name").equals("Linux") ? 0 : -2;
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment dlsym = Linker.nativeLinker().defaultLookup().findOrThrow("dlsym");
+      return MemorySegment.ofAddress(call(dlsym, rtldDefault, arena.allocateFrom(name).address()));
+    }
   }
 
   Name init() throws IOException {
@@ -84,8 +98,8 @@ final class Libpmix {
         return reader.read(value);
       } finally {
         // Releases before 4.2 export no function that frees a value.
-        status("free", Structs.allocationIn(value));
-        status("free", value.address());
+        call(free, Structs.allocationIn(value));
+        call(free, value.address());
       }
     }
   }

@@ -10,6 +10,7 @@ import org.jmca.base.Param;
 import org.jmca.spi.ptl.PtlComponent;
 import org.jmca.spi.ptl.PtlContext;
 import org.jmca.spi.ptl.PtlModule;
+import org.jmca.support.launch.Nesting;
 
 /** Links a rank to Open MPI's mpirun or to {@code srun --mpi=pmix}, through the site's libpmix. */
 @McaComponent(framework = "ptl", name = "pmix", priority = 50)
@@ -32,6 +33,9 @@ public final class PmixComponent implements PtlComponent {
     Map<String, String> environment = context.environment();
     if (!environment.containsKey("PMIX_NAMESPACE") || !environment.containsKey("PMIX_RANK")) {
       return Offer.decline("PMIX_NAMESPACE and PMIX_RANK are not set");
+    }
+    if (Nesting.isOuter(Nesting.Link.PMIX, environment)) {
+      return Offer.decline("the PMIx variables are those of an outer launcher");
     }
     for (String name : names) {
       try {

@@ -174,7 +174,9 @@ final class PmixModule implements PtlModule, AutoCloseable {
   /** Open MPI itself names a rank that leaves early, and ends the others with a signal. */
   @Override
   public void abandon() {
-    if (!environment.containsKey("OMPI_COMM_WORLD_RANK") && Shutdown.signal().isEmpty()) {
+    boolean underOpenMpi =
+        environment.containsKey("OMPI_COMM_WORLD_RANK") && !namespace().startsWith("slurm");
+    if (!underOpenMpi && Shutdown.signal().isEmpty()) {
       abort(1, "exited without calling Finalize");
     }
     try {

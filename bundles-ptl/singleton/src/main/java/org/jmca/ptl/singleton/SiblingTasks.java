@@ -3,48 +3,102 @@ package org.jmca.ptl.singleton;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Notices that this process is one task of several, which would each run as a job by mistake. */
 final class SiblingTasks {
+  private static final String OWN_PTL = "Do not leave out the component ptl/tcp.";
+  private static final String OPEN_MPI =
+      "This mpirun needs the component ptl/pmix and libpmix; or start it with jmca run.";
+  private static final String PMIX =
+      "This launcher needs the component ptl/pmix and libpmix (ptl_pmix_library).";
+  private static final String PMI =
+      "This launcher needs the component ptl/pmi, and a wrapper must keep PMI_FD open.";
   private static final String SRUN = "Start it with srun --mpi=pmi2 or srun --mpi=pmix.";
+  private static final String FLUX = "Start it with flux run -o pmi=simple.";
+  private static final String OTHER = "Start it with a launcher that serves PMI-1 or PMIx.";
 
-  /** A launcher that sets {@code index} in each task, and their number in {@code count}. */
-  private record Sign(String index, String count, String advice) {}
+  /** Slurm's ids from here on are those of batch scripts, adopted logins and salloc's shell. */
+  private static final long FIRST_SPECIAL_STEP = 0xFFFF_FFF0L;
+
+  /** A launcher that sets {@code index} in each task, and perhaps one of the {@code counts}. */
+  private record Sign(String index, String advice, List<String> counts) {
+    Sign(String index, String advice, String... counts) {
+      this(index, advice, List.of(counts));
+    }
+  }
 
   /** Slurm's count of a step's tasks comes before its count for the whole allocation. */
+  private static final Sign SLURM =
+      new Sign("SLURM_PROCID", SRUN, "SLURM_STEP_NUM_TASKS", "SLURM_NTASKS", "SLURM_NPROCS");
+
   private static final List<Sign> SIGNS =
       List.of(
-          new Sign("JMCA_RANK", "OMPI_COMM_WORLD_SIZE", "Do not leave out the component ptl/tcp."),
-          new Sign(
-              "OMPI_COMM_WORLD_RANK",
-              "OMPI_COMM_WORLD_SIZE",
-              "This mpirun needs the component ptl/pmix and libpmix; or start it with jmca run."),
-          new Sign("PMI_RANK", "PMI_SIZE", "This launcher needs the component ptl/pmi."),
-          new Sign("SLURM_PROCID", "SLURM_STEP_NUM_TASKS", SRUN),
-          new Sign("SLURM_PROCID", "SLURM_NTASKS", SRUN),
-          new Sign("SLURM_PROCID", "SLURM_NPROCS", SRUN),
-          new Sign("FLUX_TASK_RANK", "FLUX_JOB_SIZE", "Start it with flux run -o pmi=simple."));
+          new Sign("JMCA_RANK", OWN_PTL, "OMPI_COMM_WORLD_SIZE"),
+          new Sign("OMPI_COMM_WORLD_RANK", OPEN_MPI, "OMPI_COMM_WORLD_SIZE"),
+          new Sign("PMIX_RANK", PMIX, "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"),
+          new Sign("PMI_RANK", PMI, "PMI_SIZE"),
+          new Sign("PMI_ID", PMI),
+          SLURM,
+          new Sign("FLUX_TASK_RANK", FLUX, "FLUX_JOB_SIZE"),
+          new Sign("MV2_COMM_WORLD_RANK", OTHER, "MV2_COMM_WORLD_SIZE"),
+          new Sign("JSM_NAMESPACE_RANK", OTHER, "JSM_NAMESPACE_SIZE"),
+          new Sign("PALS_RANKID", OTHER, "PMI_SIZE"),
+          new Sign("ALPS_APP_PE", OTHER, "PMI_SIZE"));
 
   private SiblingTasks() {}
 
+  /** A task runs alone only if every launcher around it says that it is the only one. */
   static void refuse(Map<String, String> environment) throws IOException {
     for (Sign sign : SIGNS) {
-      String count = environment.get(sign.count());
-      if (count == null || !environment.containsKey(sign.index())) {
+      String index = environment.get(sign.index());
+      if (index == null || (isSlurm(sign) && !isInSlurmStep(environment))) {
         continue;
       }
-      if (count.strip().equals("1")) {
-        return;
+      String counter = counterOf(sign, environment);
+      String count = counter == null ? "" : environment.getOrDefault(counter, "").strip();
+      if (count.equals("1") && index.strip().equals("0")) {
+        continue;
       }
+      String task =
+          count.isEmpty() || count.equals("1")
+              ? "a launcher's task (%s=%s)".formatted(sign.index(), index)
+              : "one of %s tasks (%s)".formatted(count, counter);
       throw new IOException(
-          "this process is one of "
-              + count
-              + " tasks ("
-              + sign.count()
-              + "), but has no link to the others. "
+          "this process is "
+              + task
+              + ", but has no link to the others. "
               + sign.advice()
               + " To run each task as a job of its own, set"
               + " JMCA_MCA_ptl_singleton_separate_tasks=true.");
     }
+  }
+
+  private static @Nullable String counterOf(Sign sign, Map<String, String> environment) {
+    for (String counter : sign.counts()) {
+      // A step counts the tasks of Slurm's own PMIx only, not those of a launcher inside it.
+      boolean foreign =
+          !isSlurm(sign)
+              && counter.startsWith("SLURM_")
+              && !environment.getOrDefault("PMIX_NAMESPACE", "").startsWith("slurm");
+      if (environment.containsKey(counter) && !foreign) {
+        return counter;
+      }
+    }
+    return null;
+  }
+
+  private static boolean isSlurm(Sign sign) {
+    return sign.index().equals(SLURM.index());
+  }
+
+  /** A batch script and salloc's shell have a task's other variables, but are one process. */
+  private static boolean isInSlurmStep(Map<String, String> environment) {
+    String step = environment.getOrDefault("SLURM_STEP_ID", environment.get("SLURM_STEPID"));
+    if (step == null) {
+      return environment.containsKey("SLURM_STEP_NUM_TASKS")
+          || !"0".equals(environment.get(SLURM.index()));
+    }
+    return step.matches("\\d{1,10}") && Long.parseLong(step) < FIRST_SPECIAL_STEP;
   }
 }

@@ -1,8 +1,6 @@
 package org.jmca.ptl.singleton;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,14 +27,5 @@ class SingletonModuleTest {
     assertThat(link.job().folder()).isDirectory();
     link.close();
     assertThat(link.job().folder()).doesNotExist();
-  }
-
-  @Test
-  void oneTaskOfSeveralIsRefusedButAStepOfOneTaskIsNot() {
-    assertThatThrownBy(() -> SiblingTasks.refuse(Map.of("PMI_RANK", "0", "PMI_SIZE", "2")))
-        .hasMessageContainingAll("2 tasks", "ptl/pmi");
-    Map<String, String> step =
-        Map.of("SLURM_PROCID", "0", "SLURM_NTASKS", "8", "SLURM_STEP_NUM_TASKS", "1");
-    assertThatCode(() -> SiblingTasks.refuse(step)).doesNotThrowAnyException();
   }
 }

@@ -6,6 +6,7 @@ import org.jmca.spi.ptl.PtlComponent;
 import org.jmca.spi.ptl.PtlContext;
 import org.jmca.spi.ptl.PtlModule;
 import org.jmca.support.launch.LaunchProtocol;
+import org.jmca.support.launch.Nesting;
 
 /**
  * Links a rank to {@code jmca run} over loopback. It outranks the other launchers' components,
@@ -17,6 +18,9 @@ public final class TcpComponent implements PtlComponent {
   public Offer<PtlModule> query(PtlContext context) {
     if (!context.environment().containsKey(LaunchProtocol.PORT_VARIABLE)) {
       return Offer.decline("jmca run did not start this process");
+    }
+    if (Nesting.isOuter(Nesting.Link.JMCA, context.environment())) {
+      return Offer.decline("jmca run started the launcher that started this process");
     }
     return Offer.of(new TcpModule(context.environment()));
   }
