@@ -122,7 +122,7 @@ abstract class ObjectMessages extends NeighbourCollectives {
   }
 
   private <T extends @Nullable Object> ObjectCollectives<T> objects(OpenCommunicator comm) {
-    return new ObjectCollectives<>(session.rank(), comm.view());
+    return new ObjectCollectives<>(session.rank(), comm);
   }
 
   private ReceiveRequest receiveWhole(OpenCommunicator comm, int source, int tag) {

@@ -1,7 +1,5 @@
 package mpi;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.Primitive;
@@ -16,13 +14,6 @@ record UserReduction(UserFunction function, boolean isCommutative, Datatype data
     implements Reduction {
   /** The function gets at most this many bytes at a time, unless one element is larger. */
   private static final int CHUNK = 1 << 20;
-
-  /** A thread's pair of operands while no call uses it. It holds only JDK objects. */
-  private static final ThreadLocal<ByteBuffer[]> IDLE = new ThreadLocal<>();
-
-  private static final int IN = 0;
-  private static final int IN_OUT = 1;
-  private static final int STORE = 2;
 
   @Override
   public String name() {
@@ -59,45 +50,24 @@ record UserReduction(UserFunction function, boolean isCommutative, Datatype data
     int bytes = Math.toIntExact(Math.ceilDiv(bytes(count, type), unit) * unit);
     long origin = Math.max(0, -type.spanStart(count));
     long data = count * type.size();
-    ByteBuffer[] operands = borrow(bytes);
-    Object left = Buffers.base(operands[IN]);
-    Object right = Buffers.base(operands[IN_OUT]);
-    TypeMap.copy(in, inAt, type, left, origin, type, data);
-    TypeMap.copy(inOut, at, type, right, origin, type, data);
-    try {
+    try (UserOperands operands = UserOperands.borrow(bytes)) {
+      Object left = Buffers.base(operands.in());
+      Object right = Buffers.base(operands.inOut());
+      TypeMap.copy(in, inAt, type, left, origin, type, data);
+      TypeMap.copy(inOut, at, type, right, origin, type, data);
       if (datatype.base() == Primitive.BOOLEAN) {
-        function.callOnArrays(operands[IN], operands[IN_OUT], count, datatype);
+        function.callOnArrays(operands.in(), operands.inOut(), count, datatype);
       } else {
-        function.call(operands[IN], operands[IN_OUT], count, datatype);
+        function.call(operands.in(), operands.inOut(), count, datatype);
       }
+      TypeMap.copy(right, origin, type, inOut, at, type, data);
     } catch (MPIException e) {
       throw new MpiError(ErrorClass.OTHER, name() + " failed: " + e.getMessage(), e);
-    }
-    TypeMap.copy(right, origin, type, inOut, at, type, data);
-    if (bytes <= 2 * CHUNK) {
-      IDLE.set(operands);
     }
   }
 
   /** From the first origin, or from the lowest data if that lies before it, to the last extent. */
   private static long bytes(int count, TypeMap type) {
     return Math.max(count * type.extent(), Math.max(0, type.spanStart(count)) + type.span(count));
-  }
-
-  /** Takes the thread's operands away, since the function may itself start a reduction. */
-  private static ByteBuffer[] borrow(int bytes) {
-    ByteBuffer[] operands = IDLE.get();
-    IDLE.set(null);
-    int half = Math.ceilDiv(bytes, Long.BYTES) * Long.BYTES;
-    if (operands == null || operands[STORE].capacity() < 2 * half) {
-      ByteBuffer store = ByteBuffer.allocateDirect(2 * half);
-      operands = new ByteBuffer[] {store.slice(0, bytes), store.slice(half, bytes), store};
-    } else if (operands[IN].capacity() != bytes) {
-      operands[IN] = operands[STORE].slice(0, bytes);
-      operands[IN_OUT] = operands[STORE].slice(half, bytes);
-    }
-    operands[IN].clear().order(ByteOrder.nativeOrder());
-    operands[IN_OUT].clear().order(ByteOrder.nativeOrder());
-    return operands;
   }
 }

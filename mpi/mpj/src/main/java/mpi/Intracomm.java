@@ -312,7 +312,7 @@ public class Intracomm extends Comm {
     Slice onEveryRank = (scatters ? receive : send).first();
     try {
       if (onEveryRank.isParcel()) {
-        new ParcelCollective(comm.view(), send, receive).run(collective, root, op);
+        new ParcelCollective(comm, send, receive).run(collective, root, op);
         return;
       }
       CollCall call = comm.collectives().call(collective, root, false);

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
 import mpjbuf.Buffer;
+import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.runtime.objects.ObjectCollectives;
-import org.jmca.spi.Communicator;
 import org.jmca.spi.coll.Collective;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +21,10 @@ final class ParcelCollective {
   private final Layout send;
   private final Layout receive;
 
-  ParcelCollective(Communicator comm, Layout send, Layout receive) {
+  ParcelCollective(OpenCommunicator comm, Layout send, Layout receive) {
     this.objects = new ObjectCollectives<>(MPI.host(), comm);
-    this.rank = comm.rank();
-    this.size = comm.size();
+    this.rank = comm.view().rank();
+    this.size = comm.view().size();
     this.send = send;
     this.receive = receive;
   }

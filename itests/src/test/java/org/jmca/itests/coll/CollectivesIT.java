@@ -7,11 +7,12 @@ import org.junit.jupiter.api.Test;
 class CollectivesIT {
   @Test
   void onFiveRanks() {
-    Cases.of(IntraCases.class, InterCases.class, ProgramCases.class).passOn(5);
+    Cases.of(IntraCases.class, InterCases.class, ProgramCases.class, FailureCases.class).passOn(5);
   }
 
   @Test
   void onTwoRanksUnderTheGuard() {
-    Cases.of(IntraCases.class, ProgramCases.class).passOn(2, "--mca", "mca_base_guard", "true");
+    Cases.of(IntraCases.class, ProgramCases.class, FailureCases.class)
+        .passOn(2, "--mca", "mca_base_guard", "true");
   }
 }

@@ -1,8 +1,10 @@
 package org.jmca.itests.coll;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +12,7 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -17,6 +20,7 @@ import mpi.MPIException;
 import mpi.Request;
 import mpi.Session;
 import mpi.Tools;
+import org.jmca.itests.harness.Cases;
 import org.jmca.junit.MpiTest;
 
 /** coll/sm, from the first barrier on unless a test says otherwise. */
@@ -146,24 +150,69 @@ class SharedMemoryIT {
     assertThat(early).containsExactly(3);
   }
 
-  @MpiTest(ranks = 2, mca = AT_ONCE)
+  @MpiTest(
+      ranks = 3,
+      mca = {AT_ONCE, FEW_LANES})
   void ranksThatDisagreeGetAnErrorAndStayInStep(Intracomm world) throws MPIException {
     world.barrier();
-    boolean first = world.getRank() == 0;
-    int[] data = new int[50_000];
-    if (first) {
-      world.bcast(data, data.length, MPI.INT, 0);
-    } else {
-      assertThatThrownBy(() -> world.bcast(data, 10, MPI.INT, 0))
-          .hasMessageContaining("rank 0 has 200000 bytes, but rank 1 has 40 bytes");
+    int rank = world.getRank();
+    int[] data = new int[100_000];
+    for (int usual : new int[] {10, 50_000}) {
+      for (int odd : new int[] {0, 9, 90_000}) {
+        int count = rank == 1 ? odd : usual;
+        Cases.fails(
+            MPI.ERR_TRUNCATE, " bytes", () -> world.allReduce(data, count, MPI.INT, MPI.SUM));
+        Throwable inBcast = catchThrowable(() -> world.bcast(data, count, MPI.INT, 0));
+        Throwable inReduce = catchThrowable(() -> world.reduce(data, count, MPI.INT, MPI.SUM, 2));
+        if (rank > 0) {
+          assertThat(rank == 1 ? inBcast : inReduce).hasMessageContaining(4 * odd + " bytes");
+        }
+        checkCount(world);
+      }
     }
-    assertThatThrownBy(() -> world.allReduce(data, first ? 1 : 40_000, MPI.INT, MPI.SUM))
-        .hasMessageContaining("160000 bytes");
-    if (first) {
-      world.barrier();
+    Cases.fails(
+        MPI.ERR_OP,
+        "has MAX",
+        () -> world.allReduce(data, 1, MPI.INT, rank == 0 ? MPI.MAX : MPI.MIN));
+    Cases.fails(
+        MPI.ERR_TRUNCATE, "8 bytes", () -> world.allGather(data, rank == 0 ? 2 : 1, MPI.INT));
+    Cases.fails(
+        MPI.ERR_OTHER,
+        "is in barrier",
+        rank == 0 ? world::barrier : () -> world.allReduce(data, 1, MPI.INT, MPI.SUM));
+    checkCount(world);
+  }
+
+  @MpiTest(
+      ranks = 3,
+      mca = {AT_ONCE, FEW_LANES})
+  void aRankWhoseArenaClosesInMidCallFailsThoseWhoNeedIt(Intracomm world) throws Exception {
+    world.barrier();
+    int count = 100_000;
+    if (world.getRank() == 0) {
+      Arena arena = Arena.ofShared();
+      MemorySegment memory = arena.allocate(4L * count);
+      Thread caller = Thread.currentThread();
+      // It waits in the call for the others, who come only once the arena has closed.
+      Thread.ofPlatform()
+          .start(
+              () -> {
+                while (Stream.of(caller.getStackTrace())
+                    .noneMatch(at -> at.getMethodName().equals("await"))) {
+                  Thread.yield();
+                }
+                arena.close();
+                entered.set(0, 1);
+              });
+      Cases.fails(MPI.ERR_BUFFER, "closed", () -> world.bcast(memory, count, MPI.INT, 0));
     } else {
-      assertThatThrownBy(() -> world.allReduce(data, 1, MPI.INT, MPI.SUM))
-          .hasMessageContaining("rank 0 is in another collective");
+      while (entered.get(0) == 0) {
+        Thread.sleep(1);
+      }
+      Cases.fails(
+          MPI.ERR_BUFFER,
+          "depends on rank 0",
+          () -> world.bcast(new int[count], count, MPI.INT, 0));
     }
     checkCount(world);
   }

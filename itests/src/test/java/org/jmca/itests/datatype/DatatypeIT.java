@@ -6,6 +6,12 @@ import org.junit.jupiter.api.Test;
 class DatatypeIT {
   @Test
   void everyCasePasses() {
-    Cases.of(BufferCases.class, TypeCases.class, HandleCases.class, OpCases.class).passOn(2);
+    Cases.of(
+            BufferCases.class,
+            ValidBufferCases.class,
+            TypeCases.class,
+            HandleCases.class,
+            OpCases.class)
+        .passOn(2);
   }
 }

@@ -106,10 +106,10 @@ final class ObjectCases {
     fails(MPI.ERR_ARG, "java.lang.Object", () -> world.sendObject(new Object(), rank, 0));
     Link deep = Stream.iterate(new Link(null), Link::new).skip(200_000).findFirst().orElseThrow();
     fails(MPI.ERR_ARG, "nested too deeply", () -> world.sendObject(deep, rank, 0));
-    int errorClass = rank == 1 ? MPI.ERR_ARG : MPI.ERR_OTHER;
-    fails(errorClass, "", () -> world.bcastObject(new Object(), 1));
-    fails(errorClass, "", () -> world.allGatherObject(rank == 1 ? new Object() : ""));
-    fails(rank == 1 ? MPI.ERR_COUNT : MPI.ERR_OTHER, "", () -> world.scatterObject(List.of(), 1));
+    String words = rank == 1 ? "java.lang.Object" : "depends on rank 1";
+    fails(MPI.ERR_ARG, words, () -> world.bcastObject(new Object(), 1));
+    fails(MPI.ERR_ARG, words, () -> world.allGatherObject(rank == 1 ? new Object() : ""));
+    fails(MPI.ERR_COUNT, "", () -> world.scatterObject(List.of(), 1));
     fails(MPI.ERR_ROOT, "3", () -> world.gatherObject("", 3));
     assertThatThrownBy(() -> world.allReduceObject(0, (a, b) -> a / b))
         .isInstanceOf(rank == 0 ? ArithmeticException.class : MPIException.class);

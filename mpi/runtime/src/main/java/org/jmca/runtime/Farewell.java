@@ -9,6 +9,7 @@ import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.route.Launcher;
 import org.jmca.runtime.route.PeerRoute;
 import org.jmca.spi.Communicator;
+import org.jmca.spi.coll.Withdrawal;
 import org.jmca.spi.pml.PmlState;
 import org.jmca.spi.pml.Transfer;
 
@@ -108,6 +109,7 @@ final class Farewell {
         collectives.unfinished().stream().map(call -> "a non-blocking " + call).toList();
     Stream<String> transfers =
         Stream.concat(state.posted().stream(), inFlight(state))
+            .filter(transfer -> !Withdrawal.isRemnant(transfer))
             .filter(transfer -> calls.isEmpty() || transfer.tag() >= Communicator.ANY_TAG)
             .map(Transfer::toString);
     return Stream.concat(calls.stream(), transfers).toList();

@@ -35,10 +35,14 @@ final class CheckModule implements CollModule {
   public void plan(Call call, Schedule schedule, Planner next) {
     Statement own = Statement.of(call, CallSite.here());
     boolean pairwise = Flows.differByPair(call);
-    meet(call.comm(), own, !pairwise, schedule);
-    if (pairwise) {
-      comparePairs(Flows.of(call), own, schedule);
-    }
+    schedule.aside(
+        "check",
+        () -> {
+          meet(call.comm(), own, !pairwise, schedule);
+          if (pairwise) {
+            comparePairs(Flows.of(call), own, schedule);
+          }
+        });
     next.plan(call, schedule);
   }
 

@@ -38,7 +38,8 @@ final class HanModule implements CollModule {
 
   @Override
   public void plan(Call call, Schedule schedule, Planner next) {
-    if (call.collective().reduces() && !call.op().isCommutative() && !hosts.areInRankOrder()) {
+    boolean needsOrder = call.collective().reduces() && !call.op().isCommutative();
+    if (call.hasUnevenBlocks() || (needsOrder && !hosts.areInRankOrder())) {
       next.plan(call, schedule);
       return;
     }

@@ -1,32 +1,26 @@
 package org.jmca.coll.sm;
 
-import org.jmca.spi.coll.Schedule;
-
 /** One round with no data, which every member waits for. */
-final class Barrier implements Schedule.Task {
-  private final Board board;
-  private boolean published;
-
+final class Barrier extends Rounds {
   Barrier(Board board) {
-    this.board = board;
+    super(board);
   }
 
   @Override
-  public boolean poll() {
-    if (!published) {
-      board.publish();
-      published = true;
-    }
-    if (!board.haveAllArrived()) {
-      return false;
-    }
-    board.nextRound();
-    published = false;
+  boolean writes() {
     return true;
   }
 
   @Override
-  public int awaitedRank() {
-    return board.awaited();
+  void write() {}
+
+  @Override
+  boolean mayRead() {
+    return board.haveAllArrived();
+  }
+
+  @Override
+  void read() {
+    boolean _ = allAreSound();
   }
 }

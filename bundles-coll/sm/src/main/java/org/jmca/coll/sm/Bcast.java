@@ -1,10 +1,9 @@
 package org.jmca.coll.sm;
 
-import org.jmca.spi.coll.Collective;
 import org.jmca.spi.coll.Data;
 import org.jmca.spi.coll.Schedule;
 
-/** The root writes a piece in each round, and may run ahead. The others follow its length. */
+/** The root writes a piece in each round, and may run ahead. */
 final class Bcast extends Rounds {
   @SuppressWarnings("NullAway.Init") // set by plan
   private Data buffer;
@@ -14,7 +13,7 @@ final class Bcast extends Rounds {
   private long done;
 
   Bcast(Board board) {
-    super(board, Collective.BCAST);
+    super(board);
   }
 
   void plan(Schedule schedule, int newRoot) {
@@ -22,7 +21,7 @@ final class Bcast extends Rounds {
     root = newRoot;
     total = buffer.bytes();
     done = 0;
-    schedule.run(this);
+    begin(schedule, total > Board.PIECE);
   }
 
   @Override
@@ -32,9 +31,8 @@ final class Bcast extends Rounds {
 
   @Override
   void write() {
-    board.label(function, total);
     long at = board.data(root, total);
-    buffer.type().pack(buffer.base(), buffer.offset(), done, board.memory, at, pieceUpTo(total));
+    buffer.type().pack(buffer.base(), buffer.offset(), done, board.memory, at, piece());
   }
 
   @Override
@@ -44,18 +42,9 @@ final class Bcast extends Rounds {
 
   @Override
   void read() {
-    if (writes()) {
-      return;
-    }
-    long room = buffer.bytes();
-    total = board.callBytes(root, function);
-    if (total < 0 || total > room) {
-      disagree(root, total, room);
-    }
-    int bytes = pieceUpTo(Math.min(total, room));
-    if (bytes > 0) {
+    if (!writes() && isSound(root) && total > 0) {
       long at = board.data(root, total);
-      buffer.type().unpack(buffer.base(), buffer.offset(), done, board.memory, at, bytes);
+      buffer.type().unpack(buffer.base(), buffer.offset(), done, board.memory, at, piece());
     }
   }
 
@@ -65,11 +54,11 @@ final class Bcast extends Rounds {
   }
 
   @Override
-  public boolean repeats() {
+  boolean hasPiecesLeft() {
     return done < total;
   }
 
-  private int pieceUpTo(long end) {
-    return Math.clamp(end - done, 0, Board.PIECE);
+  private int piece() {
+    return Math.clamp(total - done, 0, Board.PIECE);
   }
 }

@@ -5,15 +5,14 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import org.jmca.spi.Doorbell;
-import org.jmca.spi.coll.Collective;
 
 /**
  * One member's view of a communicator's shared memory. Members go through the same numbered rounds,
  * and each has a ring of lanes that it alone writes, one for each round in turn.
  *
  * <pre>
- * heads   for each member and lane:  | round 8 | label 8 | up to 112 bytes |
- * bodies  for each member and lane:  | up to 32 KiB                        |
+ * heads   for each member and lane:  | round 8 | signed round 8 | signature 8 | up to 104 bytes |
+ * bodies  for each member and lane:  | up to 32 KiB                                             |
  * </pre>
  *
  * <p>A member publishes every round, with or without data, by releasing its number. That also says
@@ -25,10 +24,9 @@ final class Board {
   private static final VarHandle WORD = JAVA_LONG.varHandle().withInvokeExactBehavior();
   private static final int SPINS = 32;
   private static final int HEAD = 128;
-  private static final int LABEL = 8;
-  private static final int INLINE = 16;
-  private static final int LENGTH_BITS = 44;
-  private static final int FUNCTION_BITS = 5;
+  private static final int SIGNED_ROUND = 8;
+  private static final int SIGNATURE = 16;
+  private static final int INLINE = 24;
 
   final MemorySegment memory;
   final int rank;
@@ -73,16 +71,18 @@ final class Board {
     return reachedByAll >= needed || haveReached(round - lanes / 2) || haveReached(needed);
   }
 
-  /** Says which call this round's data belongs to. */
-  void label(Collective function, long callBytes) {
-    WORD.set(memory, head(rank, round) + LABEL, stamp(function) << LENGTH_BITS | callBytes);
+  /** Says which call this round belongs to. Like data, it must wait for {@link #mayWrite}. */
+  void sign(long signature) {
+    long head = head(rank, round);
+    WORD.set(memory, head + SIGNED_ROUND, round);
+    WORD.set(memory, head + SIGNATURE, signature);
   }
 
-  /** The bytes of a member's call, or -1 if it has no data for this function and round. */
-  long callBytes(int member, Collective function) {
-    long label = (long) WORD.get(memory, head(member, round) + LABEL);
-    long difference = (label ^ stamp(function) << LENGTH_BITS) >>> LENGTH_BITS;
-    return difference == 0 ? label & ((1L << LENGTH_BITS) - 1) : -1;
+  /** What a member that has arrived signed this round with, or 0 if it did not. */
+  long signature(int member) {
+    long head = head(member, round);
+    boolean signed = (long) WORD.get(memory, head + SIGNED_ROUND) == round;
+    return signed ? (long) WORD.get(memory, head + SIGNATURE) : 0;
   }
 
   void publish() {
@@ -137,10 +137,6 @@ final class Board {
   private boolean hasReached(int member, long wanted) {
     awaited = member;
     return (long) WORD.getAcquire(memory, head(member, wanted)) >= wanted;
-  }
-
-  private long stamp(Collective function) {
-    return round << FUNCTION_BITS | function.ordinal();
   }
 
   private long head(int member, long ofRound) {

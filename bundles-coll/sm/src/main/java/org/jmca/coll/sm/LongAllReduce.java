@@ -1,7 +1,6 @@
 package org.jmca.coll.sm;
 
 import org.jmca.spi.coll.Call;
-import org.jmca.spi.coll.Collective;
 import org.jmca.spi.coll.Schedule;
 import org.jmca.spi.datatype.Memory;
 
@@ -16,13 +15,13 @@ final class LongAllReduce extends Reduction {
   private final int piece;
 
   LongAllReduce(Board board) {
-    super(board, Collective.ALLREDUCE);
+    super(board);
     part = (Board.PIECE / board.size) & -LINE;
     piece = part * board.size;
   }
 
   void plan(Call call, Schedule schedule) {
-    begin(call, schedule, true);
+    begin(call, schedule, true, true);
     reserveSpare(schedule, part);
   }
 
@@ -38,7 +37,6 @@ final class LongAllReduce extends Reduction {
 
   @Override
   void write() {
-    board.label(function, total);
     for (int owner = 0; owner < board.size; owner++) {
       long inLane = (long) owner * part;
       if (owner != board.rank && partAt(done + inLane) > 0) {
@@ -55,7 +53,7 @@ final class LongAllReduce extends Reduction {
 
   @Override
   void read() {
-    if (done == 0 && !allAgree()) {
+    if (!allAreSound()) {
       return;
     }
     for (int owner = 0; owner < board.size; owner++) {
@@ -77,7 +75,7 @@ final class LongAllReduce extends Reduction {
   }
 
   @Override
-  public boolean repeats() {
+  boolean hasPiecesLeft() {
     return done - piece < total;
   }
 

@@ -1,7 +1,6 @@
 package org.jmca.coll.sm;
 
 import org.jmca.spi.coll.Call;
-import org.jmca.spi.coll.Collective;
 import org.jmca.spi.coll.Schedule;
 
 /** The others write a piece in each round, and may run ahead. The root reduces them all. */
@@ -9,12 +8,12 @@ final class Reduce extends Reduction {
   private boolean isRoot;
 
   Reduce(Board board) {
-    super(board, Collective.REDUCE);
+    super(board);
   }
 
   void plan(Call call, Schedule schedule) {
     isRoot = call.isRoot();
-    begin(call, schedule, isRoot);
+    begin(call, schedule, isRoot, call.input().bytes(0) > Board.PIECE);
     if (isRoot) {
       reserveSpare(schedule, piece());
     }
@@ -32,13 +31,12 @@ final class Reduce extends Reduction {
 
   @Override
   void write() {
-    board.label(function, total);
     offer(done, 0, piece());
   }
 
   @Override
   void read() {
-    if (isRoot && allAgree()) {
+    if (isRoot && allAreSound()) {
       foldWithOwn(0, done, piece());
     }
   }
@@ -49,7 +47,7 @@ final class Reduce extends Reduction {
   }
 
   @Override
-  public boolean repeats() {
+  boolean hasPiecesLeft() {
     return done < total;
   }
 

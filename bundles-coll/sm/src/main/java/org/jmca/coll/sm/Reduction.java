@@ -1,7 +1,6 @@
 package org.jmca.coll.sm;
 
 import org.jmca.spi.coll.Call;
-import org.jmca.spi.coll.Collective;
 import org.jmca.spi.coll.Data;
 import org.jmca.spi.coll.Schedule;
 import org.jmca.spi.datatype.Memory;
@@ -22,18 +21,18 @@ abstract class Reduction extends Rounds {
   private TypeMap type = TypeMap.BYTE;
   private Data spare;
 
-  Reduction(Board board, Collective function) {
-    super(board, function);
+  Reduction(Board board) {
+    super(board);
   }
 
-  final void begin(Call call, Schedule schedule, boolean hasOutput) {
+  final void begin(Call call, Schedule schedule, boolean hasOutput, boolean hasMoreRounds) {
     input = schedule.input();
     output = hasOutput ? schedule.output() : input;
     op = (Predefined) call.op();
     type = input.type();
     total = input.bytes();
     done = 0;
-    schedule.run(this);
+    begin(schedule, hasMoreRounds);
   }
 
   /** Provides for {@link #foldWithOwn} of pieces of up to so many bytes. */
@@ -49,19 +48,6 @@ abstract class Reduction extends Rounds {
   }
 
   abstract boolean reads();
-
-  /** Whether the others are in the same call. If not, this round is the last. */
-  final boolean allAgree() {
-    for (int member = 0; member < board.size; member++) {
-      long theirs = member == board.rank ? total : board.callBytes(member, function);
-      if (theirs != total) {
-        disagree(member, theirs, total);
-        total = -1;
-        return false;
-      }
-    }
-    return true;
-  }
 
   /**
    * Reduces the bytes at {@code inLane} of the others' data, with this member's own input at {@code

@@ -2,23 +2,28 @@ package org.jmca.coll.sm;
 
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
-import org.jmca.spi.coll.Collective;
+import org.jmca.spi.coll.Outcome;
 import org.jmca.spi.coll.Schedule;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A collective as rounds on the {@link Board}: write, publish, wait, read. A failure is kept until
- * the last round, so that no other member is left waiting.
+ * A collective as rounds on the {@link Board}: write, publish, wait, read.
+ *
+ * <p>Members stay in step whatever fails. A call goes beyond its first round only if all of them
+ * have signed that alike, and then takes all its rounds, with the news of a failure for data.
  */
 abstract class Rounds implements Schedule.Task {
   final Board board;
-  final Collective function;
-  private boolean published;
-  private @Nullable MpiError failure;
 
-  Rounds(Board board, Collective function) {
+  @SuppressWarnings("NullAway.Init") // set by begin
+  private Outcome outcome;
+
+  private boolean published;
+  private boolean isFirst;
+  private boolean isLong;
+  private boolean isCutShort;
+
+  Rounds(Board board) {
     this.board = board;
-    this.function = function;
   }
 
   /** Whether this member has data in its rounds. */
@@ -29,33 +34,50 @@ abstract class Rounds implements Schedule.Task {
   /** Whether all that this member reads in this round is there. */
   abstract boolean mayRead();
 
+  /** Reads only what it has found {@linkplain #isSound sound}. */
   abstract void read();
 
   /** Moves on to the next piece, whether or not this one failed. */
-  abstract void advance();
+  void advance() {}
+
+  boolean hasPiecesLeft() {
+    return false;
+  }
+
+  /** Appends the call, which is long if it has more than one round. */
+  final void begin(Schedule schedule, boolean hasMoreRounds) {
+    outcome = schedule.outcome();
+    isFirst = true;
+    isLong = hasMoreRounds;
+    isCutShort = false;
+    schedule.run(this);
+  }
 
   @Override
   public final boolean poll() {
     if (!published && !tryPublish()) {
       return false;
     }
-    if (!mayRead()) {
-      return false;
-    }
-    try {
-      read();
-    } catch (IllegalStateException | WrongThreadException closed) {
-      lost(closed);
+    if (!isCutShort) {
+      boolean votes = isFirst && isLong;
+      if (!(votes ? board.haveAllArrived() : mayRead())) {
+        return false;
+      }
+      isCutShort = votes && !allAreSound();
+      if (outcome.error() == null) {
+        tryRead();
+      }
     }
     advance();
     board.nextRound();
     published = false;
-    MpiError kept = failure;
-    if (kept != null && !repeats()) {
-      failure = null;
-      throw kept;
-    }
+    isFirst = false;
     return true;
+  }
+
+  @Override
+  public final boolean repeats() {
+    return !isCutShort && hasPiecesLeft();
   }
 
   @Override
@@ -63,41 +85,63 @@ abstract class Rounds implements Schedule.Task {
     return board.awaited();
   }
 
-  final void spoil(ErrorClass errorClass, String detail) {
-    if (failure == null) {
-      failure = new MpiError(errorClass, "in " + function + ", " + detail);
-    }
+  @Override
+  public final boolean passesOnFailure() {
+    return true;
   }
 
-  /** Spoils the call for a member whose label gave {@code theirs} bytes, and not {@code ours}. */
-  final void disagree(int member, long theirs, long ours) {
-    if (theirs < 0) {
-      spoil(ErrorClass.OTHER, "rank " + member + " is in another collective, or has another root");
-    } else {
-      spoil(
-          ErrorClass.TRUNCATE,
-          "rank %d has %d bytes, but rank %d has %d bytes"
-              .formatted(member, theirs, board.rank, ours));
+  /** Whether a member's round holds this call's data. If not, the call has now failed. */
+  final boolean isSound(int member) {
+    return outcome.accepts(member, board.signature(member));
+  }
+
+  final boolean allAreSound() {
+    for (int member = 0; member < board.size; member++) {
+      if (member != board.rank && !isSound(member)) {
+        return false;
+      }
     }
+    return true;
+  }
+
+  final void fail(ErrorClass errorClass, String detail) {
+    outcome.fail(new MpiError(errorClass, "in " + outcome.function() + ", " + detail));
   }
 
   private boolean tryPublish() {
-    if (writes()) {
+    boolean writes = writes();
+    if (writes || (isFirst && isLong)) {
       if (!board.mayWrite()) {
         return false;
       }
-      try {
-        write();
-      } catch (IllegalStateException | WrongThreadException closed) {
-        lost(closed);
+      if (writes && outcome.error() == null) {
+        tryWrite();
       }
+      board.sign(outcome.signature());
     }
+    isCutShort = isFirst && outcome.error() != null;
     board.publish();
     published = true;
     return true;
   }
 
+  private void tryWrite() {
+    try {
+      write();
+    } catch (IllegalStateException | WrongThreadException closed) {
+      lost(closed);
+    }
+  }
+
+  private void tryRead() {
+    try {
+      read();
+    } catch (IllegalStateException | WrongThreadException closed) {
+      lost(closed);
+    }
+  }
+
   private void lost(RuntimeException cause) {
-    spoil(ErrorClass.BUFFER, "a buffer could not be reached: " + cause.getMessage());
+    fail(ErrorClass.BUFFER, "a buffer could not be reached: " + cause.getMessage());
   }
 }

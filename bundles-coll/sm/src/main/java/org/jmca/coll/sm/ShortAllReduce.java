@@ -1,17 +1,16 @@
 package org.jmca.coll.sm;
 
 import org.jmca.spi.coll.Call;
-import org.jmca.spi.coll.Collective;
 import org.jmca.spi.coll.Schedule;
 
 /** One round: every member writes all of its data, and reduces everybody's. */
 final class ShortAllReduce extends Reduction {
   ShortAllReduce(Board board) {
-    super(board, Collective.ALLREDUCE);
+    super(board);
   }
 
   void plan(Call call, Schedule schedule) {
-    begin(call, schedule, true);
+    begin(call, schedule, true, false);
     reserveSpare(schedule, total);
   }
 
@@ -27,17 +26,13 @@ final class ShortAllReduce extends Reduction {
 
   @Override
   void write() {
-    board.label(function, total);
     offer(0, 0, total);
   }
 
   @Override
   void read() {
-    if (allAgree()) {
+    if (allAreSound()) {
       foldWithOwn(0, 0, total);
     }
   }
-
-  @Override
-  void advance() {}
 }

@@ -1,5 +1,6 @@
 package org.jmca.coll.sm;
 
+import org.jmca.spi.ErrorClass;
 import org.jmca.spi.coll.Collective;
 import org.jmca.spi.coll.Data;
 import org.jmca.spi.coll.Schedule;
@@ -12,14 +13,14 @@ final class ShortExchange extends Rounds {
   private Data firstOutput;
 
   ShortExchange(Board board, Collective function) {
-    super(board, function);
+    super(board);
     personal = function == Collective.ALLTOALL;
   }
 
   void plan(Schedule schedule) {
     input = schedule.allInput();
     firstOutput = schedule.output();
-    schedule.run(this);
+    begin(schedule, false);
     schedule.copy(personal ? schedule.input(board.rank) : input, schedule.output(board.rank));
   }
 
@@ -31,7 +32,6 @@ final class ShortExchange extends Rounds {
   @Override
   void write() {
     int bytes = (int) input.bytes();
-    board.label(function, bytes);
     long at = board.data(board.rank, bytes);
     input.type().pack(input.base(), input.offset(), 0, board.memory, at, bytes);
   }
@@ -44,21 +44,21 @@ final class ShortExchange extends Rounds {
   @Override
   void read() {
     for (int member = 0; member < board.size; member++) {
-      if (member != board.rank) {
+      if (member != board.rank && isSound(member)) {
         readFrom(member);
       }
     }
   }
 
-  @Override
-  void advance() {}
-
   private void readFrom(int member) {
-    int theirs = (int) board.callBytes(member, function);
-    int share = personal && theirs > 0 ? theirs / board.size : theirs;
+    int theirs = (int) input.bytes();
+    int share = personal ? theirs / board.size : theirs;
     Data output = firstOutput;
-    if (share < 0 || share > output.bytes()) {
-      disagree(member, share, output.bytes());
+    if (share > output.bytes()) {
+      fail(
+          ErrorClass.TRUNCATE,
+          "rank %d sent %d bytes, but rank %d has room for %d bytes"
+              .formatted(member, share, board.rank, output.bytes()));
       return;
     }
     long from = board.data(member, theirs) + (personal ? (long) board.rank * share : 0);

@@ -65,7 +65,7 @@ final class SmModule implements CollModule {
   private static void planOnBoard(Algorithms ready, Call call, Schedule schedule) {
     Collective function = call.collective();
     if (function == Collective.BARRIER) {
-      schedule.run(ready.barrier());
+      ready.barrier().begin(schedule, false);
     } else if (function == Collective.BCAST) {
       ready.bcast().plan(schedule, call.root());
     } else if (function == Collective.REDUCE) {
@@ -85,7 +85,7 @@ final class SmModule implements CollModule {
     // The agreement makes members wait for each other, which a bcast or a reduce need not do.
     if (!attempted && callsLeft-- <= 0 && !call.collective().hasRoot()) {
       attempted = true;
-      attachment.plan(schedule, this::use);
+      schedule.aside("sm", () -> attachment.plan(schedule, this::use));
     }
     if (call.collective().reduces() && InOrder.matters(call)) {
       InOrder.plan(call, schedule);

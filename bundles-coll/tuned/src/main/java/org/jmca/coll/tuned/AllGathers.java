@@ -1,5 +1,7 @@
 package org.jmca.coll.tuned;
 
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
 import org.jmca.spi.coll.Call;
 import org.jmca.spi.coll.Data;
 import org.jmca.spi.coll.Schedule;
@@ -17,6 +19,7 @@ final class AllGathers {
         || (algorithm == Algorithm.RECURSIVE_DOUBLING && Integer.bitCount(size) != 1)) {
       return false;
     }
+    refuseShortBlock(call, schedule);
     switch (algorithm) {
       case RING, TWO_PROC -> ring(call, schedule);
       case BRUCK -> bruck(call, schedule);
@@ -25,6 +28,23 @@ final class AllGathers {
       default -> throughFirstRank(call, schedule, tree.flat(0));
     }
     return true;
+  }
+
+  /** The others cannot know of it, and would pass on what lies behind it as data. */
+  private static void refuseShortBlock(Call call, Schedule schedule) {
+    long own = call.input().bytes(0);
+    long announced = call.output().bytes(call.rank());
+    if (own < announced) {
+      MpiError mistake =
+          new MpiError(
+              ErrorClass.TRUNCATE,
+              "in %s, rank %d sends %d bytes, but its receive count says %d bytes"
+                  .formatted(call, call.rank(), own, announced));
+      schedule.run(
+          () -> {
+            throw mistake;
+          });
+    }
   }
 
   /** Passes parts round a ring until each rank, which began with one, has them all. */

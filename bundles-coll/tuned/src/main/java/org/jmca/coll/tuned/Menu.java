@@ -84,9 +84,9 @@ enum Menu {
       case BCAST -> (call.isRoot() ? input : output).bytes(0);
       case REDUCE, ALLREDUCE, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> input.totalBytes();
       case ALLGATHER, ALLGATHERV, ALLTOALL -> output.totalBytes();
-      case GATHER -> (call.isRoot() ? output : input).bytes(0) * call.size();
+
       case SCATTER -> (call.isRoot() ? input : output).bytes(0) * call.size();
-      case SCAN, EXSCAN -> input.bytes(0) * call.size();
+      case GATHER, SCAN, EXSCAN -> input.bytes(0) * call.size();
     };
   }
 }

@@ -43,9 +43,10 @@ final class TunedModule implements CollModule {
   public void plan(Call call, Schedule schedule, Planner next) {
     Menu menu = Objects.requireNonNull(Menu.of(call.collective()));
     long bytes = menu.messageBytes(call);
-    if (!serve(menu, forced.get(menu), call, schedule, bytes)
-        && !serve(menu, Rules.choose(rules.get(menu), bytes), call, schedule, bytes)
-        && !serve(menu, Choice.of(Decision.of(menu, call, bytes)), call, schedule, bytes)) {
+    if (call.hasUnevenBlocks()
+        || (!serve(menu, forced.get(menu), call, schedule, bytes)
+            && !serve(menu, Rules.choose(rules.get(menu), bytes), call, schedule, bytes)
+            && !serve(menu, Choice.of(Decision.of(menu, call, bytes)), call, schedule, bytes))) {
       next.plan(call, schedule);
     }
   }

@@ -58,6 +58,20 @@ final class CheckModule implements PmlModule, ProgramObserver {
   }
 
   @Override
+  public boolean trySendSigned(
+      Communicator comm,
+      int dest,
+      int tag,
+      long signature,
+      Object base,
+      long offset,
+      long bytes,
+      TypeMap type) {
+    return outboxes.holdsNothing()
+        && inner.trySendSigned(comm, dest, tag, signature, base, offset, bytes, type);
+  }
+
+  @Override
   public void send(SendRequest request) {
     if (synchronous && request.tag() >= 0 && request.mode() == SendRequest.Mode.STANDARD) {
       request.makeSynchronous();

@@ -34,6 +34,23 @@ final class MonitoringModule implements PmlModule {
   }
 
   @Override
+  public boolean trySendSigned(
+      Communicator comm,
+      int dest,
+      int tag,
+      long signature,
+      Object base,
+      long offset,
+      long bytes,
+      TypeMap type) {
+    boolean sent = inner.trySendSigned(comm, dest, tag, signature, base, offset, bytes, type);
+    if (sent) {
+      tally.count(comm, dest, tag, bytes);
+    }
+    return sent;
+  }
+
+  @Override
   public void send(SendRequest request) {
     // First, as a request that completes at once may be reused by its listener.
     tally.count(request.comm(), request.rank(), request.tag(), request.bytes());

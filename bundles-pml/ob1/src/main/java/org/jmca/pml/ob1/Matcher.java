@@ -27,25 +27,33 @@ final class Matcher {
   }
 
   void onEager(
-      int peer, long communicator, int source, int tag, MemorySegment data, long at, int bytes) {
+      int peer,
+      long communicator,
+      int source,
+      int tag,
+      long signature,
+      MemorySegment data,
+      long at,
+      int bytes) {
     ReceiveRequest request = posted.take(communicator, source, tag);
     if (request == null) {
       statistics.unexpectedMessages.increment();
-      keepEager(peer, communicator, source, tag, data, at, bytes);
+      keepEager(peer, communicator, source, tag, signature, data, at, bytes);
     } else {
-      fill(request, source, tag, data, at, bytes);
+      fill(request, source, tag, signature, data, at, bytes);
       returnCredit(peer, bytes);
       request.complete();
     }
   }
 
-  void onAnnounce(int peer, long communicator, int source, int tag, long length, long ticket) {
+  void onAnnounce(
+      int peer, long communicator, int source, int tag, long signature, long length, long ticket) {
     ReceiveRequest request = posted.take(communicator, source, tag);
     if (request == null) {
       statistics.unexpectedMessages.increment();
-      keep(store.take(0), peer, communicator, source, tag, length, ticket);
+      keep(store.take(0), peer, communicator, source, tag, signature, length, ticket);
     } else {
-      accept(request, peer, source, tag, length, ticket);
+      accept(request, peer, source, tag, signature, length, ticket);
     }
   }
 
@@ -78,10 +86,18 @@ final class Matcher {
           message.peer(),
           envelope.source(),
           envelope.tag(),
+          envelope.signature(),
           envelope.bytes(),
           message.ticket());
     } else {
-      fill(request, envelope.source(), envelope.tag(), payload, 0, (int) envelope.bytes());
+      fill(
+          request,
+          envelope.source(),
+          envelope.tag(),
+          envelope.signature(),
+          payload,
+          0,
+          (int) envelope.bytes());
       request.complete();
     }
   }
@@ -124,10 +140,19 @@ final class Matcher {
       int peer = message.peer();
       int source = envelope.source();
       int tag = envelope.tag();
+      long signature = envelope.signature();
       if (payload == null) {
-        keep(store.take(0), peer, communicator, source, tag, envelope.bytes(), message.ticket());
+        keep(
+            store.take(0),
+            peer,
+            communicator,
+            source,
+            tag,
+            signature,
+            envelope.bytes(),
+            message.ticket());
       } else {
-        keepEager(peer, communicator, source, tag, payload, 0, (int) envelope.bytes());
+        keepEager(peer, communicator, source, tag, signature, payload, 0, (int) envelope.bytes());
       }
     }
   }
@@ -141,28 +166,41 @@ final class Matcher {
   private void receiveUnexpected(ReceiveRequest request, Unexpected message) {
     int source = message.source;
     int tag = message.tag;
+    long signature = message.signature;
     long length = message.length;
     if (message.isEager()) {
-      fill(request, source, tag, message.storage, 0, (int) length);
+      fill(request, source, tag, signature, message.storage, 0, (int) length);
       consume(message);
       request.complete();
     } else {
       int peer = message.peer;
       long ticket = message.ticket;
       discard(message);
-      accept(request, peer, source, tag, length, ticket);
+      accept(request, peer, source, tag, signature, length, ticket);
     }
   }
 
   private static void fill(
-      ReceiveRequest request, int source, int tag, MemorySegment data, long at, int bytes) {
-    request.match(source, tag, bytes);
+      ReceiveRequest request,
+      int source,
+      int tag,
+      long signature,
+      MemorySegment data,
+      long at,
+      int bytes) {
+    request.match(source, tag, bytes, signature);
     Buffers.append(request, data, at, (int) request.end());
   }
 
   private void accept(
-      ReceiveRequest request, int peer, int source, int tag, long length, long ticket) {
-    request.match(source, tag, length);
+      ReceiveRequest request,
+      int peer,
+      int source,
+      int tag,
+      long signature,
+      long length,
+      long ticket) {
+    request.match(source, tag, length, signature);
     request.ticket(ticket);
     Pair pair = pairs.with(peer);
     pair.in.accepting.add(request);
@@ -177,10 +215,17 @@ final class Matcher {
   }
 
   private void keepEager(
-      int peer, long communicator, int source, int tag, MemorySegment data, long at, int bytes) {
+      int peer,
+      long communicator,
+      int source,
+      int tag,
+      long signature,
+      MemorySegment data,
+      long at,
+      int bytes) {
     Unexpected message = store.take(bytes);
     MemorySegment.copy(data, at, message.storage, 0, bytes);
-    keep(message, peer, communicator, source, tag, bytes, 0);
+    keep(message, peer, communicator, source, tag, signature, bytes, 0);
     statistics.unexpectedBytes.add(bytes);
     statistics.unexpectedBytesPeak.raiseTo(statistics.unexpectedBytes.get());
   }
@@ -191,12 +236,14 @@ final class Matcher {
       long communicator,
       int source,
       int tag,
+      long signature,
       long length,
       long ticket) {
     message.peer = peer;
     message.communicator = communicator;
     message.source = source;
     message.tag = tag;
+    message.signature = signature;
     message.length = length;
     message.ticket = ticket;
     unexpected.add(message);

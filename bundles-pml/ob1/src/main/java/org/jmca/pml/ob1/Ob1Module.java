@@ -32,7 +32,23 @@ final class Ob1Module implements PmlModule {
   @Override
   public boolean trySend(
       Communicator comm, int dest, int tag, Object base, long offset, long bytes, TypeMap type) {
-    return pairs.with(comm.remote().peer(dest)).out.trySend(comm, tag, base, offset, bytes, type);
+    return trySendSigned(comm, dest, tag, 0, base, offset, bytes, type);
+  }
+
+  @Override
+  public boolean trySendSigned(
+      Communicator comm,
+      int dest,
+      int tag,
+      long signature,
+      Object base,
+      long offset,
+      long bytes,
+      TypeMap type) {
+    return pairs
+        .with(comm.remote().peer(dest))
+        .out
+        .trySend(comm, tag, signature, base, offset, bytes, type);
   }
 
   @Override
@@ -78,16 +94,18 @@ final class Ob1Module implements PmlModule {
   @Override
   public void onFragment(Route from, int kind, MemorySegment data, long at, int length) {
     int peer = from.peer().index();
-    if (kind == Wire.EAGER) {
+    if (kind == Wire.EAGER || kind == Wire.SIGNED) {
+      int header = kind == Wire.EAGER ? Wire.ENVELOPE_SIZE : Wire.SIGNED_SIZE;
       long sourceAndTag = Wire.getLong(data, at + Wire.SOURCE);
       matcher.onEager(
           peer,
           Wire.getLong(data, at + Wire.COMMUNICATOR),
           (int) sourceAndTag,
           (int) (sourceAndTag >> Integer.SIZE),
+          kind == Wire.EAGER ? 0 : Wire.getLong(data, at + Wire.SIGNATURE),
           data,
-          at + Wire.ENVELOPE_SIZE,
-          length - Wire.ENVELOPE_SIZE);
+          at + header,
+          length - header);
     } else if (kind == Wire.DATA) {
       pairs.with(peer).in.onData(data, at, length);
     } else {
@@ -147,8 +165,9 @@ final class Ob1Module implements PmlModule {
     if (kind == Wire.CANCEL) {
       matcher.onCancel(communicator, source, tag, ticket);
     } else {
-      matcher.onAnnounce(
-          peer, communicator, source, tag, Wire.getLong(data, at + Wire.LENGTH), ticket);
+      long signature = Wire.getLong(data, at + Wire.SIGNATURE);
+      long length = Wire.getLong(data, at + Wire.LENGTH);
+      matcher.onAnnounce(peer, communicator, source, tag, signature, length, ticket);
     }
   }
 

@@ -39,10 +39,17 @@ final class Outbound {
     return !queued.isEmpty() || !streaming.isEmpty() || !cancelling.isEmpty();
   }
 
-  boolean trySend(Communicator comm, int tag, Object base, long offset, long bytes, TypeMap type) {
+  boolean trySend(
+      Communicator comm,
+      int tag,
+      long signature,
+      Object base,
+      long offset,
+      long bytes,
+      TypeMap type) {
     return queued.isEmpty()
-        && mayBeEager(bytes)
-        && sendEager(comm, tag, base, offset, (int) bytes, type);
+        && mayBeEager(bytes, signature)
+        && sendEager(comm, tag, signature, base, offset, (int) bytes, type);
   }
 
   /** Returns false if the request had to queue. */
@@ -95,21 +102,23 @@ final class Outbound {
     return sent;
   }
 
-  private boolean mayBeEager(long bytes) {
+  private boolean mayBeEager(long bytes, long signature) {
     return route.isOpen()
-        && bytes <= route.eagerLimit() - Wire.ENVELOPE_SIZE
+        && bytes <= route.eagerLimit() - Wire.eagerHeader(signature)
         && creditUsed + UnexpectedStore.cost((int) bytes) <= window;
   }
 
   /** Sends a request's first fragment. It completes nothing, as a listener may send in its turn. */
   private boolean begin(SendRequest request) {
-    if (request.mode() == SendRequest.Mode.SYNCHRONOUS || !mayBeEager(request.bytes())) {
+    if (request.mode() == SendRequest.Mode.SYNCHRONOUS
+        || !mayBeEager(request.bytes(), request.signature())) {
       return announce(request);
     }
     try {
       return sendEager(
           request.comm(),
           request.tag(),
+          request.signature(),
           request.base(),
           request.offset(),
           (int) request.bytes(),
@@ -131,13 +140,23 @@ final class Outbound {
   }
 
   private boolean sendEager(
-      Communicator comm, int tag, Object base, long offset, int bytes, TypeMap type) {
-    long at = route.claim(Wire.EAGER, Wire.ENVELOPE_SIZE + bytes);
+      Communicator comm,
+      int tag,
+      long signature,
+      Object base,
+      long offset,
+      int bytes,
+      TypeMap type) {
+    int header = Wire.eagerHeader(signature);
+    long at = route.claim(signature == 0 ? Wire.EAGER : Wire.SIGNED, header + bytes);
     if (at == FULL) {
       return false;
     }
     MemorySegment fragment = route.buffer();
-    Buffers.pack(type, base, offset, 0, fragment, at + Wire.ENVELOPE_SIZE, bytes);
+    Buffers.pack(type, base, offset, 0, fragment, at + header, bytes);
+    if (signature != 0) {
+      Wire.putLong(fragment, at + Wire.SIGNATURE, signature);
+    }
     Wire.putEnvelope(fragment, at, comm.id(), comm.rank(), tag);
     route.commit();
     creditUsed += UnexpectedStore.cost(bytes);
@@ -163,6 +182,7 @@ final class Outbound {
     }
     MemorySegment fragment = route.buffer();
     Wire.putEnvelope(fragment, at, request.comm().id(), request.comm().rank(), request.tag());
+    Wire.putLong(fragment, at + Wire.SIGNATURE, request.signature());
     Wire.putLong(fragment, at + Wire.TICKET, request.ticket());
     Wire.putLong(fragment, at + Wire.LENGTH, request.bytes());
     route.commit();

@@ -17,6 +17,7 @@ final class Unexpected {
   long communicator;
   int source;
   int tag;
+  long signature;
   long length;
   long order;
 
@@ -45,7 +46,7 @@ final class Unexpected {
   }
 
   Envelope envelope() {
-    return new Envelope(communicator, source, tag, length);
+    return new Envelope(communicator, source, tag, length, signature);
   }
 
   /** A copy that needs neither the pool nor this bundle. */

@@ -10,12 +10,13 @@ import java.lang.invoke.VarHandle;
  * The fragments of ob1. The transport's tag says which kind one is.
  *
  * <pre>
- *            0               8        12    16        24
- *            +---------------+--------+-----+---------+--------+
- * EAGER      | communicator  | source | tag | payload ...      |
- * ANNOUNCE   | communicator  | source | tag | ticket  | length |
- * CANCEL     | communicator  | source | tag | ticket  | length |
- *            +---------------+--------+-----+---------+--------+
+ *            0               8        12    16          24       32
+ *            +---------------+--------+-----+-----------+--------+--------+
+ * EAGER      | communicator  | source | tag | payload ...                 |
+ * SIGNED     | communicator  | source | tag | signature | payload ...     |
+ * ANNOUNCE   | communicator  | source | tag | signature | ticket | length |
+ * CANCEL     | communicator  | source | tag | signature | ticket | length |
+ *            +---------------+--------+-----+-----------+--------+--------+
  * ACCEPT     | ticket        | bytes wanted |
  * CANCELLED  | ticket        |
  * CREDIT     | bytes         |
@@ -35,14 +36,17 @@ final class Wire {
   static final int CANCEL = 5;
   static final int CANCELLED = 6;
   static final int BROKEN = 7;
+  static final int SIGNED = 8;
 
   static final int COMMUNICATOR = 0;
   static final int SOURCE = 8;
   static final int TAG = 12;
   static final int ENVELOPE_SIZE = 16;
-  static final int TICKET = 16;
-  static final int LENGTH = 24;
-  static final int ANNOUNCE_SIZE = 32;
+  static final int SIGNATURE = 16;
+  static final int SIGNED_SIZE = 24;
+  static final int TICKET = 24;
+  static final int LENGTH = 32;
+  static final int ANNOUNCE_SIZE = 40;
   static final int WANTED = 8;
   static final int ACCEPT_SIZE = 16;
 
@@ -52,6 +56,11 @@ final class Wire {
       ValueLayout.JAVA_INT_UNALIGNED.withOrder(LITTLE_ENDIAN).varHandle();
 
   private Wire() {}
+
+  /** The bytes before an eager message's payload. */
+  static int eagerHeader(long signature) {
+    return signature == 0 ? ENVELOPE_SIZE : SIGNED_SIZE;
+  }
 
   static void putEnvelope(MemorySegment to, long at, long communicator, int source, int tag) {
     putLong(to, at + COMMUNICATOR, communicator);

@@ -9,6 +9,7 @@ import org.jmca.runtime.coll.PersistentCollective;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.Request;
 import org.jmca.spi.coll.Collective;
+import org.jmca.spi.op.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's part in a trial. */
@@ -24,6 +25,11 @@ final class TrialRun {
 
   /** Makes the call: a blocking one completes, and a persistent one is not started yet. */
   TrialRun(Trial trial, SimulatedRank rank, Collectives collectives) {
+    this(trial, rank, collectives, trial.op().on(rank));
+  }
+
+  /** The same, with an operation that stands in for the trial's. */
+  TrialRun(Trial trial, SimulatedRank rank, Collectives collectives, Reduction op) {
     this.trial = trial;
     this.rank = rank;
     this.comm = collectives.comm();
@@ -37,7 +43,7 @@ final class TrialRun {
     if (call.receive().matters()) {
       receive.describeTo(call.receive(), false);
     }
-    call.op(trial.op().on(rank));
+    call.op(op);
     fill();
     switch (trial.form()) {
       case BLOCKING -> call.run();

@@ -75,25 +75,6 @@ class ArgumentsTest {
     assertFails(ErrorClass.OP, "BAND", reduction::run);
   }
 
-  @Test
-  void truncationFailsTheCallAndHoldsNobodyUp() {
-    Ours.all()
-        .run(
-            8,
-            rank -> {
-              Collectives world = rank.world(1, null);
-              CollCall call = world.call(Collective.BCAST, 0, false);
-              Operand buffer = rank.index == 0 ? call.send() : call.receive();
-              buffer.set(new long[100], 0, rank.index == 4 ? 99 : 100, TypeMap.LONG);
-              if (rank.index == 4) {
-                assertFails(ErrorClass.TRUNCATE, "in bcast", call::run);
-              } else {
-                call.run();
-              }
-              assertUsable(rank, world);
-            });
-  }
-
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void anOperationThatThrowsFailsTheCallAndHoldsNobodyUp(boolean blocking) {

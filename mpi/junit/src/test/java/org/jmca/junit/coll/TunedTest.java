@@ -46,7 +46,7 @@ class TunedTest {
     return all;
   }
 
-  private static CollContract forcing(String function, String algorithm) {
+  static CollContract forcing(String function, String algorithm) {
     return Ours.dynamic()
         .functions(Collective.valueOf(function.toUpperCase(Locale.ROOT)))
         .with("coll_tuned_" + function + "_algorithm", algorithm);

@@ -1,12 +1,14 @@
 package org.jmca.runtime.coll;
 
 import java.util.Objects;
+import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
 import org.jmca.spi.Request;
 import org.jmca.spi.coll.Call;
 import org.jmca.spi.coll.Collective;
 import org.jmca.spi.coll.Execution;
+import org.jmca.spi.coll.Schedule;
 import org.jmca.spi.pml.Transfer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ public sealed class CollRequest extends Request permits PersistentCollective {
   private final int root;
   private @Nullable Table table;
   private @Nullable Execution execution;
+  private boolean abandoned;
 
   CollRequest(Collectives owner, Call call, long number) {
     this.owner = owner;
@@ -58,9 +61,20 @@ public sealed class CollRequest extends Request permits PersistentCollective {
   final void begin(Table chosen) {
     table = chosen;
     chosen.running++;
-    execution = owner.engine.plan(chosen, call, tag());
+    execution = owner.engine.plan(abandoned ? this::refuse : chosen, call, tag());
     planned();
     owner.engine.drive(this);
+  }
+
+  /**
+   * All starts of a persistent request have one tag, whose messages can no longer be told apart.
+   */
+  private void refuse(Call refused, Schedule schedule) {
+    throw new MpiError(
+        ErrorClass.REQUEST,
+        "the ranks fell out of step in an earlier start of this "
+            + refused
+            + "; make a new request");
   }
 
   final boolean canAdvance() {
@@ -74,6 +88,7 @@ public sealed class CollRequest extends Request permits PersistentCollective {
     if (state == Execution.State.USER_CODE) {
       owner.progress.defer(() -> applyOperation(running));
     } else if (state == Execution.State.DONE) {
+      abandoned |= running.isAbandoned();
       MpiError failure = owner.engine.recycle(running);
       Table used = Objects.requireNonNull(table);
       execution = null;

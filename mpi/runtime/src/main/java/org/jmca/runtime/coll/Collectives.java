@@ -44,6 +44,8 @@ public final class Collectives implements AutoCloseable {
 
   // Unguarded: a thread that finds another's makes its own.
   private @Nullable CollCall reusable;
+  // Unguarded: only one thread at a time makes a collective call.
+  private long objectCalls;
 
   // The rest is under the rank's lock. All tables but the last are draining.
   private final List<Table> tables = new ArrayList<>(1);
@@ -82,6 +84,11 @@ public final class Collectives implements AutoCloseable {
     }
     call.begin(collective, root, inPlace);
     return call;
+  }
+
+  /** The tag of the next collective on objects. */
+  public int nextObjectTag() {
+    return Tags.ofObjects(objectCalls++);
   }
 
   /**

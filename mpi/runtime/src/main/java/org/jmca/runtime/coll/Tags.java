@@ -14,6 +14,11 @@ final class Tags {
     return FIRST - (int) (number % RANGE);
   }
 
+  /** Collectives on objects use no module, and are numbered apart. */
+  static int ofObjects(long number) {
+    return ofCall(number) - 2 * RANGE;
+  }
+
   static int ofPersistent(long index) {
     return ofCall(index) - RANGE;
   }

@@ -7,6 +7,7 @@ import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.RankView;
 import org.jmca.spi.coll.Collective;
+import org.jmca.spi.coll.Withdrawal;
 import org.jmca.spi.pml.PmlState;
 import org.jmca.spi.pml.Transfer;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +85,8 @@ public final class OpenCommunicator {
       List<Transfer> pending =
           rank.pml().snapshot().pairs().stream()
               .flatMap(PmlState.Pair::inFlight)
-              .filter(transfer -> transfer.comm().id() == view.id())
+              .filter(
+                  transfer -> transfer.comm().id() == view.id() && !Withdrawal.isRemnant(transfer))
               .toList();
       pending.forEach(rank.progress()::await);
     } finally {

@@ -1,57 +1,129 @@
 package org.jmca.runtime.objects;
 
+import static org.jmca.runtime.objects.Parcels.MISSING;
+
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import org.jmca.runtime.Rank;
+import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
-import org.jmca.spi.Request;
+import org.jmca.spi.RankView;
+import org.jmca.spi.coll.Collective;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One collective call on objects, each of which travels as one message. A rank that cannot give its
- * part sends an empty message instead and throws afterwards, so the others throw and do not hang.
+ * One collective call on objects, each of which travels as one message. Whatever the program's code
+ * throws is kept until the messages have moved, so the ranks that needed its result get an error.
  */
 public final class ObjectCollectives<T extends @Nullable Object> {
-  private static final MemorySegment FAILED = MemorySegment.ofArray(new byte[0]);
-
+  private final RankView host;
+  private final OpenCommunicator open;
   private final Communicator comm;
-  private final Parcels parcels;
   private final int rank;
   private final int size;
-  private @Nullable RuntimeException failure;
 
-  public ObjectCollectives(Rank host, Communicator comm) {
-    this.comm = comm;
-    this.parcels = new Parcels(host.view(), host.messages(), comm);
+  @SuppressWarnings("NullAway.Init") // set by begin, with which every call starts
+  private Parcels parcels;
+
+  private @Nullable Throwable thrown;
+
+  public ObjectCollectives(Rank host, OpenCommunicator open) {
+    this.host = host.view();
+    this.open = open;
+    this.comm = open.view();
     this.rank = comm.rank();
     this.size = comm.remote().size();
   }
 
   /** Returns a copy of the root's object; in the root's own group, the argument. */
   public @Nullable T bcast(@Nullable T value, int root) {
-    if (comm.isInter()) {
-      T copy = scatter(isRoot(root) ? Collections.nCopies(size, value) : null, root);
-      return root < 0 ? value : copy;
+    boolean isRoot = begin(Collective.BCAST, root);
+    MemorySegment bytes = isRoot ? encode(() -> value) : MISSING;
+    if (!comm.isInter()) {
+      bytes = spread(bytes, root);
+    } else if (root >= 0) {
+      bytes = parcels.receive(root);
     }
-    MemorySegment bytes = spread(isRoot(root) ? encode(() -> value) : FAILED, root);
-    throwFailure();
-    return isRoot(root) ? value : decode(bytes);
+    for (int to = 0; root == Communicator.ROOT && to < size; to++) {
+      parcels.send(to, bytes);
+    }
+    finish();
+    return isRoot || root < 0 ? value : decode(bytes);
   }
 
   /** Returns null, but at the root. */
   public @Nullable List<T> gather(T value, int root) {
-    if (!isRoot(root)) {
+    return collect(begin(Collective.GATHER, root), value, root);
+  }
+
+  /** Returns null in the root's group of an intercommunicator. */
+  public @Nullable T scatter(@Nullable List<? extends T> values, int root) {
+    MemorySegment own = MISSING;
+    if (begin(Collective.SCATTER, root)) {
+      MemorySegment[] all = encodeEach(values);
+      for (int to = 0; to < size; to++) {
+        if (to == root) {
+          own = all[to];
+        } else {
+          parcels.send(to, all[to]);
+        }
+      }
+    } else if (root >= 0) {
+      own = parcels.receive(root);
+    }
+    finish();
+    return root < 0 ? null : decode(own);
+  }
+
+  public List<T> allGather(T value) {
+    begin(Collective.ALLGATHER);
+    return share(value);
+  }
+
+  public List<T> allToAll(List<? extends T> values) {
+    begin(Collective.ALLTOALL);
+    return exchange(encodeEach(values));
+  }
+
+  /** Returns null, but at the root. */
+  public @Nullable T reduce(T value, BinaryOperator<T> op, int root) {
+    boolean isRoot = begin(Collective.REDUCE, root);
+    if (comm.isInter()) {
+      List<T> all = collect(isRoot, value, root);
+      return all == null ? null : fold(all, op);
+    }
+    MemorySegment result = combine(value, op);
+    if (root != 0 && rank == 0) {
+      parcels.send(root, result);
+    } else if (root != 0 && isRoot) {
+      result = parcels.receive(0);
+    }
+    finish();
+    return isRoot ? decode(result) : null;
+  }
+
+  public T allReduce(T value, BinaryOperator<T> op) {
+    begin(Collective.ALLREDUCE);
+    if (comm.isInter()) {
+      return fold(share(value), op);
+    }
+    MemorySegment result = spread(combine(value, op), 0);
+    finish();
+    return decode(result);
+  }
+
+  private @Nullable List<T> collect(boolean isRoot, T value, int root) {
+    if (!isRoot) {
       if (root >= 0) {
         parcels.send(root, encode(() -> value));
       }
-      throwFailure();
+      finish();
       return null;
     }
     MemorySegment[] all = new MemorySegment[size];
@@ -59,63 +131,17 @@ public final class ObjectCollectives<T extends @Nullable Object> {
     return decodeAll(all);
   }
 
-  /** Returns null in the root's group of an intercommunicator. */
-  public @Nullable T scatter(@Nullable List<? extends T> values, int root) {
-    if (!isRoot(root)) {
-      return root < 0 ? null : decode(parcels.receive(root));
-    }
-    MemorySegment[] all = encodeEach(values);
-    for (int to = 0; to < size; to++) {
-      if (to != root) {
-        parcels.send(to, all[to]);
-      }
-    }
-    throwFailure();
-    return root < 0 ? null : decode(all[root]);
-  }
-
-  public List<T> allGather(T value) {
+  private List<T> share(T value) {
     MemorySegment[] all = new MemorySegment[size];
     Arrays.fill(all, encode(() -> value));
     if (comm.isInter()) {
       return exchange(all);
     }
     for (int step = 0; step < size - 1; step++) {
-      Request sent = parcels.startSend(after(rank, 1), all[after(rank, -step)]);
+      parcels.send(after(rank, 1), all[after(rank, -step)]);
       all[after(rank, -step - 1)] = parcels.receive(after(rank, -1));
-      parcels.await(sent);
     }
     return decodeAll(all);
-  }
-
-  public List<T> allToAll(List<? extends T> values) {
-    return exchange(encodeEach(values));
-  }
-
-  /** Returns null, but at the root. */
-  public @Nullable T reduce(T value, BinaryOperator<T> op, int root) {
-    if (comm.isInter()) {
-      List<T> all = gather(value, root);
-      return all == null ? null : fold(all, op);
-    }
-    boolean isRoot = isRoot(root);
-    MemorySegment result = combine(value, op);
-    if (root != 0 && rank == 0) {
-      parcels.send(root, result);
-    } else if (root != 0 && isRoot) {
-      result = parcels.receive(0);
-    }
-    throwFailure();
-    return isRoot ? decode(result) : null;
-  }
-
-  public T allReduce(T value, BinaryOperator<T> op) {
-    if (comm.isInter()) {
-      return fold(allGather(value), op);
-    }
-    MemorySegment result = spread(combine(value, op), 0);
-    throwFailure();
-    return decode(result);
   }
 
   /** Down a binomial tree. */
@@ -142,20 +168,19 @@ public final class ObjectCollectives<T extends @Nullable Object> {
       if (rank + step < size) {
         MemorySegment lower = partial;
         MemorySegment higher = parcels.receive(rank + step);
-        partial = encode(() -> op.apply(decode(lower), decode(higher)));
+        boolean whole = lower != MISSING && higher != MISSING;
+        partial = whole ? encode(() -> op.apply(decode(lower), decode(higher))) : MISSING;
       }
     }
     return partial;
   }
 
   private List<T> exchange(MemorySegment[] outgoing) {
-    List<Request> sends = new ArrayList<>();
     for (int to = 0; to < size; to++) {
-      sends.add(parcels.startSend(to, outgoing[to]));
+      parcels.send(to, outgoing[to]);
     }
     MemorySegment[] incoming = new MemorySegment[size];
     Arrays.setAll(incoming, parcels::receive);
-    sends.forEach(parcels::await);
     return decodeAll(incoming);
   }
 
@@ -169,15 +194,18 @@ public final class ObjectCollectives<T extends @Nullable Object> {
 
   private MemorySegment[] encodeEach(@Nullable List<? extends T> values) {
     MemorySegment[] all = new MemorySegment[size];
-    Arrays.fill(all, FAILED);
-    if (values == null || values.size() != size) {
-      String given = values == null ? "null" : String.valueOf(values.size());
-      failure = new MpiError(ErrorClass.COUNT, size + " ranks need an object each, not " + given);
-      return all;
-    }
-    int to = 0;
-    for (T value : values) {
-      all[to++] = encode(() -> value);
+    Arrays.fill(all, MISSING);
+    try {
+      if (values == null || values.size() != size) {
+        String given = values == null ? "null" : String.valueOf(values.size());
+        throw new MpiError(ErrorClass.COUNT, size + " ranks need an object each, not " + given);
+      }
+      int to = 0;
+      for (T value : values) {
+        all[to++] = encode(() -> value);
+      }
+    } catch (Throwable failure) {
+      keep(failure);
     }
     return all;
   }
@@ -185,14 +213,24 @@ public final class ObjectCollectives<T extends @Nullable Object> {
   private MemorySegment encode(Supplier<@Nullable Object> value) {
     try {
       return ObjectCodec.encode(value.get());
-    } catch (RuntimeException e) {
-      failure = failure == null ? e : failure;
-      return FAILED;
+    } catch (Throwable failure) {
+      keep(failure);
+      return MISSING;
+    }
+  }
+
+  private void keep(Throwable failure) {
+    if (parcels.outcome.error() == null) {
+      thrown = failure;
+      parcels.outcome.fail(
+          failure instanceof MpiError known
+              ? known
+              : new MpiError(ErrorClass.OTHER, failure.getClass().getName(), failure));
     }
   }
 
   private List<T> decodeAll(MemorySegment[] all) {
-    throwFailure();
+    finish();
     List<T> values = new ArrayList<>(all.length);
     for (MemorySegment bytes : all) {
       values.add(decode(bytes));
@@ -203,25 +241,35 @@ public final class ObjectCollectives<T extends @Nullable Object> {
   // The ranks agree on T, as they agree on every argument of a collective.
   @SuppressWarnings({"unchecked", "NullAway"})
   private T decode(MemorySegment bytes) {
-    if (bytes.byteSize() == 0) {
-      throw new MpiError(
-          ErrorClass.OTHER, "another rank of " + comm + " could not give its object");
-    }
     return (T) ObjectCodec.decode(bytes);
   }
 
-  private void throwFailure() {
-    if (failure != null) {
-      throw failure;
-    }
+  private void begin(Collective function) {
+    parcels = new Parcels(host, open, function, 0);
   }
 
-  private boolean isRoot(int root) {
+  /** Returns whether this rank is the root. */
+  private boolean begin(Collective function, int root) {
     boolean isOwnGroup = root == Communicator.ROOT || root == Communicator.PROC_NULL;
     if ((root < 0 || root >= size) && !(isOwnGroup && comm.isInter())) {
       throw new MpiError(ErrorClass.ROOT, "root " + root + " is outside a group of " + size);
     }
+    parcels = new Parcels(host, open, function, root);
     return root == (comm.isInter() ? Communicator.ROOT : rank);
+  }
+
+  /** Ends the traffic, and throws what the program's code threw, or the call's error. */
+  private void finish() {
+    parcels.finish();
+    if (thrown instanceof RuntimeException unchecked) {
+      throw unchecked;
+    } else if (thrown instanceof Error error) {
+      throw error;
+    }
+    MpiError failure = parcels.outcome.error();
+    if (failure != null) {
+      throw failure;
+    }
   }
 
   private int after(int start, int steps) {

@@ -1,27 +1,45 @@
 package org.jmca.runtime.objects;
 
 import java.lang.foreign.MemorySegment;
-import org.jmca.runtime.Messages;
+import java.util.ArrayList;
+import java.util.List;
+import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.spi.Communicator;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.Progress;
 import org.jmca.spi.RankView;
-import org.jmca.spi.Request;
+import org.jmca.spi.coll.CallSignature;
+import org.jmca.spi.coll.Collective;
+import org.jmca.spi.coll.Outcome;
+import org.jmca.spi.coll.Withdrawal;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.SendRequest;
+import org.jspecify.annotations.Nullable;
 
-/** Messages whose length the receiver does not know, on a tag that no program can use. */
+/**
+ * The messages of one collective on objects, whose lengths their receivers do not know. As in any
+ * collective, they carry the call's signature, or the news that it has failed.
+ */
 public final class Parcels {
-  // One tag is enough: every receive names its source, and a pair's messages keep their order.
-  private static final int TAG = -16;
+  /** Stands for an object that a failure has kept from being made or received. */
+  static final MemorySegment MISSING = MemorySegment.ofArray(new byte[0]);
 
-  private final RankView view;
-  private final Messages messages;
+  final Outcome outcome;
+  private final RankView rank;
+  private final Progress progress;
   private final Communicator comm;
+  private final int tag;
+  private final long signature;
+  private final List<SendRequest> sends = new ArrayList<>();
 
-  Parcels(RankView view, Messages messages, Communicator comm) {
-    this.view = view;
-    this.messages = messages;
-    this.comm = comm;
+  Parcels(RankView rank, OpenCommunicator open, Collective function, int root) {
+    this.rank = rank;
+    this.progress = rank.progress();
+    this.comm = open.view();
+    this.tag = open.collectives().nextObjectTag();
+    this.signature = CallSignature.of(function, root == Communicator.ROOT ? comm.rank() : root);
+    this.outcome = new Outcome(function, comm, signature);
   }
 
   /** The bytes that a completed, allocating receive got. */
@@ -31,37 +49,65 @@ public final class Parcels {
         : (MemorySegment) request.base();
   }
 
-  Request startSend(int dest, MemorySegment bytes) {
+  /** Only starts it. The bytes must not change. */
+  void send(int dest, MemorySegment bytes) {
+    if (outcome.isAbandoned()) {
+      return;
+    }
     SendRequest request = new SendRequest();
     request.prepare(
-        comm, dest, TAG, bytes, 0, bytes.byteSize(), TypeMap.BYTE, SendRequest.Mode.STANDARD);
-    locked(() -> view.pml().send(request));
-    return request;
-  }
-
-  void send(int dest, MemorySegment bytes) {
-    await(startSend(dest, bytes));
+        comm, dest, tag, bytes, 0, bytes.byteSize(), TypeMap.BYTE, SendRequest.Mode.STANDARD);
+    request.sign(bytes == MISSING ? outcome.signature() : signature);
+    sends.add(request);
+    locked(() -> rank.pml().send(request));
   }
 
   MemorySegment receive(int source) {
+    if (outcome.isAbandoned()) {
+      return MISSING;
+    }
     ReceiveRequest request = new ReceiveRequest();
-    request.prepareAllocating(comm, source, TAG);
-    locked(() -> view.pml().receive(request));
-    await(request);
-    return contents(request);
+    request.prepareAllocating(comm, source, tag);
+    locked(
+        () -> {
+          rank.pml().receive(request);
+          progress.await(request);
+        });
+    long theirs = request.matchedSignature();
+    if (theirs != 0 && !outcome.accepts(source, theirs)) {
+      return MISSING;
+    }
+    return isSound(request.error()) ? contents(request) : MISSING;
   }
 
-  void await(Request request) {
-    messages.await(request);
-    Messages.checkOutcome(request);
+  /** Waits for the sends, or else lets nobody wait for this rank. */
+  void finish() {
+    locked(
+        () -> {
+          if (outcome.isAbandoned()) {
+            sends.stream().filter(send -> !send.isMet()).forEach(rank.pml()::cancel);
+            new Withdrawal(rank, comm, tag, outcome).tellAll();
+          }
+          for (SendRequest send : sends) {
+            progress.await(send);
+            boolean _ = isSound(send.error());
+          }
+        });
+  }
+
+  private boolean isSound(@Nullable MpiError error) {
+    if (error != null) {
+      outcome.fail(error);
+    }
+    return error == null;
   }
 
   private void locked(Runnable action) {
-    view.progress().lock();
+    progress.lock();
     try {
       action.run();
     } finally {
-      view.progress().unlock();
+      progress.unlock();
     }
   }
 }

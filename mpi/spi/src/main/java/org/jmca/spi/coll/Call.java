@@ -94,6 +94,15 @@ public final class Call {
     return inPlace;
   }
 
+  /**
+   * Whether the blocks of an allGather or allToAll are not as long as their room. Only an algorithm
+   * that sends each straight to its receiver leaves the rest of that room alone.
+   */
+  public boolean hasUnevenBlocks() {
+    return (collective == Collective.ALLGATHER || collective == Collective.ALLTOALL)
+        && input.bytes(0) != output.bytes(0);
+  }
+
   /** The operation of a function that reduces. */
   public Reduction op() {
     return op;

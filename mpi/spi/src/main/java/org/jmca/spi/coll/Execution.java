@@ -27,22 +27,30 @@ public final class Execution implements Progress.Condition {
   }
 
   private final Schedule schedule = new Schedule();
+  private final Outcome outcome = schedule.outcome;
+  private final RankView rank;
   private final Transfers transfers;
-  private Collective collective = Collective.BARRIER;
   private Reduction op = Predefined.NO_OP;
   private int tag;
   private int next;
-  private @Nullable MpiError error;
+  private boolean withdrawn;
+  // From the user's operation, which runs outside the lock that guards the outcome.
+  private @Nullable MpiError thrown;
+  // The call's input, unless a step may write there.
+  private @Nullable Object pristine;
   private @Nullable Call staged;
 
   /** The counter counts the messages that it sends to other hosts. */
   public Execution(RankView rank, Counter betweenHosts) {
-    this.transfers = new Transfers(rank, betweenHosts);
+    this.rank = rank;
+    this.transfers = new Transfers(rank, betweenHosts, outcome);
   }
 
   /** Plans a call, which it needs no longer. If that fails, {@link #finish} will say so. */
   public void plan(Planner planner, Call call, int newTag) {
-    collective = call.collective();
+    outcome.begin(call.collective(), call.comm(), CallSignature.of(call, newTag));
+    Object input = call.input().base();
+    pristine = input == call.output().base() || input == Blocks.NOTHING ? null : input;
     op = call.op();
     tag = newTag;
     schedule.call = call;
@@ -53,9 +61,9 @@ public final class Execution implements Progress.Condition {
         planner.plan(call, schedule);
       }
     } catch (RuntimeException | LinkageError failure) {
-      spoil(ErrorClass.INTERN, "planning", failure);
-      next = schedule.length;
+      outcome.abandon(error(ErrorClass.INTERN, "planning", failure), true);
     }
+    withdrawIfAbandoned();
   }
 
   private void planStaged(Planner planner, Call call) {
@@ -71,13 +79,18 @@ public final class Execution implements Progress.Condition {
 
   /** Runs steps until one has to wait. */
   public State advance() {
+    if (thrown != null) {
+      outcome.fail(thrown);
+      thrown = null;
+    }
+    withdrawIfAbandoned();
     for (; next < schedule.length; next++) {
       Step step = schedule.steps[next];
       if (step.kind == Step.AWAIT || step.kind == Step.TASK) {
         if (!(step.kind == Step.AWAIT ? settle() : poll(step) && step.task == null)) {
           return State.WAITING;
         }
-      } else if (step.kind == Step.REDUCE && op.isUserCode() && error == null) {
+      } else if (step.kind == Step.REDUCE && op.isUserCode() && outcome.error() == null) {
         return State.USER_CODE;
       } else {
         perform(step);
@@ -89,6 +102,9 @@ public final class Execution implements Progress.Condition {
   /** Whether what {@link #advance} stopped for has happened. */
   @Override
   public boolean isMet() {
+    if (outcome.isAbandoned() && !withdrawn) {
+      return true;
+    }
     return (next < schedule.length && schedule.steps[next].kind == Step.TASK)
         ? poll(schedule.steps[next])
         : transfers.pending() == null;
@@ -100,7 +116,7 @@ public final class Execution implements Progress.Condition {
       reduce(schedule.steps[next]);
     } catch (Throwable failure) {
       // Whatever a user's code throws, the peers still need this rank's messages.
-      spoil(ErrorClass.OP, "the operation", failure);
+      thrown = error(ErrorClass.OP, "the operation", failure);
     }
     next++;
   }
@@ -127,10 +143,16 @@ public final class Execution implements Progress.Condition {
     return schedule.scratchBytes();
   }
 
+  /** Whether the ranks are out of step in this call, so that its tag cannot serve again. */
+  public boolean isAbandoned() {
+    return outcome.isAbandoned();
+  }
+
   /** Makes it ready for another call, and returns what went wrong with this one. */
   public @Nullable MpiError finish() {
-    MpiError failure = error;
-    error = null;
+    MpiError failure = outcome.error();
+    withdrawn = false;
+    pristine = null;
     op = Predefined.NO_OP;
     next = 0;
     schedule.clear();
@@ -138,14 +160,25 @@ public final class Execution implements Progress.Condition {
   }
 
   private boolean settle() {
+    withdrawIfAbandoned();
     if (transfers.pending() != null) {
       return false;
     }
     MpiError failure = transfers.collect();
-    if (failure != null && error == null) {
-      error = new MpiError(failure.errorClass(), "in " + collective + ", " + failure.detail());
+    if (failure != null) {
+      outcome.fail(
+          new MpiError(failure.errorClass(), "in " + outcome.function() + ", " + failure.detail()));
     }
     return true;
+  }
+
+  private void withdrawIfAbandoned() {
+    if (outcome.isAbandoned() && !withdrawn) {
+      withdrawn = true;
+      transfers.cancel();
+      Withdrawal.fromSteps(rank, schedule, tag);
+      schedule.dropSteps(next);
+    }
   }
 
   /** Returns whether the task has finished a stage. After its last, the step has no task. */
@@ -154,14 +187,13 @@ public final class Execution implements Progress.Condition {
     try {
       if (task != null && task.poll()) {
         step.task = task.repeats() ? task : null;
+        withdrawIfAbandoned();
         return true;
       }
     } catch (RuntimeException | LinkageError failure) {
-      spoil(ErrorClass.INTERN, "a module", failure);
-      for (int later = next; later < schedule.length; later++) {
-        schedule.steps[later].kind = Step.AWAIT;
-        schedule.steps[later].task = null;
-      }
+      outcome.abandon(error(ErrorClass.INTERN, "a module", failure), false);
+      step.task = null;
+      withdrawIfAbandoned();
     }
     return step.task == null;
   }
@@ -169,14 +201,19 @@ public final class Execution implements Progress.Condition {
   private void perform(Step step) {
     try {
       switch (step.kind) {
-        case Step.SEND -> transfers.send(step, tag);
+        case Step.SEND -> transfers.send(step, tag, isIntact(step));
         case Step.RECEIVE -> transfers.receive(step, tag);
         case Step.COPY -> copy(step);
         default -> reduce(step);
       }
     } catch (RuntimeException failure) {
-      spoil(ErrorClass.BUFFER, "access to a buffer", failure);
+      outcome.fail(error(ErrorClass.BUFFER, "access to a buffer", failure));
     }
+  }
+
+  /** After a failure, only what no step has written is still worth sending. */
+  private boolean isIntact(Step send) {
+    return outcome.error() == null || send.signature != 0 || send.from.base == pristine;
   }
 
   private void copy(Step step) {
@@ -190,24 +227,21 @@ public final class Execution implements Progress.Condition {
       throw new MpiError(
           ErrorClass.TRUNCATE,
           "in %s on %s, rank %d has a block of %d bytes for itself, but room for %d bytes"
-              .formatted(collective, step.comm, step.comm.rank(), from.bytes(), bytes));
+              .formatted(outcome.function(), step.comm, step.comm.rank(), from.bytes(), bytes));
     }
   }
 
   private void reduce(Step step) {
-    if (error == null) {
+    if (outcome.error() == null) {
       Data to = step.to;
       op.apply(step.from.base, step.from.offset, to.base, to.offset, to.count, to.type);
     }
   }
 
-  private void spoil(ErrorClass errorClass, String what, Throwable failure) {
-    if (error == null) {
-      error =
-          failure instanceof MpiError known
-              ? known
-              : new MpiError(
-                  errorClass, what + " failed in " + collective + ": " + failure, failure);
-    }
+  private MpiError error(ErrorClass errorClass, String what, Throwable failure) {
+    return failure instanceof MpiError known
+        ? known
+        : new MpiError(
+            errorClass, what + " failed in " + outcome.function() + ": " + failure, failure);
   }
 }

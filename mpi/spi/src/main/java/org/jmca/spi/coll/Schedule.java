@@ -2,6 +2,7 @@ package org.jmca.spi.coll;
 
 import java.util.Arrays;
 import org.jmca.spi.Communicator;
+import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.TypeMap;
 
 /** The steps of one call on one rank, as a module appends them. */
@@ -14,8 +15,7 @@ public final class Schedule {
   public interface Task {
     /**
      * Under the lock: does what can be done without waiting, and says whether the task is finished.
-     * Whoever enables it to go on must wake this rank. If it throws, the call fails and no later
-     * step runs.
+     * Whoever enables it to go on must wake this rank. If it throws, the call is abandoned.
      */
     boolean poll();
 
@@ -28,9 +28,19 @@ public final class Schedule {
     default int awaitedRank() {
       return -1;
     }
+
+    /**
+     * Whether it tells other ranks of the {@link Outcome}, and so must run in an abandoned call
+     * too. It then touches no data, and waits for no rank to take part.
+     */
+    default boolean passesOnFailure() {
+      return false;
+    }
   }
 
   private final Scratch scratch = new Scratch();
+  final Outcome outcome = new Outcome();
+  private long ownSignature;
   Step[] steps = {};
   int length;
   private Data[] views = {};
@@ -40,6 +50,25 @@ public final class Schedule {
   Call call;
 
   Schedule() {}
+
+  /** How the call stands, for a task that moves data by itself. */
+  public Outcome outcome() {
+    return outcome;
+  }
+
+  /**
+   * Plans an exchange of a module's own, which members make alike even if they disagree about the
+   * call. Its messages are never taken for the call's, or for those of another purpose.
+   */
+  public void aside(String purpose, Runnable planning) {
+    long before = ownSignature;
+    ownSignature = CallSignature.ofModule(purpose);
+    try {
+      planning.run();
+    } finally {
+      ownSignature = before;
+    }
+  }
 
   /** The only block of the call's input, or its first. */
   public Data input() {
@@ -97,7 +126,14 @@ public final class Schedule {
 
   /** Uninitialised memory for so many elements. */
   public Data scratch(long count, TypeMap type) {
-    return data(scratch.take(type.span(count), type), -type.spanStart(count), count, type);
+    Object memory = Blocks.NOTHING;
+    try {
+      memory = scratch.take(type.span(count), type);
+    } catch (MpiError noRoom) {
+      // No step will run, but the whole plan tells which ranks must hear of that.
+      outcome.abandon(noRoom, false);
+    }
+    return data(memory, -type.spanStart(count), count, type);
   }
 
   /** Uninitialised memory with the count and type of other data. */
@@ -197,6 +233,17 @@ public final class Schedule {
     await();
   }
 
+  /** Leaves of the steps from one on only the tasks that an abandoned call still needs. */
+  void dropSteps(int first) {
+    for (int i = first; i < length; i++) {
+      Task task = steps[i].task;
+      if (task == null || !task.passesOnFailure()) {
+        steps[i].kind = Step.AWAIT;
+        steps[i].task = null;
+      }
+    }
+  }
+
   long scratchBytes() {
     return scratch.peak();
   }
@@ -226,6 +273,7 @@ public final class Schedule {
     Step step = add(kind);
     step.comm = call.comm();
     step.peer = peer;
+    step.signature = ownSignature;
     step.from = data;
   }
 

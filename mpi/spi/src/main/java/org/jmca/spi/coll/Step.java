@@ -15,6 +15,10 @@ final class Step {
 
   int kind;
   int peer;
+
+  /** Of a transfer: the signature of a module's own message, or 0 for one of the call's. */
+  long signature;
+
   Communicator comm;
   Data from;
   Data to;

@@ -5,15 +5,17 @@ import java.util.List;
 import org.jmca.base.Counter;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.RankView;
+import org.jmca.spi.Request;
 import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.SendRequest;
 import org.jmca.spi.pml.Transfer;
 import org.jspecify.annotations.Nullable;
 
 /** The sends and receives that a schedule has started since it last waited. Requests are reused. */
-final class Transfers {
+final class Transfers implements Request.Listener {
   private final RankView rank;
   private final Counter betweenHosts;
+  private final Outcome outcome;
   private final List<SendRequest> sends = new ArrayList<>();
   private final List<ReceiveRequest> receives = new ArrayList<>();
   private int sendCount;
@@ -21,18 +23,23 @@ final class Transfers {
   private int sendsDone;
   private int receivesDone;
 
-  Transfers(RankView rank, Counter betweenHosts) {
+  Transfers(RankView rank, Counter betweenHosts, Outcome outcome) {
     this.rank = rank;
+    this.outcome = outcome;
     this.betweenHosts = betweenHosts;
   }
 
-  void send(Step step, int tag) {
+  /** Without {@code intact} data, only the news of the failure goes. */
+  void send(Step step, int tag, boolean intact) {
     if (!rank.peer(step.comm.remote().peer(step.peer)).sameHost()) {
       betweenHosts.increment();
     }
     Data data = step.from;
-    long bytes = data.bytes();
-    if (trySend(step, tag, bytes)) {
+    long bytes = intact ? data.bytes() : 0;
+    Object base = intact ? data.base : Blocks.NOTHING;
+    long offset = intact ? data.offset : 0;
+    long signature = intact ? expected(step) : outcome.signature();
+    if (trySend(step, tag, signature, base, offset, bytes)) {
       return;
     }
     if (sendCount == sends.size()) {
@@ -40,16 +47,17 @@ final class Transfers {
     }
     SendRequest send = sends.get(sendCount);
     SendRequest.Mode mode = SendRequest.Mode.STANDARD;
-    send.prepare(step.comm, step.peer, tag, data.base, data.offset, bytes, data.type, mode);
+    send.prepare(step.comm, step.peer, tag, base, offset, bytes, data.type, mode);
+    send.sign(signature);
     rank.pml().send(send);
     sendCount++;
   }
 
-  private boolean trySend(Step step, int tag, long bytes) {
-    Data data = step.from;
+  private boolean trySend(
+      Step step, int tag, long signature, Object base, long offset, long bytes) {
     try {
       return rank.pml()
-          .trySend(step.comm, step.peer, tag, data.base, data.offset, bytes, data.type);
+          .trySendSigned(step.comm, step.peer, tag, signature, base, offset, bytes, step.from.type);
     } catch (MpiError _) {
       // A request fails on both ends, where a message that was never sent would be waited for.
       return false;
@@ -59,12 +67,42 @@ final class Transfers {
   void receive(Step step, int tag) {
     if (receiveCount == receives.size()) {
       receives.add(new ReceiveRequest());
+      receives.getLast().listen(this);
     }
     Data data = step.from;
     ReceiveRequest receive = receives.get(receiveCount);
     receive.prepare(step.comm, step.peer, tag, data.base, data.offset, data.bytes(), data.type);
+    receive.sign(expected(step));
     rank.pml().receive(receive);
     receiveCount++;
+  }
+
+  private long expected(Step step) {
+    return step.signature == 0 ? outcome.sound() : step.signature;
+  }
+
+  /** At once, since after another call's message the rest may never come. */
+  @Override
+  public void completed(Request request) {
+    ReceiveRequest receive = (ReceiveRequest) request;
+    long theirs = receive.matchedSignature();
+    // It is 0 if the receive was cancelled.
+    if (theirs != receive.signature() && theirs != 0) {
+      outcome.reject(receive.signature(), receive.comm().remote().peer(receive.rank()), theirs);
+    }
+  }
+
+  /** Those that have not matched then complete without their peers taking part in the call. */
+  void cancel() {
+    for (int i = 0; i < receiveCount + sendCount; i++) {
+      if (!transfer(i).isMet()) {
+        rank.pml().cancel(transfer(i));
+      }
+    }
+  }
+
+  private Transfer transfer(int index) {
+    return index < receiveCount ? receives.get(index) : sends.get(index - receiveCount);
   }
 
   /** The first that has not completed, if any. */
@@ -86,7 +124,7 @@ final class Transfers {
   @Nullable MpiError collect() {
     MpiError failure = null;
     for (int i = 0; i < receiveCount + sendCount; i++) {
-      Transfer transfer = i < receiveCount ? receives.get(i) : sends.get(i - receiveCount);
+      Transfer transfer = transfer(i);
       transfer.forgetBuffer();
       failure = failure == null ? transfer.error() : failure;
     }

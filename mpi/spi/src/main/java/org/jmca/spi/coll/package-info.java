@@ -27,15 +27,28 @@
  *
  * Steps run in order. Sends and receives only start, and have completed after the next {@link
  * org.jmca.spi.coll.Schedule#await}. All messages of one call have one negative tag that no other
- * call in flight has, so two ranks must send and receive their messages in the same order. A failed
- * transfer, copy or reduction fails the call, but the other steps still run, so no peer is left
- * waiting.
+ * call in flight has, so two ranks must send and receive their messages in the same order. *
+ *
+ * <h2>Failures</h2>
+ *
+ * The runtime sends a {@link org.jmca.spi.coll.CallSignature} with every message, so an algorithm
+ * need not care about either kind of failure:
+ *
+ * <ul>
+ *   <li>A failed transfer, copy or reduction <i>fails</i> the call. Its other steps still run, but
+ *       a send carries only the news, which fails its receiver's call in turn. Sends straight from
+ *       the input stay whole.
+ *   <li>A message of another call, a lack of scratch memory or a module's exception has the call
+ *       <i>abandoned</i>. Its other steps are dropped, and the ranks that they name abandon it too.
+ * </ul>
+ *
+ * <p>A task that moves data by itself does the same through the {@link org.jmca.spi.coll.Outcome}.
  *
  * <h2>Tasks</h2>
  *
  * A module that needs no messages adds a {@link org.jmca.spi.coll.Schedule.Task}, which is polled
  * under the lock and never waits. Whoever enables it to go on must ring this rank's {@link
- * org.jmca.spi.Doorbell}. A task that throws fails the call, and no later step runs.
+ * org.jmca.spi.Doorbell}.
  *
  * <p>A long task works in stages: it says yes after each, and {@linkplain
  * org.jmca.spi.coll.Schedule.Task#repeats repeats} until the last. One that {@linkplain
@@ -64,7 +77,7 @@
  * state is handed over.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package org.jmca.spi.coll;
 
 import org.osgi.annotation.bundle.Export;

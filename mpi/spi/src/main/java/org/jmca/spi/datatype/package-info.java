@@ -15,7 +15,7 @@
  * a copy that still leaves its memory, or meets a closed arena, throws the JDK's own exception.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package org.jmca.spi.datatype;
 
 import org.osgi.annotation.bundle.Export;

@@ -8,7 +8,7 @@
  * may throw anything.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package org.jmca.spi.op;
 
 import org.osgi.annotation.bundle.Export;

@@ -21,6 +21,19 @@ public interface PmlModule extends FragmentHandler {
   boolean trySend(
       Communicator comm, int dest, int tag, Object base, long offset, long bytes, TypeMap type);
 
+  /** As {@link #trySend}, for a message with a {@linkplain Transfer#signature() signature}. */
+  default boolean trySendSigned(
+      Communicator comm,
+      int dest,
+      int tag,
+      long signature,
+      Object base,
+      long offset,
+      long bytes,
+      TypeMap type) {
+    return false;
+  }
+
   void send(SendRequest request);
 
   void receive(ReceiveRequest request);

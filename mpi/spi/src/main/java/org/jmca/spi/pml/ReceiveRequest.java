@@ -20,6 +20,7 @@ public final class ReceiveRequest extends Transfer {
   private boolean allocates;
   private int matchedSource;
   private int matchedTag;
+  private long matchedSignature;
   private @Nullable MatchListener matchListener;
 
   public ReceiveRequest() {}
@@ -30,6 +31,7 @@ public final class ReceiveRequest extends Transfer {
     address(comm, source, tag);
     buffer(base, offset, bytes, type);
     allocates = false;
+    matchedSignature = 0;
   }
 
   /**
@@ -40,6 +42,7 @@ public final class ReceiveRequest extends Transfer {
     address(comm, source, tag);
     forgetBuffer();
     allocates = true;
+    matchedSignature = 0;
   }
 
   /**
@@ -47,6 +50,12 @@ public final class ReceiveRequest extends Transfer {
    * fills the buffer and spoils the request.
    */
   public void match(int source, int tag, long messageBytes) {
+    match(source, tag, messageBytes, 0);
+  }
+
+  /** The same, for a message that may have a {@linkplain #signature signature}. */
+  public void match(int source, int tag, long messageBytes, long messageSignature) {
+    matchedSignature = messageSignature;
     matchedSource = source;
     matchedTag = tag;
     if (matchListener != null) {
@@ -72,6 +81,10 @@ public final class ReceiveRequest extends Transfer {
 
   public int matchedTag() {
     return matchedTag;
+  }
+
+  public long matchedSignature() {
+    return matchedSignature;
   }
 
   private void allocate(long length) {

@@ -18,6 +18,7 @@ public abstract sealed class Transfer extends Request permits SendRequest, Recei
   private long offset;
   private long bytes;
   private TypeMap type = TypeMap.BYTE;
+  private long signature;
   private long ticket;
   private long position;
   private long end;
@@ -28,6 +29,7 @@ public abstract sealed class Transfer extends Request permits SendRequest, Recei
     comm = newComm;
     rank = newRank;
     tag = newTag;
+    signature = 0;
     ticket = 0;
     position = 0;
     end = 0;
@@ -83,6 +85,19 @@ public abstract sealed class Transfer extends Request permits SendRequest, Recei
 
   public final TypeMap type() {
     return type;
+  }
+
+  /**
+   * Of a send, what travels beside its envelope; of a receive, what it expects there. Only a
+   * collective's transfers have one, and all others 0. It plays no part in matching.
+   */
+  public final long signature() {
+    return signature;
+  }
+
+  /** After {@code prepare}, which resets it. */
+  public final void sign(long newSignature) {
+    signature = newSignature;
   }
 
   /** The sender's number for a message whose bytes wait to be asked for; 0 for any other. */

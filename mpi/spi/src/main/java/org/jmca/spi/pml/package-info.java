@@ -26,6 +26,9 @@
  * {@code ANY_TAG} fits no negative tag. A module knows a communicator by its id alone, so a message
  * may arrive before its communicator has been made.
  *
+ * <p>A send's {@linkplain org.jmca.spi.pml.Transfer#signature() signature} goes to the receive that
+ * matches it. Collectives tell by it that ranks disagree, or that a call has failed.
+ *
  * <h2>Ownership</h2>
  *
  * Requests belong to the caller. The module may use a request and its buffer from the call that
@@ -58,7 +61,7 @@
  * over, so closing one that was never called must have no effect that the user sees.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package org.jmca.spi.pml;
 
 import org.osgi.annotation.bundle.Export;
