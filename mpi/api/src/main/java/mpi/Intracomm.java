@@ -58,7 +58,7 @@ public class Intracomm extends Comm {
   }
 
   /**
-   * The ranks of each host form a communicator, ordered as by {@link #split}.
+   * The ranks that can share memory form a communicator, ordered as by {@link #split}.
    *
    * @param splitType {@link #TYPE_SHARED}, or {@code MPI.UNDEFINED} to join none
    * @throws MPIException {@code ERR_ARG} for another type
@@ -68,8 +68,8 @@ public class Intracomm extends Comm {
       open();
       throw fail(new MpiError(ErrorClass.ARG, "the split type " + splitType + " is unknown"));
     }
-    OptionalInt wish =
-        splitType == TYPE_SHARED ? OptionalInt.of(call(Subsets::hostColour)) : OptionalInt.empty();
+    int colour = call(Subsets::sharedMemoryColour);
+    OptionalInt wish = splitType == TYPE_SHARED ? OptionalInt.of(colour) : OptionalInt.empty();
     return derive(new Intracomm(session), info, comm -> Subsets.split(comm, wish, key));
   }
 

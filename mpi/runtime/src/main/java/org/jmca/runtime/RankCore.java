@@ -41,6 +41,8 @@ import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.pml.PmlComponent;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.ptl.JobInfo;
+import org.jmca.support.CpuCensus;
+import org.jmca.support.SharedFileServer;
 import org.jspecify.annotations.Nullable;
 
 /** The layers that move a rank's messages: progress, transports, routes and the pml. */
@@ -64,6 +66,7 @@ public final class RankCore implements RankView {
   private final Ending ending;
   private final Observation observation;
   private final boolean listensToOtherHosts;
+  private final boolean ownCore;
   private volatile @Nullable Selection<PmlModule> pmlSelection;
   private volatile String pmlProtocol;
   private PmlModule pml;
@@ -82,7 +85,14 @@ public final class RankCore implements RankView {
       sleepers = new Sleepers();
       sharedWithThreads.put(DOORBELL_KEY + job.rank(), (Doorbell) sleepers::ringFromThread);
     }
-    Backoff backoff = RankParams.backoff(params, localSize());
+    boolean isProcess = sharedWithThreads == null;
+    CpuCensus cpus =
+        isProcess ? new CpuCensus(localSize(), job.folder()) : new CpuCensus(localSize());
+    SharedFileServer files = scope.own(new SharedFileServer(job.folder()));
+    if (isProcess && localSize() > 1) {
+      files.start();
+    }
+    Backoff backoff = Backoff.SHARED_CORE;
     progress =
         params.get(RankParams.REPORT)
             ? TimedProgress.of(sleepers, backoff)
@@ -104,7 +114,7 @@ public final class RankCore implements RankView {
     // Closing a shared arena stops every thread of the JVM, and threads map no bells.
     Arena bells = sharedWithThreads == null ? scope.own(Arena.ofShared()) : Arena.ofAuto();
     router = new Router(peers, progress, service, bells, btls.context().log());
-    joins = new Joins(peers, control, progress);
+    joins = new Joins(peers, control, progress, files);
     cards = new Cards(peers, router, control, progress);
     leave = new Leave(peers, router, control, progress, () -> pml().snapshot());
     router.useTransports(
@@ -118,6 +128,7 @@ public final class RankCore implements RankView {
     observation.follow(chosen);
 
     peers.exchange(card());
+    ownCore = chooseBackoff(params, cpus);
     launcher.learnHosts();
     checkPmlAgainstFirstRank();
     scope.onClose(this::stop);
@@ -226,6 +237,11 @@ public final class RankCore implements RankView {
   }
 
   @Override
+  public boolean hasOwnCore() {
+    return ownCore;
+  }
+
+  @Override
   public Path jobFolder() {
     return job.folder();
   }
@@ -288,6 +304,16 @@ public final class RankCore implements RankView {
     } finally {
       progress.unlock();
     }
+  }
+
+  private boolean chooseBackoff(Context params, CpuCensus cpus) {
+    Backoff backoff = RankParams.backoff(params, cpus.hasOwnCore());
+    progress.useBackoff(backoff);
+    boolean spins = backoff.spins() > 0;
+    if (params.log().isInfoEnabled()) {
+      params.log().info(self() + (spins ? " spins" : " yields its core") + " while it waits");
+    }
+    return spins;
   }
 
   private void checkPmlAgainstFirstRank() {

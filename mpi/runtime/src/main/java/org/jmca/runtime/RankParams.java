@@ -75,12 +75,9 @@ public final class RankParams {
     Inspection.register(mpi);
   }
 
-  static Backoff backoff(Context mpi, int ranksOnHost) {
+  static Backoff backoff(Context mpi, boolean ownCore) {
     Setting<Boolean> setting = mpi.setting(YIELD_WHEN_IDLE);
-    boolean yields =
-        setting.isDefault()
-            ? ranksOnHost > Runtime.getRuntime().availableProcessors()
-            : setting.get();
+    boolean yields = setting.isDefault() ? !ownCore : setting.get();
     return yields ? Backoff.SHARED_CORE : Backoff.OWN_CORE;
   }
 

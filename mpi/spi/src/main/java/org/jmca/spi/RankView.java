@@ -20,6 +20,11 @@ public interface RankView {
   /** The number of this job's ranks on this host. */
   int localSize();
 
+  /** Whether spinning while this rank waits keeps no other rank from running. */
+  default boolean hasOwnCore() {
+    return localSize() <= Runtime.getRuntime().availableProcessors();
+  }
+
   /** Whether peers may be on other hosts. If not, sockets listen on loopback only. */
   default boolean listensToOtherHosts() {
     return localSize() < worldSize();

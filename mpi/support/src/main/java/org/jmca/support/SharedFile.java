@@ -22,14 +22,19 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A file whose regions the processes of one host map. Where {@code /proc} allows, it has no name:
- * peers reach it through its owner's descriptor, so a killed job leaves nothing behind.
+ * peers reach it through its owner's descriptor, so a killed job leaves nothing behind. Those in
+ * other namespaces get that from the owner's {@link SharedFileServer}.
+ *
+ * <pre>
+ * address: stamp @ @ @ path                                       a file with a name
+ *          stamp @ namespaces @ /proc/PID/fd/N @ server's socket  one without
+ * </pre>
  */
 public final class SharedFile implements AutoCloseable {
   private static final Path OWN_PROCESS = Path.of("/proc/self");
 
   // The first page holds a random number. A descriptor or a process id can be reused, and the
-  // number
-  // keeps a peer from writing to whatever file has that path by then.
+  // number keeps a peer from writing to whatever file has that path by then.
   private static final long HEADER = 4096;
   private static final int ZEROS = 64 * 1024;
 
@@ -52,7 +57,7 @@ public final class SharedFile implements AutoCloseable {
   public static SharedFile create(Path directory, Path jobFolder) throws IOException {
     boolean nameless = Files.isDirectory(OWN_PROCESS.resolve("fd"));
     long stamp = ThreadLocalRandom.current().nextLong();
-    Path path = (nameless ? directory : jobFolder).resolve("jmca-" + Long.toHexString(stamp));
+    Path path = (nameless ? directory : jobFolder).resolve(nameOf(stamp));
     if (nameless) {
       Files.createFile(
           path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
@@ -60,12 +65,19 @@ public final class SharedFile implements AutoCloseable {
     RandomAccessFile anchor = null;
     try {
       anchor = new RandomAccessFile(path.toFile(), "rw");
-      Path location = nameless ? descriptorOf(path.toRealPath()) : path.toAbsolutePath();
+      String location =
+          nameless
+              ? String.join(
+                  "@",
+                  Namespaces.userAndPid(),
+                  descriptorOf(path.toRealPath()).toString(),
+                  SharedFileServer.socketIn(jobFolder).toString())
+              : "@@".concat(path.toAbsolutePath().toString());
       if (nameless) {
         Files.delete(path);
       }
       anchor.writeLong(stamp);
-      String address = Long.toHexString(stamp).concat("@").concat(location.toString());
+      String address = Long.toHexString(stamp).concat("@").concat(location);
       return new SharedFile(anchor, nameless ? null : path, address);
     } catch (IOException failure) {
       if (anchor != null) {
@@ -115,17 +127,43 @@ public final class SharedFile implements AutoCloseable {
     }
   }
 
+  static String nameOf(long stamp) {
+    return "jmca-".concat(Long.toHexString(stamp));
+  }
+
+  private static FileChannel open(String[] address, long stamp) throws IOException {
+    String namespaces = address[1];
+    String link = address[2];
+    if (link.isEmpty()) {
+      return FileChannel.open(Path.of(address[3]), READ, WRITE);
+    }
+    // In another PID namespace, the owner's id may be any other process's.
+    if (namespaces.equals(Namespaces.userAndPid())) {
+      try {
+        return FileChannel.open(Path.of(link), READ, WRITE);
+      } catch (AccessDeniedException denied) {
+        // A security module, or an owner with more capabilities, may forbid it.
+        if (!LinuxAbi.isCallable()) {
+          throw denied;
+        }
+      }
+    }
+    int descriptor = Integer.parseInt(link.substring(link.lastIndexOf('/') + 1));
+    try (var received = SharedFileServer.fetch(Path.of(address[3]), descriptor, stamp)) {
+      return FileChannel.open(received.path(), READ, WRITE);
+    }
+  }
+
   private static MemorySegment map(
       String address, long offset, long size, Arena arena, boolean fill) throws IOException {
-    int at = address.indexOf('@');
-    long stamp = Long.parseUnsignedLong(address, 0, at, 16);
-    Path path = Path.of(address.substring(at + 1));
+    String[] fields = address.split("@", 4);
+    long stamp = Long.parseUnsignedLong(fields[0], 16);
     // An interrupt closes a channel, and the program's threads may be interrupted at any time.
     boolean interrupted = false;
     try {
       while (true) {
         interrupted |= Thread.interrupted();
-        try (FileChannel channel = FileChannel.open(path, READ, WRITE)) {
+        try (FileChannel channel = open(fields, stamp)) {
           ByteBuffer found = ByteBuffer.allocate(Long.BYTES);
           if (channel.read(found, 0) != Long.BYTES || found.getLong(0) != stamp) {
             throw new IOException("its address leads to another file");
@@ -133,7 +171,7 @@ public final class SharedFile implements AutoCloseable {
           if (fill) {
             fillWithZeros(channel, HEADER + offset, size);
           } else if (HEADER + offset + size > channel.size()) {
-            throw new IOException(path + " ends before the region that was announced");
+            throw new IOException("the file ends before the region that was announced");
           }
           return channel.map(FileChannel.MapMode.READ_WRITE, HEADER + offset, size, arena);
         } catch (ClosedByInterruptException again) {

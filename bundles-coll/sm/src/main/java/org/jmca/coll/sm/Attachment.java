@@ -127,8 +127,7 @@ final class Attachment implements AutoCloseable {
             .filter(member -> member != comm.rank())
             .mapToObj(member -> rank.doorbell(comm.local().peer(member)))
             .toArray(Doorbell[]::new);
-    boolean ownCore = rank.localSize() <= Runtime.getRuntime().availableProcessors();
-    return new Board(memory, comm.rank(), lanes, bells, ownCore);
+    return new Board(memory, comm.rank(), lanes, bells, rank.hasOwnCore());
   }
 
   private void closeFile() {

@@ -21,6 +21,8 @@ final class Arrival {
 
   private static final String JOB_KEY = "jmca.job";
 
+  record Met(JobInfo job, FolderHold hold) {}
+
   private final Conversation launcher;
   private final Map<String, String> environment;
   private final int rank;
@@ -59,7 +61,7 @@ final class Arrival {
   }
 
   /** Returns once every rank has come. This process then holds the job's folder. */
-  JobInfo meet(int limitSeconds) throws IOException {
+  Met meet(int limitSeconds) throws IOException {
     int app = launcher.ask("get_appnum", "appnum").number("appnum");
     int universe = launcher.ask("get_universe_size", "universe_size").number("size");
     store.put(rank, HOST_KEY, Hosts.localName().getBytes(UTF_8));
@@ -73,16 +75,18 @@ final class Arrival {
       Housemates housemates = new Housemates(hold.folder());
       housemates.moveIn(rank);
       awaitOthers(limitSeconds);
-      return new JobInfo(
-          drawn.id(),
-          environment.getOrDefault(JobIds.NAME_VARIABLE, drawn.id()),
-          drawn.secret(),
-          rank,
-          size,
-          housemates.ranks(),
-          Math.max(0, app),
-          Math.max(size, universe),
-          hold.folder());
+      JobInfo job =
+          new JobInfo(
+              drawn.id(),
+              environment.getOrDefault(JobIds.NAME_VARIABLE, drawn.id()),
+              drawn.secret(),
+              rank,
+              size,
+              housemates.ranks(),
+              Math.max(0, app),
+              Math.max(size, universe),
+              hold.folder());
+      return new Met(job, hold);
     } catch (IOException e) {
       hold.close();
       throw e;

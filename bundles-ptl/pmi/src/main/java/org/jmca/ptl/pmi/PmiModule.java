@@ -13,7 +13,6 @@ import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.LauncherLink;
 import org.jmca.spi.ptl.PtlEvents;
 import org.jmca.spi.ptl.PtlModule;
-import org.jmca.support.launch.FolderHold;
 import org.jmca.support.launch.Hosts;
 import org.jmca.support.launch.Housemates;
 import org.jmca.support.launch.Shutdown;
@@ -52,10 +51,10 @@ final class PmiModule implements PtlModule, AutoCloseable {
     try {
       Conversation launcher = converse(connection, new byte[0]);
       Arrival arrival = new Arrival(launcher, environment);
-      JobInfo job = arrival.meet(initSeconds);
+      Arrival.Met met = arrival.meet(initSeconds);
       Map<String, Object> state =
           Map.of(CONNECTION, connection, STORE_NAME, arrival.store().name());
-      return new LauncherLink(PROTOCOL, job, new FolderHold(job.folder()), state);
+      return new LauncherLink(PROTOCOL, met.job(), met.hold(), state);
     } catch (IOException e) {
       hangUp(connection);
       throw new IOException("cannot join the job over PMI: " + e.getMessage(), e);

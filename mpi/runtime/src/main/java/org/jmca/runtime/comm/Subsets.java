@@ -1,6 +1,7 @@
 package org.jmca.runtime.comm;
 
 import java.util.Comparator;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.jmca.spi.Communicator;
@@ -8,6 +9,7 @@ import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.RankView;
+import org.jmca.support.SharingDomain;
 import org.jspecify.annotations.Nullable;
 
 /** Makes communicators of parts of an intracommunicator. A rank that joins none gets null. */
@@ -33,14 +35,22 @@ public final class Subsets {
     return colour.isEmpty() ? null : join(parent, wishes, colour.getAsInt(), null);
   }
 
-  /** The colour that the members on this rank's host have in common. */
-  public static int hostColour(OpenCommunicator parent) {
+  /** Collective: the colour that the members which can share memory with this rank have. */
+  public static int sharedMemoryColour(OpenCommunicator parent) {
     RankView view = parent.registry().view();
     Members members = parent.view().local();
-    return IntStream.range(0, members.size())
-        .filter(rank -> view.peer(members.peer(rank)).sameHost())
-        .findFirst()
-        .orElseThrow();
+    SharingDomain own = SharingDomain.ofThisProcess(view.jobFolder());
+    long[] all = Exchanges.allGather(parent, own.namespaces(), own.servers());
+    int[] near =
+        IntStream.range(0, members.size())
+            .filter(rank -> view.peer(members.peer(rank)).sameHost())
+            .toArray();
+    List<SharingDomain> host =
+        IntStream.of(near)
+            .mapToObj(rank -> new SharingDomain(all[2 * rank], all[2 * rank + 1]))
+            .toList();
+    return near[
+        host.stream().map(each -> each.groupAmong(host)).toList().indexOf(own.groupAmong(host))];
   }
 
   /** Collective over the parent. Ranks may give different groups, if those do not overlap. */

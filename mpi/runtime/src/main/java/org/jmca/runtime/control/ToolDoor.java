@@ -1,10 +1,7 @@
 package org.jmca.runtime.control;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.DirectoryStream;
@@ -14,9 +11,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jmca.base.Scope;
 import org.jmca.spi.ptl.JobInfo;
+import org.jmca.support.SocketPaths;
 
 /**
  * A tool's way into a running job: a Unix socket in the job's folder, {@code ctl-RANK}, beside
@@ -27,11 +24,6 @@ import org.jmca.spi.ptl.JobInfo;
 public record ToolDoor(String jobId, String jobName, int size, Path socket) {
   private static final String PREFIX = "ctl-";
   private static final String SUFFIX = ".job";
-  private static final int LONGEST_SOCKET_PATH = 100;
-
-  private interface SocketAction {
-    void run(UnixDomainSocketAddress address) throws IOException;
-  }
 
   /** The doors in a job's folder: none before Init, and several if hosts share the folder. */
   public static List<ToolDoor> find(Path jobFolder) throws IOException {
@@ -61,7 +53,7 @@ public record ToolDoor(String jobId, String jobName, int size, Path socket) {
     try (Link link = new Link(channel);
         Workers workers = new Workers("jmca-ctl");
         var _ = workers.limit(link, limit)) {
-      at(socket, channel::connect);
+      SocketPaths.at(socket, channel::connect);
       try {
         Handshake.greet(link);
         link.write(encoded);
@@ -80,7 +72,7 @@ public record ToolDoor(String jobId, String jobName, int size, Path socket) {
     String name = PREFIX + job.rank();
     Path socket = job.folder().resolve(name);
     ServerSocketChannel door = scope.own(ServerSocketChannel.open(StandardProtocolFamily.UNIX));
-    at(socket, door::bind);
+    SocketPaths.at(socket, door::bind);
     scope.onClose(() -> Files.deleteIfExists(socket));
 
     Path draft = job.folder().resolve(name + ".new");
@@ -89,20 +81,5 @@ public record ToolDoor(String jobId, String jobName, int size, Path socket) {
     Files.move(draft, sign);
     scope.onClose(() -> Files.deleteIfExists(sign));
     return door;
-  }
-
-  /** A socket's address is short, so a deep folder is reached through a passing link. */
-  private static void at(Path socket, SocketAction action) throws IOException {
-    if (socket.toString().getBytes(UTF_8).length <= LONGEST_SOCKET_PATH) {
-      action.run(UnixDomainSocketAddress.of(socket));
-      return;
-    }
-    String name = "jmca-link-" + Long.toHexString(ThreadLocalRandom.current().nextLong());
-    Path link = Files.createSymbolicLink(Path.of("/tmp", name), socket.resolveSibling(""));
-    try {
-      action.run(UnixDomainSocketAddress.of(link.resolve(socket.getFileName())));
-    } finally {
-      Files.delete(link);
-    }
   }
 }

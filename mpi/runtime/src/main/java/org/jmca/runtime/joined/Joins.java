@@ -17,6 +17,7 @@ import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Peer;
+import org.jmca.support.SharedFileServer;
 
 /** Which ranks of other jobs this rank depends on, and what follows when their job dies. */
 public final class Joins {
@@ -29,11 +30,14 @@ public final class Joins {
   private final Guests guests;
   private final ControlChannel control;
   private final ProgressEngine progress;
+  private final SharedFileServer files;
   private final Set<String> watched = ConcurrentHashMap.newKeySet();
   private final Set<String> relatives = ConcurrentHashMap.newKeySet();
   private final Map<String, String> deaths = new ConcurrentHashMap<>();
 
-  public Joins(Peers peers, ControlChannel control, ProgressEngine progress) {
+  public Joins(
+      Peers peers, ControlChannel control, ProgressEngine progress, SharedFileServer files) {
+    this.files = files;
     this.peers = peers;
     this.guests = peers.guests();
     this.control = control;
@@ -53,7 +57,14 @@ public final class Joins {
   /** The index of a peer of any job. */
   public int admit(Contact contact) {
     boolean own = contact.id().job().equals(peers.self().id().job());
-    return own ? peers.indexOf(contact.id()) : guests.admit(contact).index();
+    if (own) {
+      return peers.indexOf(contact.id());
+    }
+    Peer guest = guests.admit(contact);
+    if (guest.sameHost()) {
+      files.start();
+    }
+    return guest.index();
   }
 
   /** Whether a peer that has admitted this rank is still running. */

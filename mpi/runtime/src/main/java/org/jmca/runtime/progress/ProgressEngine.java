@@ -17,10 +17,10 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   private final RankLock lock = new RankLock();
   private final Waits waits = new Waits();
   private final Sleepers sleepers;
-  private final Backoff backoff;
   private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
   private final AtomicReference<@Nullable MpiError> failure = new AtomicReference<>();
   private @Nullable Source[] sources = new Source[4];
+  private Backoff backoff;
   private int sourceCount;
   private boolean polledByProgram;
   private int fruitlessTests;
@@ -29,6 +29,11 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   public ProgressEngine(Sleepers sleepers, Backoff backoff) {
     this.sleepers = sleepers;
     this.backoff = backoff;
+  }
+
+  /** In Init, before any other thread waits. */
+  public void useBackoff(Backoff chosen) {
+    backoff = chosen;
   }
 
   @Override

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringTokenizer;
 
 /**
  * The folders of one user's jobs on this host: {@code TMP/jmca-USER/JOB_ID}, where TMP is {@code
@@ -33,7 +34,7 @@ public final class JobFolders {
 
   private static final String NO_JOB = "process.";
   private static final String DISCARDED = NO_JOB + "discarded.";
-  private static final String MARK = "held-by-";
+  private static final String MARK = FolderMarks.PREFIX;
   private static final Set<PosixFilePermission> OWNER_ONLY =
       PosixFilePermissions.fromString("rwx------");
 
@@ -52,7 +53,7 @@ public final class JobFolders {
   public static JobFolders open(Map<String, String> environment) throws IOException {
     String chosen = environment.getOrDefault(TMPDIR_VARIABLE, "");
     Path tmp = Path.of(chosen.isEmpty() ? System.getProperty("java.io.tmpdir") : chosen);
-    Path root = Files.createDirectories(tmp.toAbsolutePath()).resolve("jmca-" + userName());
+    Path root = Files.createDirectories(tmp.toAbsolutePath()).resolve("jmca-" + outerUserName());
     createPrivate(root);
     return new JobFolders(root);
   }
@@ -82,8 +83,7 @@ public final class JobFolders {
       }
     }
     createPrivate(folder);
-    Files.write(ownMark(folder), new byte[0]);
-    return new FolderHold(folder);
+    return new FolderHold(folder, FolderMarks.place(folder));
   }
 
   /** The folders of the jobs that are running. */
@@ -100,7 +100,7 @@ public final class JobFolders {
   /** Takes this process's mark away, and the folder too unless a live process holds it. */
   // One thread at a time, so that one which leaves in order to halt cannot cut another short.
   static synchronized void leave(Path folder) throws IOException {
-    Path own = ownMark(folder);
+    Path own = folder.resolve(FolderMarks.ownName());
     if (!list(folder, MARK).equals(List.of(own))) {
       Files.deleteIfExists(own);
       if (isHeld(folder)) {
@@ -160,26 +160,12 @@ public final class JobFolders {
   }
 
   private static boolean isHeld(Path folder) throws IOException {
-    String here = markPrefix();
     for (Path mark : list(folder, MARK)) {
-      String name = mark.getFileName().toString();
-      // Where hosts or containers share the folder, another's process id says nothing here.
-      if (!name.startsWith(here)
-          || ProcessHandle.of(Long.parseLong(name.substring(here.length()))).isPresent()) {
+      if (FolderMarks.isLive(mark)) {
         return true;
       }
     }
     return false;
-  }
-
-  private static Path ownMark(Path folder) throws IOException {
-    return folder.resolve(markPrefix() + ProcessHandle.current().pid());
-  }
-
-  private static String markPrefix() throws IOException {
-    Path namespace = Path.of("/proc/self/ns/pid");
-    String space = Files.isSymbolicLink(namespace) ? Files.readSymbolicLink(namespace) + "" : "";
-    return MARK + Hosts.localName() + "-" + Integer.toHexString(space.hashCode()) + "+";
   }
 
   /** The entries whose names have a prefix; none for a file, a link or nothing. */
@@ -221,6 +207,19 @@ public final class JobFolders {
                 + " to another place");
       }
     }
+  }
+
+  /** Every user can be root in a user namespace of their own, and they must not share a folder. */
+  private static String outerUserName() throws IOException {
+    String name = userName();
+    Path map = Path.of("/proc/self/uid_map");
+    if (!name.equals("root") || !Files.exists(map)) {
+      return name;
+    }
+    // Its first line is "inner outer count".
+    StringTokenizer ids = new StringTokenizer(Files.readString(map));
+    String outer = ids.countTokens() > 1 && ids.nextToken().equals("0") ? ids.nextToken() : "0";
+    return outer.equals("0") ? name : outer;
   }
 
   /** The owner of our files, also for a user id that has no name, as in many containers. */

@@ -76,6 +76,9 @@ public final class Latecomers {
 
   /** Names a rank of this host that has ended, but only to the lowest of those that are left. */
   private Optional<String> missing() {
+    if (!procShowsOwnPids()) {
+      return Optional.empty();
+    }
     Optional<ProcessHandle> parent = ProcessHandle.current().parent();
     while (parent.isPresent()
         && !parent.get().info().command().orElse("").matches(daemon.command)) {
@@ -102,6 +105,16 @@ public final class Latecomers {
         .filter(other -> !alive.contains(other))
         .mapToObj(other -> "rank " + other)
         .findFirst();
+  }
+
+  /** In a PID namespace that has kept the host's {@code /proc}, our id is a stranger's there. */
+  private static boolean procShowsOwnPids() {
+    try {
+      return Files.readSymbolicLink(Path.of("/proc/self"))
+          .endsWith(Long.toString(ProcessHandle.current().pid()));
+    } catch (IOException _) {
+      return false;
+    }
   }
 
   private Optional<Integer> rankOf(ProcessHandle process) {
