@@ -71,6 +71,7 @@ abstract class CommHandle {
 
   /** The communicator behind a usable handle. */
   final OpenCommunicator open() throws MPIException {
+    session.noteCaller();
     OpenCommunicator comm = bound;
     return comm != null ? comm : openUnbound();
   }

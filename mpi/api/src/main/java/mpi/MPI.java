@@ -742,6 +742,7 @@ public final class MPI {
     if (!isActive()) {
       ENVIRONMENT.session().check();
     }
+    ENVIRONMENT.session().noteCaller();
   }
 
   /** Hands an error that concerns no session to the handler of COMM_WORLD, if that is in use. */

@@ -41,6 +41,7 @@ public final class Session implements AutoCloseable {
   private final Set<ReceiveRequest> receives = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closing = new AtomicBoolean();
   private volatile @Nullable Lease lease;
+  private @Nullable Thread opener;
   private volatile boolean hasOpened;
   private volatile boolean open;
 
@@ -114,6 +115,7 @@ public final class Session implements AutoCloseable {
   }
 
   void open(Rank rank, Runnable release, int threadLevel) {
+    opener = Thread.currentThread();
     lease = new Lease(rank, rank.messages(), release);
     world.bindWorld(rank.communicators().world());
     self.bind(rank.communicators().self());
@@ -149,6 +151,14 @@ public final class Session implements AutoCloseable {
     if (!open) {
       String early = hasOpened ? "MPI is finalized." : "MPI is not initialized.";
       throw new MPIException(isDefault ? early : "This handle's session is closed.");
+    }
+    noteCaller();
+  }
+
+  /** An uncaught exception ends the job if its thread has come by here. */
+  void noteCaller() {
+    if (Thread.currentThread() != opener && open) {
+      rank().callers().addCurrent();
     }
   }
 

@@ -66,10 +66,18 @@ public final class Ending {
         throw new IllegalStateException("the culprit's mistake");
       }
       case "worker-throws" -> {
-        Thread.ofPlatform().name("worker").start(() -> Integer.parseInt("the worker's mistake"));
+        Thread.ofPlatform().name("worker").start(Ending::callAndFail);
         compute(1);
       }
       default -> throw new IllegalArgumentException(how);
+    }
+  }
+
+  private static void callAndFail() {
+    try {
+      throw new IllegalStateException("the worker's mistake on rank " + MPI.COMM_WORLD.getRank());
+    } catch (MPIException e) {
+      throw new AssertionError(e);
     }
   }
 

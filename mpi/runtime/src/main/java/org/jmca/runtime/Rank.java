@@ -17,6 +17,7 @@ import org.jmca.runtime.coll.CollSelector;
 import org.jmca.runtime.comm.Communicators;
 import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.dynamic.Dynamics;
+import org.jmca.runtime.ending.CallingThreads;
 import org.jmca.runtime.ending.Ending;
 import org.jmca.runtime.ending.OwnedJvm;
 import org.jmca.runtime.ending.SharedJvm;
@@ -25,6 +26,7 @@ import org.jmca.runtime.io.OpenFiles;
 import org.jmca.runtime.osc.Windows;
 import org.jmca.runtime.progress.CallClock;
 import org.jmca.runtime.progress.TimedProgress;
+import org.jmca.runtime.progress.Uninterruptible;
 import org.jmca.runtime.report.Reporter;
 import org.jmca.runtime.route.Launcher;
 import org.jmca.runtime.swap.Swaps;
@@ -56,6 +58,7 @@ public final class Rank implements AutoCloseable {
 
   private final Scope scope = new Scope("the rank");
   private final AtomicBoolean closed = new AtomicBoolean();
+  private final CallingThreads callers = new CallingThreads();
   private final Ending ending;
   private final Container container;
   private final Mca mca;
@@ -76,8 +79,8 @@ public final class Rank implements AutoCloseable {
   // Until the job is known there is nobody to share a warning with.
   private volatile Predicate<String> isNewWarning = _ -> true;
 
-  private Rank(RankOptions options) throws IOException {
-    ending = options.ownsJvm() ? new OwnedJvm() : new SharedJvm();
+  private Rank(RankOptions options, Thread caller) throws IOException {
+    ending = options.ownsJvm() ? new OwnedJvm(caller, callers) : new SharedJvm();
     boolean linked = false;
     try {
       Container given = options.container();
@@ -97,6 +100,8 @@ public final class Rank implements AutoCloseable {
       RankParams.register(mpi);
       messaging = scope.child("the rank's messaging");
       core = new RankCore(mca, launcher, ending, messaging);
+      core.progress().waits().setFirstCaller(caller);
+      core.service().whenIdle(ending::keepWatch);
       if (ending instanceof SharedJvm shared) {
         shared.onFailure(core.progress()::fail);
       }
@@ -143,8 +148,13 @@ public final class Rank implements AutoCloseable {
    * @throws MpiError with the reason, having closed all that it opened
    */
   public static Rank start(RankOptions options) {
+    Thread caller = Thread.currentThread();
+    return Uninterruptible.call("jmca-init", () -> open(options, caller));
+  }
+
+  private static Rank open(RankOptions options, Thread caller) {
     try {
-      return new Rank(options);
+      return new Rank(options, caller);
     } catch (MpiError failure) {
       throw failure;
     } catch (IOException | RuntimeException failure) {
@@ -158,6 +168,10 @@ public final class Rank implements AutoCloseable {
 
   public boolean ownsJvm() {
     return ending instanceof OwnedJvm;
+  }
+
+  public CallingThreads callers() {
+    return callers;
   }
 
   public Container container() {
@@ -227,7 +241,8 @@ public final class Rank implements AutoCloseable {
     if (closed.getAndSet(true)) {
       return;
     }
-    try (Scope _ = scope) {
+    try (Scope closing = new Scope("the rank's end")) {
+      closing.onClose(() -> Uninterruptible.run("jmca-finalize", scope::close));
       MpiError failure = core.progress().failure();
       if (failure == null) {
         files.closeForgotten(mca.context("mpi").log());
@@ -238,16 +253,20 @@ public final class Rank implements AutoCloseable {
         if (reporter != null) {
           reporter.finish();
         }
-        // A fault that the guard finds in closing must still fail the job.
-        messaging.close();
-        launcher.finish();
-        ending.finished();
-        dynamics.finalized();
+        Uninterruptible.run("jmca-finalize", this::leaveInOrder);
       } else if (ownsJvm() || core.sharedWithThreads() != null) {
         // The program has caught the error, and its launcher would only see it leave.
         ending.abort(1, "could not finalize after this failure: " + failure.detail());
       }
     }
+  }
+
+  private void leaveInOrder() {
+    // A fault that the guard finds in closing must still fail the job.
+    messaging.close();
+    launcher.finish();
+    ending.finished();
+    dynamics.finalized();
   }
 
   private Reporter startReporter() {

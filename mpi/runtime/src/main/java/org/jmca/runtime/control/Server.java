@@ -69,7 +69,7 @@ final class Server implements AutoCloseable {
         Link link = new Link(listener.accept());
         enlist(link);
         workers.start(() -> serve(link));
-      } catch (IOException closedOrOutOfDescriptors) {
+      } catch (IOException | OutOfMemoryError closedOrOutOfResources) {
         if (listener.isOpen()) {
           LockSupport.parkNanos(RETRY_NANOS);
         }

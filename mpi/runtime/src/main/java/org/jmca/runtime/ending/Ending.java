@@ -19,6 +19,9 @@ public interface Ending extends PtlEvents {
   /** The rank is linked to its launcher, through whichever module the supplier gives. */
   void watch(Supplier<PtlModule> ptl, JobInfo job);
 
+  /** Called several times a second, as the program may displace what {@link #watch} set up. */
+  default void keepWatch() {}
+
   /** Runs the action, which must be quick, if the JVM is about to end under an open rank. */
   default void beforeHalt(Runnable action) {}
 

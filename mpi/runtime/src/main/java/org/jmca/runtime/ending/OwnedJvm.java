@@ -5,6 +5,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.function.Supplier;
 import org.jmca.base.host.JobWarnings;
+import org.jmca.runtime.progress.Waits;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.PtlModule;
 import org.jmca.support.launch.FolderHold;
@@ -16,17 +17,26 @@ import org.jspecify.annotations.Nullable;
  * The endings of a rank that has a JVM to itself. It halts rather than exits, since shutdown hooks
  * may wait for threads that wait for dead peers.
  */
-public final class OwnedJvm implements Ending {
+public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
   private static final int FAILED = 1;
   private static final long FIRST_FAILURE_MILLIS = 5000;
 
   private record Watched(Supplier<PtlModule> ptl, JobInfo job) {}
 
   private final Thread exitHook = new Thread(this::leaving, "jmca-exit");
+  private final UncaughtExceptions uncaught = new UncaughtExceptions(this);
+  private final Thread initCaller;
+  private final CallingThreads callers;
+  private volatile OutOfMemoryExit withoutMemory = new OutOfMemoryExit("this rank");
   private volatile @Nullable Watched watched;
   private volatile @Nullable FolderHold containerFolder;
   private volatile @Nullable Runnable lastAction;
   private volatile boolean finished;
+
+  public OwnedJvm(Thread initCaller, CallingThreads callers) {
+    this.initCaller = initCaller;
+    this.callers = callers;
+  }
 
   @Override
   public void beforeHalt(Runnable action) {
@@ -53,22 +63,21 @@ public final class OwnedJvm implements Ending {
   }
 
   /**
-   * From now on an uncaught exception ends the job, which other threads or ranks would otherwise
-   * keep alive. Call it on the thread that called Init.
+   * From now on a fatal uncaught exception ends the job, which other threads or ranks would
+   * otherwise keep alive.
    *
    * @param ptl gives the module now in use, which a swap replaces
    */
   @Override
   public void watch(Supplier<PtlModule> ptl, JobInfo job) {
     watched = new Watched(ptl, job);
-    Thread.UncaughtExceptionHandler ours = this::otherThreadFailed;
-    if (job.size() > 1 && Thread.getDefaultUncaughtExceptionHandler() == null) {
-      Thread.setDefaultUncaughtExceptionHandler(ours);
-    }
+    withoutMemory = new OutOfMemoryExit("rank ".concat(Integer.toString(job.rank())));
+    uncaught.install();
+    callers.reportTo(uncaught);
     for (Thread thread : leadingThreads()) {
       Thread.UncaughtExceptionHandler before = thread.getUncaughtExceptionHandler();
       thread.setUncaughtExceptionHandler(
-          (failed, cause) -> leadingThreadFailed(failed, cause, before, ours));
+          (failed, cause) -> leadingThreadFailed(failed, cause, before));
     }
     Runtime.getRuntime().addShutdownHook(exitHook);
     if (job.rank() == 0) {
@@ -76,10 +85,30 @@ public final class OwnedJvm implements Ending {
     }
   }
 
+  @Override
+  public void keepWatch() {
+    uncaught.install();
+  }
+
+  @Override
+  public boolean isFatal(Thread thread, Throwable cause) {
+    return cause instanceof Error || callers.contains(thread) || Waits.isLibrarys(thread);
+  }
+
+  @Override
+  public void endJob(Thread thread, Throwable cause) {
+    try {
+      abort(FAILED, describe(thread, cause));
+    } finally {
+      withoutMemory.halt(FAILED); // Abort does not return, so there was no room for the report.
+    }
+  }
+
   /** The launcher has been told that this rank ended in order. */
   @Override
   public void finished() {
     finished = true;
+    uncaught.close();
     try {
       Runtime.getRuntime().removeShutdownHook(exitHook);
     } catch (IllegalStateException _) {
@@ -91,6 +120,7 @@ public final class OwnedJvm implements Ending {
   @Override
   public synchronized void abort(int status, String report) {
     try {
+      var _ = Thread.interrupted(); // It would cut short the waits for the launcher.
       System.out.flush();
       System.err.flush();
       Watched rank = watched;
@@ -103,6 +133,8 @@ public final class OwnedJvm implements Ending {
           rank.ptl().get().abort(status, report);
         }
       }
+    } catch (OutOfMemoryError _) {
+      withoutMemory.halt(status);
     } finally {
       halt(status);
     }
@@ -133,57 +165,43 @@ public final class OwnedJvm implements Ending {
   }
 
   /** The thread that called Init, and the JVM's main thread if that is another. */
-  private static Thread[] leadingThreads() {
-    Thread current = Thread.currentThread();
-    if (!current.getName().equals("main")) {
+  private Thread[] leadingThreads() {
+    if (!initCaller.getName().equals("main")) {
       for (Thread thread : Thread.getAllStackTraces().keySet()) {
         if (thread.getName().equals("main")) {
-          return new Thread[] {current, thread};
+          return new Thread[] {initCaller, thread};
         }
       }
     }
-    return new Thread[] {current};
+    return new Thread[] {initCaller};
   }
 
   /** The program's own handler, if it has one, has its say first. The job ends all the same. */
   private void leadingThreadFailed(
-      Thread thread,
-      Throwable cause,
-      Thread.UncaughtExceptionHandler before,
-      Thread.UncaughtExceptionHandler ours) {
-    Thread.UncaughtExceptionHandler programs =
-        before instanceof ThreadGroup ? Thread.getDefaultUncaughtExceptionHandler() : before;
+      Thread thread, Throwable cause, Thread.UncaughtExceptionHandler before) {
     try {
-      if (programs != null && programs != ours) {
-        programs.uncaughtException(thread, cause);
-      }
+      uncaught.tellProgram(thread, cause, before);
     } finally {
-      uncaught(thread, cause);
+      endJob(thread, cause);
     }
   }
 
-  private void otherThreadFailed(Thread thread, Throwable cause) {
-    if (finished) {
-      System.err.print("Exception in thread \"" + thread.getName() + "\" " + trace(cause));
-    } else {
-      uncaught(thread, cause);
+  private static String describe(Thread thread, Throwable cause) {
+    String wrongApi = WrongApi.explain(cause);
+    if (wrongApi != null) {
+      return "cannot run. " + wrongApi;
     }
-  }
-
-  private void uncaught(Thread thread, Throwable cause) {
-    String report = "ran out of memory"; // Describing the cause may do so again.
+    // Not with +, whose first use takes much memory.
+    StringWriter text = new StringWriter();
+    text.append(
+        cause instanceof OutOfMemoryError ? "ran out of memory" : "had an uncaught exception");
+    text.append(" in thread \"").append(thread.getName()).append("\":\n");
     try {
-      String wrongApi = WrongApi.explain(cause);
-      report =
-          wrongApi != null
-              ? "cannot run. " + wrongApi
-              : "had an uncaught exception in thread \""
-                  + thread.getName()
-                  + "\":\n"
-                  + trace(cause);
-    } finally {
-      abort(FAILED, report);
+      cause.printStackTrace(new PrintWriter(text));
+    } catch (RuntimeException brokenMessage) {
+      text.append(cause.getClass().getName());
     }
+    return text.toString();
   }
 
   private void leaving() {
@@ -227,11 +245,5 @@ public final class OwnedJvm implements Ending {
   private String name() {
     Watched rank = watched;
     return rank == null ? "this rank" : "rank " + rank.job().rank();
-  }
-
-  private static String trace(Throwable cause) {
-    StringWriter text = new StringWriter();
-    cause.printStackTrace(new PrintWriter(text));
-    return text.toString();
   }
 }

@@ -3,6 +3,7 @@ package org.jmca.runtime.ending;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jmca.runtime.progress.Uninterruptible;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.ptl.JobInfo;
@@ -28,7 +29,7 @@ public final class SharedJvm implements Ending {
   public void abort(int status, String report) {
     Supplier<PtlModule> ptl = launcher;
     if (fail("this rank " + report.lines().findFirst().orElse("aborted")) && ptl != null) {
-      ptl.get().abort(status, report);
+      Uninterruptible.run("jmca-abort", () -> ptl.get().abort(status, report));
     }
   }
 

@@ -5,6 +5,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jmca.runtime.control.ControlException;
+import org.jmca.runtime.progress.LibraryGroup;
 import org.jmca.spi.MpiError;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,7 @@ final class Sentry implements AutoCloseable {
 
   synchronized void call() {
     if (thread == null && !closed) {
-      thread = new Thread(null, this::serve, name, 0, false);
+      thread = new Thread(LibraryGroup.current(), this::serve, name, 0, false);
       thread.setDaemon(true);
       thread.setContextClassLoader(null);
       thread.start();
@@ -60,11 +61,19 @@ final class Sentry implements AutoCloseable {
       while (!closed) {
         calls.acquire(again ? 0 : 1);
         calls.drainPermits();
-        again = closed || round.getAsBoolean();
+        again = closed || makeRound();
         var _ = closing.tryAcquire(1, TimeUnit.SECONDS);
       }
     } catch (InterruptedException | MpiError | ControlException _) {
       // The rank has failed or is closing, so nothing is left to watch.
+    }
+  }
+
+  private boolean makeRound() {
+    try {
+      return round.getAsBoolean();
+    } catch (OutOfMemoryError _) {
+      return true; // It only looks, and the program may catch its own error and make room.
     }
   }
 }

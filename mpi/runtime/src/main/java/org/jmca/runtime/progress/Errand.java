@@ -18,7 +18,7 @@ public final class Errand {
             progress.wake();
           }
         };
-    Thread.ofPlatform().name(threadName).daemon().start(task);
+    Thread.ofPlatform().group(LibraryGroup.current()).name(threadName).daemon().start(task);
     progress.lock();
     try {
       progress.await(task::isDone);

@@ -19,6 +19,9 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   private final Sleepers sleepers;
   private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
   private final AtomicReference<@Nullable MpiError> failure = new AtomicReference<>();
+  // Made now, as there will be no room for it.
+  private final MpiError outOfMemory =
+      new MpiError(ErrorClass.NO_MEM, "this rank ran out of memory while it moved a message");
   private @Nullable Source[] sources = new Source[4];
   private Backoff backoff;
   private int sourceCount;
@@ -129,6 +132,9 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
       fail(broken);
     } catch (RuntimeException broken) {
       fail(new MpiError(ErrorClass.INTERN, "a component failed: " + broken, broken));
+    } catch (OutOfMemoryError midway) {
+      fail(outOfMemory); // A fragment may be lost, so catching the error cannot save the rank.
+      throw midway;
     }
     if (events != 0 && sleepers.any()) {
       sleepers.wakeAll();
@@ -260,9 +266,18 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
 
   private void sleepForEvent(Condition condition, Wait wait) {
     int nth = 0;
-    while (!condition.isMet() && sleep(condition, nth)) {
-      waits.looked(wait);
-      nth = Math.min(nth + 1, Integer.SIZE);
+    // The flag ends any park at once. So does setting it again, hence not between two sleeps.
+    boolean interrupted = Thread.interrupted();
+    try {
+      while (!condition.isMet() && sleep(condition, nth)) {
+        interrupted |= Thread.interrupted();
+        waits.looked(wait);
+        nth = Math.min(nth + 1, Integer.SIZE);
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 

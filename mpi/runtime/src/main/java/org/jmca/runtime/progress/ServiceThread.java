@@ -23,6 +23,8 @@ public final class ServiceThread implements Executor, AutoCloseable {
   private final ConcurrentLinkedQueue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final Thread thread;
   private final AtomicInteger attending = new AtomicInteger();
+  private final Headroom headroom = new Headroom();
+  private volatile Runnable whenIdle = () -> {};
   private volatile long attentiveRestNanos = LONGEST_REST_NANOS;
   private volatile @Nullable Vigil vigil;
   private volatile boolean closed;
@@ -58,6 +60,11 @@ public final class ServiceThread implements Executor, AutoCloseable {
     vigil = new Vigil(watched, task);
   }
 
+  /** Runs the action, which must not allocate, before each rest. There is room for one such. */
+  public void whenIdle(Runnable action) {
+    whenIdle = action;
+  }
+
   @Override
   public void close() {
     closed = true;
@@ -78,11 +85,13 @@ public final class ServiceThread implements Executor, AutoCloseable {
   private void serve() {
     long rest = LONGEST_REST_NANOS;
     while (!closed) {
-      if (runNextTask() || progress.pollIfNeglected()) {
+      if (headroom.allowsWork() && (runNextTask() || progress.pollIfNeglected())) {
         // More may follow soon, as in the middle of a long message.
         rest = SHORTEST_REST_NANOS;
       } else {
         keepVigil();
+        whenIdle.run();
+        var _ = Thread.interrupted(); // A program may interrupt all threads.
         LockSupport.parkNanos(this, rest);
         rest = Math.min(2 * rest, attending.get() > 0 ? attentiveRestNanos : LONGEST_REST_NANOS);
       }

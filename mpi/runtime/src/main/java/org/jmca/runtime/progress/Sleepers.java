@@ -93,7 +93,7 @@ public final class Sleepers {
     lock.unlock();
     try {
       if (prepared == PARKS) {
-        park(FIRST_NAP_NANOS << Math.min(nth, longestPark));
+        LockSupport.parkNanos(this, FIRST_NAP_NANOS << Math.min(nth, longestPark));
       } else {
         bell.sleep(prepared, timeouts[Math.min(nth, LONGEST_SLEEP)]);
       }
@@ -128,14 +128,6 @@ public final class Sleepers {
       for (int i = 0; i < parked.size(); i++) {
         LockSupport.unpark(parked.get(i));
       }
-    }
-  }
-
-  private void park(long nanos) {
-    boolean interrupted = Thread.interrupted();
-    LockSupport.parkNanos(this, nanos);
-    if (interrupted) {
-      Thread.currentThread().interrupt();
     }
   }
 }

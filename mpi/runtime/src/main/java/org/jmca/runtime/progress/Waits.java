@@ -15,12 +15,12 @@ public final class Waits {
   // A few turns of the service thread's timer.
   private static final long AWAY_NANOS = 200_000_000;
 
-  private final Thread firstCaller = Thread.currentThread();
   private final List<Wait> current = new ArrayList<>();
   private final ArrayDeque<Wait> spare = new ArrayDeque<>();
   private Runnable onLongWait = () -> {};
   private long count;
   private boolean severalCallers;
+  private volatile Thread firstCaller = Thread.currentThread();
   private volatile long lastSeen = System.nanoTime();
   private volatile long cameBack = lastSeen;
 
@@ -39,6 +39,11 @@ public final class Waits {
   /** The thread that called Init. */
   public Thread firstCaller() {
     return firstCaller;
+  }
+
+  /** Init does its work on another thread than its caller. */
+  public void setFirstCaller(Thread thread) {
+    firstCaller = thread;
   }
 
   /** The waits of the program's threads, oldest first. */

@@ -67,14 +67,22 @@ public final class Reporter implements AutoCloseable {
     try {
       long rest = FIRST_REST_MILLIS;
       while (!closed.await(rest, MILLISECONDS)) {
-        takeInventory();
-        if (closed.getCount() != 0) {
-          save();
-        }
+        refresh();
         rest = Math.min(2 * rest, LONGEST_REST_MILLIS);
       }
     } catch (InterruptedException _) {
       // The program has interrupted its thread group. The saves at the end remain.
+    }
+  }
+
+  private void refresh() {
+    try {
+      takeInventory();
+      if (closed.getCount() != 0) {
+        save();
+      }
+    } catch (OutOfMemoryError _) {
+      // The program may catch its own, and make room for the next time.
     }
   }
 

@@ -17,6 +17,7 @@ import org.jmca.runtime.control.ControlException;
 import org.jmca.runtime.control.Message;
 import org.jmca.runtime.control.Reply;
 import org.jmca.runtime.progress.Absence;
+import org.jmca.runtime.progress.Uninterruptible;
 import org.jmca.runtime.route.Launcher;
 import org.jmca.spi.btl.BtlComponent;
 import org.jmca.spi.pml.PmlComponent;
@@ -155,7 +156,9 @@ public final class Swaps implements AutoCloseable {
 
   private String submit(Order order) {
     Duration patience = limit().multipliedBy(Coordinator.LIMITS_PER_ORDER + 1);
-    return core.control().ask(0, Coordinator.TOPIC, order.encode(), patience).orThrow().text(0);
+    return Uninterruptible.call(
+        "jmca-swap",
+        () -> core.control().ask(0, Coordinator.TOPIC, order.encode(), patience).orThrow().text(0));
   }
 
   private Participant.Part prepare(Order order) {

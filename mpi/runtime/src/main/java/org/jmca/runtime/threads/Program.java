@@ -7,6 +7,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntFunction;
 
 /** What each rank runs: its own copy of a main class, started as the java command would. */
@@ -42,7 +43,7 @@ final class Program implements ThreadJob.Body {
           Modifier.isStatic(main.getModifiers()) ? null : instanceOf(type),
           Arrays.copyOf(given, main.getParameterCount()));
     } catch (InvocationTargetException e) {
-      throw e.getCause();
+      throw rank.mainThrew(Objects.requireNonNull(e.getCause()));
     }
     rank.mainHasReturned();
     RankThread.outlastOthers();

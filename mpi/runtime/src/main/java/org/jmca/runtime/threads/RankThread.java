@@ -3,6 +3,7 @@ package org.jmca.runtime.threads;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jmca.runtime.progress.LibraryGroup;
 
 /** The thread that runs a rank's program, in a group with the threads that the program starts. */
 final class RankThread {
@@ -21,7 +22,8 @@ final class RankThread {
         new ThreadGroup(name) {
           @Override
           public void uncaughtException(Thread failed, Throwable cause) {
-            rank.failed(cause);
+            rank.uncaught().prepareFor(cause);
+            super.uncaughtException(failed, cause);
           }
         };
     thread = Thread.ofPlatform().group(group).name(name).daemon(daemon).unstarted(() -> run(body));
@@ -30,6 +32,11 @@ final class RankThread {
 
   ThreadRank rank() {
     return rank;
+  }
+
+  /** Whether the thread is in this rank's group, or is one that the library started for it. */
+  boolean owns(Thread other) {
+    return group.parentOf(LibraryGroup.servedBy(other));
   }
 
   CompletableFuture<Void> ended() {

@@ -20,6 +20,9 @@ final class Rendezvous {
   private final ConcurrentMap<String, Object> shared = new ConcurrentHashMap<>();
   private final Semaphore opening = new Semaphore(1);
   private final Phaser fence;
+  // Made now, as there will be no room for it.
+  private final Failure outOfMemory =
+      new Failure(Failure.NO_RANK, 1, "the ranks ran out of memory", null);
 
   Rendezvous(int size) {
     fence = new Phaser(size);
@@ -63,8 +66,23 @@ final class Rendezvous {
   }
 
   void fail(Failure first) {
-    failure.complete(first);
-    fence.forceTermination();
+    try {
+      failure.complete(first);
+    } finally {
+      fence.forceTermination();
+    }
+  }
+
+  void failForLackOfMemory() {
+    fail(outOfMemory);
+  }
+
+  /** Whether the heap was full when the job failed. */
+  boolean ranOutOfMemory() {
+    Failure first = failure.getNow(null);
+    return first != null
+        && (first.cause() instanceof OutOfMemoryError
+            || first.reason().equals(outOfMemory.reason()));
   }
 
   /** The first line of the failure, which must have happened. */

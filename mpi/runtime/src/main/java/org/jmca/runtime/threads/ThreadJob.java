@@ -8,15 +8,18 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import org.jmca.base.Param;
 import org.jmca.base.host.Container;
 import org.jmca.base.host.ParamSources;
+import org.jmca.runtime.ending.UncaughtExceptions;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.support.launch.FolderHold;
 import org.jmca.support.launch.JobFolders;
@@ -32,6 +35,9 @@ public final class ThreadJob {
 
   /** How long the ranks of a failed job have to notice. */
   private static final Duration GRACE = Duration.ofSeconds(2);
+
+  /** With a full heap, a failure may wake nobody. */
+  private static final long LOOK_NANOS = 200_000_000;
 
   /** Above this size, spare transports would cost more to open than all else. */
   private static final int CROWD = 32;
@@ -49,6 +55,7 @@ public final class ThreadJob {
   private final List<Seat> seats;
   private final Rendezvous rendezvous;
   private final List<RankThread> threads = new ArrayList<>();
+  private @Nullable UncaughtExceptions uncaught;
 
   public ThreadJob(Container container, ParamSources sources, List<Seat> seats) {
     this.container = container;
@@ -74,7 +81,10 @@ public final class ThreadJob {
    */
   public Outcome run(Body body, @Nullable Duration limit) throws IOException {
     try (FolderHold hold = JobFolders.open(System.getenv()).enter(JobIds.newId())) {
-      return runIn(hold.folder(), body, limit, true);
+      try (var _ = start(hold.folder(), body, false)) {
+        awaitEndOrFailure(limit);
+        return finish();
+      }
     }
   }
 
@@ -83,20 +93,45 @@ public final class ThreadJob {
    * else's to remove. The ranks are no daemons, or every thread that they start would be one too.
    */
   Outcome runAlone(Path folder, Body body) throws IOException {
-    return runIn(folder, body, null, false);
+    try (var _ = start(folder, body, true)) {
+      awaitEndOrFailure(null);
+      // The other ranks could only fight over what little room there is.
+      return ranOutOfMemory() ? outcome(List.of()) : finish();
+    }
   }
 
-  private Outcome runIn(Path folder, Body body, @Nullable Duration limit, boolean daemons)
-      throws IOException {
+  boolean ranOutOfMemory() {
+    return rendezvous.ranOutOfMemory();
+  }
+
+  private UncaughtExceptions start(Path folder, Body body, boolean ownsJvm) throws IOException {
+    RankFailures failures = new RankFailures(threads, rendezvous, ownsJvm);
+    Body entered =
+        rank -> {
+          failures.enter(rank);
+          body.run(rank);
+        };
     for (JobInfo info : describeRanks(String.valueOf(folder.getFileName()), folder)) {
-      threads.add(new RankThread(new ThreadRank(this, rendezvous, info), body, daemons));
+      threads.add(new RankThread(new ThreadRank(this, rendezvous, info), entered, !ownsJvm));
     }
-    CompletableFuture<?> allEnded =
-        CompletableFuture.allOf(
-            threads.stream().map(RankThread::ended).toArray(CompletableFuture<?>[]::new));
+    UncaughtExceptions handler = new UncaughtExceptions(failures);
+    uncaught = handler;
+    handler.install();
     threads.forEach(RankThread::start);
-    awaitEndOrFailure(allEnded, limit);
-    return outcome(completes(allEnded, GRACE) ? List.of() : giveUp());
+    return handler;
+  }
+
+  private Outcome finish() {
+    return outcome(completes(allEnded(), GRACE) ? List.of() : giveUp());
+  }
+
+  private CompletableFuture<?> allEnded() {
+    return CompletableFuture.allOf(
+        threads.stream().map(RankThread::ended).toArray(CompletableFuture<?>[]::new));
+  }
+
+  UncaughtExceptions uncaught() {
+    return Objects.requireNonNull(uncaught);
   }
 
   Container container() {
@@ -132,14 +167,22 @@ public final class ThreadJob {
     return List.of(infos);
   }
 
-  private void awaitEndOrFailure(CompletableFuture<?> allEnded, @Nullable Duration limit) {
-    if (completes(CompletableFuture.anyOf(allEnded, rendezvous.failure()), limit)) {
-      return;
-    }
-    if (limit == null || Thread.currentThread().isInterrupted()) {
-      stop(INTERRUPTED, "the job was interrupted");
-    } else {
-      stop(TIMED_OUT, "the job did not end within " + limit.toSeconds() + " s");
+  /** It allocates nothing while it waits, since a rank may fill the heap and then make room. */
+  private void awaitEndOrFailure(@Nullable Duration limit) {
+    Thread self = Thread.currentThread();
+    CompletableFuture<?> allEnded = allEnded();
+    CompletableFuture<Failure> failure = rendezvous.failure();
+    var _ = CompletableFuture.anyOf(allEnded, failure).thenRun(() -> LockSupport.unpark(self));
+    long limitNanos = limit == null ? Long.MAX_VALUE : limit.toNanos();
+    long start = System.nanoTime();
+    while (!allEnded.isDone() && !failure.isDone()) {
+      if (self.isInterrupted()) {
+        stop(INTERRUPTED, "the job was interrupted");
+      } else if (limit != null && System.nanoTime() - start >= limitNanos) {
+        stop(TIMED_OUT, "the job did not end within " + limit.toSeconds() + " s");
+      } else {
+        LockSupport.parkNanos(this, LOOK_NANOS);
+      }
     }
   }
 
@@ -172,9 +215,9 @@ public final class ThreadJob {
   }
 
   /** False if the time passes first, or this thread is interrupted, which it then stays. */
-  private static boolean completes(CompletableFuture<?> event, @Nullable Duration limit) {
+  private static boolean completes(CompletableFuture<?> event, Duration limit) {
     try {
-      event.get(limit == null ? Long.MAX_VALUE : limit.toNanos(), TimeUnit.NANOSECONDS);
+      event.get(limit.toNanos(), TimeUnit.NANOSECONDS);
       return true;
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();

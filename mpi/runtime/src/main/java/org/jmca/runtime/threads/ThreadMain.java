@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.jmca.base.McaException;
 import org.jmca.base.host.Container;
 import org.jmca.base.host.ParamSources;
+import org.jmca.runtime.ending.OutOfMemoryExit;
 import org.jmca.support.launch.LaunchProtocol;
 import org.jmca.support.launch.MpjArguments;
 import org.jmca.support.launch.WrongApi;
@@ -40,8 +41,8 @@ public final class ThreadMain {
         Container container = Container.embedded(sources, folder)) {
       Runtime.getRuntime().addShutdownHook(new Thread(streams::close, "jmca-exit"));
       Program program = new Program(source, mainClass, rank -> arguments(rank, size, own), streams);
-      outcome =
-          new ThreadJob(container, sources, Seat.alike(size, Map.of())).runAlone(folder, program);
+      ThreadJob job = new ThreadJob(container, sources, Seat.alike(size, Map.of()));
+      outcome = run(job, folder, program, streams);
     } catch (McaException e) {
       end(1, String.valueOf(e.getMessage()));
       return;
@@ -51,6 +52,24 @@ public final class ThreadMain {
       end(failure.status(), report(outcome, failure));
     }
     System.exit(0);
+  }
+
+  /** With a full heap it ends the JVM there and then, as closing the container might never end. */
+  private static Outcome run(ThreadJob job, Path folder, Program program, RankStreams streams)
+      throws IOException {
+    OutOfMemoryExit withoutMemory = new OutOfMemoryExit("the ranks");
+    try {
+      Outcome outcome = job.runAlone(folder, program);
+      Failure failure = outcome.failure();
+      if (failure != null && job.ranOutOfMemory()) {
+        streams.close();
+        end(failure.status(), report(outcome, failure));
+      }
+      return outcome;
+    } catch (OutOfMemoryError | BootstrapMethodError full) {
+      withoutMemory.halt(1);
+      throw full;
+    }
   }
 
   private static List<String> arguments(int rank, int size, List<String> own) {
@@ -75,7 +94,7 @@ public final class ThreadMain {
         new Failure(
             failure.rank(),
             failure.status(),
-            "rank " + failure.rank() + " threw " + trace.toString().strip(),
+            failure.reason().replace(cause.toString(), trace.toString().strip()),
             cause);
     return new Outcome(whole, outcome.thrown(), outcome.leftBehind()).describe();
   }

@@ -10,6 +10,7 @@ import org.jmca.base.host.ParamSources;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.RankOptions;
 import org.jmca.runtime.RankSource;
+import org.jmca.runtime.ending.UncaughtExceptions;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.PtlEvents;
 import org.jmca.spi.ptl.ThreadLauncher;
@@ -56,6 +57,8 @@ public final class ThreadRank implements RankSource {
     try {
       Rank rank =
           Rank.start(new RankOptions(job.container(), sources, System.getenv(), new Link(), false));
+      rank.callers().reportTo(uncaught());
+      rank.view().service().whenIdle(uncaught()::install);
       started = rank;
       return own(rank);
     } finally {
@@ -70,8 +73,23 @@ public final class ThreadRank implements RankSource {
 
   /** Fails the job, because one of this rank's threads has thrown. */
   public void failed(Throwable cause) {
-    thrown.compareAndSet(null, cause);
-    rendezvous.fail(new Failure(index(), FAILED, "rank " + index() + " threw " + cause, cause));
+    try {
+      uncaught().prepareFor(cause);
+      thrown.compareAndSet(null, cause);
+      rendezvous.fail(new Failure(index(), FAILED, "rank " + index() + " threw " + cause, cause));
+    } catch (OutOfMemoryError _) {
+      rendezvous.failForLackOfMemory();
+    }
+  }
+
+  UncaughtExceptions uncaught() {
+    return job.uncaught();
+  }
+
+  /** Whether the thread has called MPI on this rank, which has not finalized. */
+  boolean wasCalledBy(Thread thread) {
+    Rank rank = started;
+    return rank != null && !finished && rank.callers().contains(thread);
   }
 
   /**
@@ -100,6 +118,19 @@ public final class ThreadRank implements RankSource {
 
   @Nullable Throwable thrown() {
     return thrown.get();
+  }
+
+  /** On that thread: lets the program's handler hear of it, unless the job had already failed. */
+  Throwable mainThrew(Throwable cause) {
+    Thread main = Thread.currentThread();
+    try {
+      if (!rendezvous.failure().isDone()) {
+        uncaught().tellProgram(main, cause, main.getUncaughtExceptionHandler());
+      }
+    } catch (RuntimeException | OutOfMemoryError _) {
+      // The JVM too ignores what a handler throws.
+    }
+    return cause;
   }
 
   /** On the thread that ran main. Other threads of the program may go on. */

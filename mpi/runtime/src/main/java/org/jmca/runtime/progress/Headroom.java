@@ -1,0 +1,42 @@
+package org.jmca.runtime.progress;
+
+import java.lang.ref.SoftReference;
+
+/**
+ * Keeps the service thread from taking in messages while the heap is full. Running out of memory
+ * there ends the job, whereas the program may catch its own error and make room.
+ */
+final class Headroom {
+  private static final int PROBE_BYTES = 1 << 20;
+  private static final long PROBE_PAUSE_NANOS = 500_000_000;
+  // After so many, messages matter more: peers may be waiting for this rank.
+  private static final int MOST_PROBES = 20;
+
+  // The collector clears it before any thread runs out of memory.
+  private SoftReference<Object> canary = new SoftReference<>(new Object());
+  private int failedProbes;
+  private long lastProbe;
+
+  /** Whether to go on. It allocates nothing unless memory has been short. */
+  boolean allowsWork() {
+    if (!canary.refersTo(null)) {
+      return true;
+    }
+    long pause = failedProbes > MOST_PROBES ? MOST_PROBES * PROBE_PAUSE_NANOS : PROBE_PAUSE_NANOS;
+    if (failedProbes == 0 || System.nanoTime() - lastProbe > pause) {
+      probe();
+    }
+    return failedProbes == 0 || failedProbes > MOST_PROBES;
+  }
+
+  private void probe() {
+    try {
+      canary = new SoftReference<>(new byte[PROBE_BYTES]);
+      canary = new SoftReference<>(new Object());
+      failedProbes = 0;
+    } catch (OutOfMemoryError stillFull) {
+      failedProbes++;
+      lastProbe = System.nanoTime();
+    }
+  }
+}
