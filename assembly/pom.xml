@@ -20,6 +20,9 @@
     <dependency><groupId>org.jmca</groupId><artifactId>jmca-cli</artifactId><version>${project.version}</version></dependency>
     <!-- Optional, so that no class path gets a second package mpi through this module. -->
     <dependency><groupId>org.jmca</groupId><artifactId>jmca-mpj</artifactId><version>${project.version}</version><optional>true</optional></dependency>
+    <!-- For users' own containers. They are on no running program's class path. -->
+    <dependency><groupId>org.osgi</groupId><artifactId>osgi.core</artifactId><version>8.0.0</version><optional>true</optional></dependency>
+    <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId></dependency>
   </dependencies>
 
   <build>

@@ -76,7 +76,6 @@
                 <copy tofile="${nested}/base.MF"><zipentry zipfile="${org.jmca:mca-base:jar}" name="META-INF/MANIFEST.MF"/></copy>
                 <copy tofile="${nested}/spi.MF"><zipentry zipfile="${org.jmca:jmca-spi:jar}" name="META-INF/MANIFEST.MF"/></copy>
                 <copy tofile="${nested}/support.MF"><zipentry zipfile="${org.jmca:jmca-support:jar}" name="META-INF/MANIFEST.MF"/></copy>
-                <copy tofile="${nested}/slf4j.MF"><zipentry zipfile="${org.slf4j:slf4j-api:jar}" name="META-INF/MANIFEST.MF"/></copy>
                 <pathconvert property="index" pathsep="${line.separator}" dirsep="/">
                   <sort><fileset dir="${nested}"/></sort>
                   <map from="${nested}" to="META-INF/jmca"/>

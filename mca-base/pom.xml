@@ -12,16 +12,21 @@
   <properties>
     <bundle.name>org.jmca.base</bundle.name>
     <maven.javadoc.skip>false</maven.javadoc.skip>
+    <shaded.jar>${project.build.directory}/shaded-felix.jar</shaded.jar>
+    <shaded.sources>${project.build.directory}/generated-sources/shaded</shaded.sources>
   </properties>
 
   <dependencies>
+    <!-- Both are optional, so that they never take the place of a program's own versions. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.framework</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -44,14 +49,112 @@
 
   <build>
     <plugins>
+      <!--
+        The embedded container is a Felix under other package names, so that a program may have any
+        OSGi framework or API of its own. The classes that track a container's bundles are compiled
+        twice: as written, for somebody else's container, and as Shaded*, for that Felix.
+      -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <id>rename-felix</id>
+            <phase>initialize</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${shaded.jar}</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>org.apache.felix:*</include>
+                </includes>
+                <excludes>
+                  <exclude>org.jmca:*</exclude>
+                </excludes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>org.apache.felix</pattern>
+                  <shadedPattern>org.jmca.shaded.felix</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.osgi</pattern>
+                  <shadedPattern>org.jmca.shaded.osgi</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>^(/?)default\.properties$</pattern>
+                  <shadedPattern>$1org/jmca/shaded/felix/default.properties</shadedPattern>
+                  <rawString>true</rawString>
+                </relocation>
+              </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <id>embed-felix</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <property name="classes" location="${project.build.outputDirectory}"/>
+                <unzip src="${shaded.jar}" dest="${classes}">
+                  <patternset includes="org/jmca/shaded/**"/>
+                </unzip>
+                <unzip src="${shaded.jar}" dest="${classes}/org/jmca/shaded">
+                  <patternset includes="META-INF/LICENSE META-INF/NOTICE"/>
+                  <flattenmapper/>
+                </unzip>
+                <!-- The names of Felix's settings were renamed with its packages. -->
+                <replace file="${classes}/org/jmca/shaded/felix/default.properties" token="org.osgi." value="org.jmca.shaded.osgi."/>
+                <copy file="${org.slf4j:slf4j-api:jar}" tofile="${classes}/org/jmca/base/catalog/slf4j-api.jar"/>
+                <copy todir="${shaded.sources}" encoding="UTF-8">
+                  <fileset dir="${project.build.sourceDirectory}" includes="**/catalog/Bundle*.java **/catalog/Identities.java **/catalog/Refusal.java"/>
+                  <regexpmapper from="^(.*catalog.)(\w+\.java)$" to="\1Shaded\2"/>
+                  <filterchain>
+                    <replacestring from="org.osgi." to="org.jmca.shaded.osgi."/>
+                    <replaceregex pattern="\b(BundleCatalog|BundleEntry|Identities|Refusal)\b" replace="Shaded\1" flags="g"/>
+                  </filterchain>
+                </copy>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>${shaded.sources}</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
         <configuration>
-          <!-- Felix's own classes are only used from a class path; either SLF4J will do. -->
+          <!-- Only the embedded Felix uses javax.security and sun.misc, and only from a class path. Either SLF4J will do. -->
           <bnd><![CDATA[
             Bundle-SymbolicName: ${bundle.name}
-            Import-Package: !org.jspecify.*, !org.jmca.*, org.apache.felix.framework;resolution:=optional, org.slf4j;version="[1.7,3)", *
+            Import-Package: !org.jspecify.*, !org.jmca.*, !javax.security.*, !sun.misc, org.slf4j;version="[1.7,3)", *
             -noimportjava: true
             -reproducible: true
             -snapshot: SNAPSHOT

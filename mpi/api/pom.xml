@@ -32,6 +32,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- For the OSGi API, which is used only inside somebody else's container. -->
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.framework</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

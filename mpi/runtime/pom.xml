@@ -24,6 +24,12 @@
       <artifactId>jmca-support</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- For the OSGi API, which is used only inside somebody else's container. -->
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.framework</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

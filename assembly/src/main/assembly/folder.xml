@@ -36,6 +36,7 @@
         <exclude>org.jmca:mca-*-*</exclude>
         <exclude>org.jmca:jmca-components</exclude>
         <exclude>org.jmca:jmca-mpj</exclude>
+        <exclude>org.osgi:*</exclude>
       </excludes>
     </dependencySet>
     <dependencySet>
@@ -44,6 +45,14 @@
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
         <include>org.jmca:jmca-mpj</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/osgi</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.osgi:osgi.core</include>
       </includes>
     </dependencySet>
   </dependencySets>

@@ -13,6 +13,9 @@ import java.util.jar.JarFile;
 public record Installation(Path home) {
   private static final String CLI_JAR = "jmca-cli.jar";
 
+  /** This one is for users' containers. On a class path it would hide the program's own. */
+  private static final String SLF4J_JAR = "slf4j-api.jar";
+
   static Installation locate() throws IOException {
     try {
       Path jar = Path.of(Main.class.getProtectionDomain().getCodeSource().getLocation().toURI());
@@ -28,7 +31,10 @@ public record Installation(Path home) {
     try (DirectoryStream<Path> lib = Files.newDirectoryStream(home.resolve("lib"))) {
       for (Path file : lib) {
         String name = file.getFileName().toString();
-        if (name.endsWith(".jar") && !name.equals(CLI_JAR) && !file.endsWith(Api.OMPI.jar)) {
+        if (name.endsWith(".jar")
+            && !name.equals(CLI_JAR)
+            && !name.equals(SLF4J_JAR)
+            && !file.endsWith(Api.OMPI.jar)) {
           jars.add(file);
         }
       }
@@ -36,6 +42,11 @@ public record Installation(Path home) {
     jars.sort(null);
     jars.addFirst(home.resolve(api.jar));
     return jars;
+  }
+
+  /** For compiling a bundle, which gets these classes from its container when it runs. */
+  public Path osgiApi() {
+    return home.resolve("lib/osgi/osgi.core.jar");
   }
 
   /** The start of every rank's java command: the flags of {@code etc/jvm.options}. */

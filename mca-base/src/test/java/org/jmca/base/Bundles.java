@@ -11,6 +11,7 @@ import java.util.jar.Manifest;
 import org.jmca.base.fixture.lamp.Lamp;
 import org.jmca.base.host.ParamSources;
 import org.osgi.annotation.bundle.Capability;
+import org.slf4j.Logger;
 
 /**
  * Builds real bundles from the fixtures, with bnd reading their annotation as a user's build does.
@@ -32,7 +33,8 @@ final class Bundles {
   static Path build(Class<?> component, Path jar, String version, UnaryOperator<String> edit)
       throws Exception {
     try (Builder bnd = new Builder()) {
-      for (Class<?> type : new Class<?>[] {component, Component.class, Capability.class}) {
+      for (Class<?> type :
+          new Class<?>[] {component, Component.class, Capability.class, Logger.class}) {
         bnd.addClasspath(home(type));
       }
       bnd.setProperty("Bundle-SymbolicName", component.getPackageName());

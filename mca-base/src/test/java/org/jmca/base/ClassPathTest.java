@@ -14,10 +14,10 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
-import org.apache.felix.framework.Felix;
 import org.jmca.base.fixture.bulb.Bulb;
 import org.jmca.base.fixture.candle.Candle;
 import org.jmca.base.fixture.lamp.Lamp;
+import org.jmca.base.fixture.neon.Neon;
 import org.jmca.base.host.Container;
 import org.jmca.base.host.ParamSources;
 import org.junit.jupiter.api.Test;
@@ -74,7 +74,7 @@ class ClassPathTest {
   void aShadedJarWithAnIndexWorksAndWarnsWithoutAProviderOrItsNotice() throws Exception {
     Path shaded = temp.resolve("all in one.jar");
     try (Jar jar = new Jar("shaded")) {
-      for (Class<?> part : List.of(Component.class, Lamp.class, Felix.class, Logger.class)) {
+      for (Class<?> part : List.of(Component.class, Lamp.class, Logger.class)) {
         jar.addAll(new Jar(Bundles.home(part)));
       }
       jar.setManifest(new Manifest());
@@ -96,6 +96,17 @@ class ClassPathTest {
   }
 
   @Test
+  void aComponentThatImportsSlf4jGetsTheProgramsOrElseASpareOne() throws Exception {
+    Path neon = Bundles.build(Neon.class, temp.resolve("components/mca-lamp-neon.jar"));
+    String path = "-Djmca.mca_base_component_path=" + neon;
+    List<Object> classPath =
+        new ArrayList<>(List.of(Bundles.home(Component.class), Bundles.home(Lamp.class)));
+    assertThat(run(classPath, path).out()).isEqualToIgnoringNewLines("NOPLogger");
+    classPath.addAll(List.of(Bundles.home(Logger.class), System.getProperty("slf4j.simple.jar")));
+    assertThat(run(classPath, path).out()).isEqualToIgnoringNewLines("SimpleLogger");
+  }
+
+  @Test
   void foldersOfClassesWorkAndAProviderGetsTheLog() throws Exception {
     Path folder = temp.resolve("candle classes");
     try (Jar jar = new Jar(Bundles.build(Candle.class, temp.resolve("c.jar")).toFile())) {
@@ -103,7 +114,7 @@ class ClassPathTest {
     }
     List<Object> classPath =
         new ArrayList<>(List.of(folder, System.getProperty("slf4j.simple.jar")));
-    for (Class<?> part : List.of(Component.class, Lamp.class, Felix.class, Logger.class)) {
+    for (Class<?> part : List.of(Component.class, Lamp.class, Logger.class)) {
       classPath.add(Bundles.home(part));
     }
     Output output = run(classPath, "-Djmca.lamp_base_verbose=component");

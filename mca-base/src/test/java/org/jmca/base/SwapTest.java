@@ -15,14 +15,14 @@ import org.jmca.base.fixture.candle.Candle;
 import org.jmca.base.fixture.lamp.Lamp;
 import org.jmca.base.host.Container;
 import org.jmca.base.host.ParamSources;
+import org.jmca.shaded.osgi.framework.Bundle;
+import org.jmca.shaded.osgi.framework.BundleContext;
+import org.jmca.shaded.osgi.framework.FrameworkUtil;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.osgi.framework.Bundle;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.FrameworkUtil;
 
 /** What a live swap is built from. */
 @Timeout(120)
@@ -189,7 +189,7 @@ class SwapTest {
     assertThat(select().module().get()).isEqualTo("WHITE bulb");
     bundle.uninstall();
     felix.stop();
-    ((org.osgi.framework.launch.Framework) felix).waitForStop(0);
+    ((org.jmca.shaded.osgi.framework.launch.Framework) felix).waitForStop(0);
 
     assertThat(heard)
         .containsExactly(

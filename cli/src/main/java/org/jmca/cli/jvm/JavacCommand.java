@@ -16,7 +16,8 @@ public final class JavacCommand implements Command {
       """
       Usage: jmca javac [--showme] [--api mpj] [javac arguments]
 
-      Runs javac with the library in front of the class path. mpijavac is the same command.
+      Runs javac with the library in front of the class path, and the OSGi API behind it.
+      mpijavac is the same command.
 
         --showme   Print the javac command instead of running it.
         --api mpj  Compile against the API of MPJ Express.
@@ -48,6 +49,7 @@ public final class JavacCommand implements Command {
     }
     List<Path> classPath = new ArrayList<>(installation.libraries(Api.take(passed)));
     classPath.addAll(ClassPath.expand(userPath, Path.of(".")));
+    classPath.add(installation.osgiApi());
     passed.addAll(0, List.of("-cp", ClassPath.join(classPath)));
     if (show) {
       passed.addFirst(Installation.jdkTool("javac").toString());

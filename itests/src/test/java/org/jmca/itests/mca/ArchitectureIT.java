@@ -45,7 +45,10 @@ class ArchitectureIT {
         jars.add(URI.create("jar:" + jar.toUri() + "!/").toURL());
       }
     }
-    classes = new ClassFileImporter().importUrls(jars);
+    classes =
+        new ClassFileImporter()
+            .withImportOption(file -> !file.contains("org/jmca/shaded/"))
+            .importUrls(jars);
   }
 
   @Test
@@ -119,7 +122,7 @@ class ArchitectureIT {
         .resideInAnyPackage(BUNDLES)
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("org.osgi.framework..", "org.jmca.base.host..")
+        .resideInAnyPackage("org.osgi.framework..", "org.jmca.shaded..", "org.jmca.base.host..")
         .check(classes);
     noClasses()
         .that()

@@ -16,9 +16,9 @@ import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Running;
 import org.jmca.runtime.Rank;
+import org.jmca.shaded.osgi.framework.FrameworkUtil;
 import org.jmca.spi.osc.OscComponent;
 import org.junit.jupiter.api.Test;
-import org.osgi.framework.FrameworkUtil;
 
 /** Windows that are in use while the components under them are replaced or stopped. */
 class WindowSwapIT {

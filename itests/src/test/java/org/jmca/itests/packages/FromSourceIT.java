@@ -133,14 +133,7 @@ class FromSourceIT {
     assertThat(app.resolve("target/dependency").toFile().list())
         .extracting(name -> name.replaceAll("-\\d.*", ""))
         .containsExactlyInAnyOrder(
-            "jmca-api",
-            "jmca-components",
-            "jmca-runtime",
-            "jmca-spi",
-            "jmca-support",
-            "mca-base",
-            "org.apache.felix.framework",
-            "slf4j-api");
+            "jmca-api", "jmca-components", "jmca-runtime", "jmca-spi", "jmca-support", "mca-base");
   }
 
   @Test

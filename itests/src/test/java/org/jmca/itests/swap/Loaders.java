@@ -12,8 +12,8 @@ import org.jmca.base.Instance;
 import org.jmca.base.McaException;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.control.Deadline;
-import org.osgi.framework.BundleReference;
-import org.osgi.framework.wiring.BundleWiring;
+import org.jmca.shaded.osgi.framework.BundleReference;
+import org.jmca.shaded.osgi.framework.wiring.BundleWiring;
 
 /** Watches the class loaders of a rank's components. */
 final class Loaders {

@@ -17,10 +17,10 @@ import org.jmca.base.Components;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.RankOptions;
 import org.jmca.runtime.swap.Swaps;
-import org.osgi.framework.Bundle;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.BundleException;
-import org.osgi.framework.FrameworkUtil;
+import org.jmca.shaded.osgi.framework.Bundle;
+import org.jmca.shaded.osgi.framework.BundleContext;
+import org.jmca.shaded.osgi.framework.BundleException;
+import org.jmca.shaded.osgi.framework.FrameworkUtil;
 
 /**
  * Random changes under checked traffic. The arguments are the seed, the number of changes, the

@@ -5,8 +5,8 @@ import mpi.MPI;
 import mpi.Session;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.RankOptions;
-import org.osgi.framework.Bundle;
-import org.osgi.framework.BundleException;
+import org.jmca.shaded.osgi.framework.Bundle;
+import org.jmca.shaded.osgi.framework.BundleException;
 
 /** Under traffic, rank 1's container starts a second btl/sm beside the first, and stops it. */
 public final class TwoVersions {

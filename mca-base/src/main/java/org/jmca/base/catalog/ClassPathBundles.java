@@ -45,6 +45,7 @@ final class ClassPathBundles {
     for (URL index : Collections.list(loader.getResources(INDEX))) {
       readIndex(loader, index);
     }
+    exportSlf4j(loader);
   }
 
   Set<String> exports() {
@@ -85,12 +86,21 @@ final class ClassPathBundles {
     }
   }
 
-  /** Ours, SLF4J, and whatever builds on the MCA, as another project's frameworks do. */
+  /** The program's SLF4J is known by its classes, since a shaded jar has lost its manifest. */
+  private void exportSlf4j(ClassLoader loader) {
+    if (loader.getResource("org/slf4j/LoggerFactory.class") != null) {
+      String packages = "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=";
+      exports.add(packages + "1.7.36");
+      if (loader.getResource("org/slf4j/spi/SLF4JServiceProvider.class") != null) {
+        exports.add(packages + "2.0.0");
+      }
+    }
+  }
+
+  /** Ours, and whatever builds on the MCA, as another project's frameworks do. */
   private static boolean isApi(Attributes headers) {
     String name = header(headers, "Bundle-SymbolicName");
-    return name.startsWith("org.jmca.")
-        || name.equals("slf4j.api")
-        || header(headers, "Import-Package").contains("org.jmca.");
+    return name.startsWith("org.jmca.") || header(headers, "Import-Package").contains("org.jmca.");
   }
 
   private void export(Attributes headers) {

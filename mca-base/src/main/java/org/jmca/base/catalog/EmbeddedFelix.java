@@ -14,13 +14,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import org.apache.felix.framework.Felix;
 import org.jmca.base.McaException;
 import org.jmca.base.Scope;
-import org.osgi.framework.BundleException;
-import org.osgi.framework.Constants;
+import org.jmca.shaded.felix.framework.Felix;
+import org.jmca.shaded.osgi.framework.BundleException;
+import org.jmca.shaded.osgi.framework.Constants;
 
-/** Boots a Felix of our own, whose system bundle exports the APIs on the class path. */
+/**
+ * Boots a Felix of our own, whose system bundle exports the APIs on the class path. The build moves
+ * that Felix and its OSGi API to {@code org.jmca.shaded}, out of the way of a program's own, and
+ * makes {@code ShadedBundleCatalog} for it from {@link BundleCatalog}.
+ */
 public final class EmbeddedFelix {
   private static final long STOP_MILLIS = 10_000;
 
@@ -47,7 +51,8 @@ public final class EmbeddedFelix {
             felix.waitForStop(STOP_MILLIS);
           });
       startOnDaemon(felix);
-      BundleCatalog catalog = new BundleCatalog(felix.getBundleContext(), scope, true);
+      felix.getBundleContext().addBundleListener(new SpareSlf4j(felix.getBundleContext()));
+      ShadedBundleCatalog catalog = new ShadedBundleCatalog(felix.getBundleContext(), scope, true);
       for (Path place : search.places()) {
         if (Files.exists(place)) {
           ComponentFiles.at(place).forEach(catalog::installFound);
@@ -70,7 +75,6 @@ public final class EmbeddedFelix {
   private static Map<String, Object> configuration(
       ClassPathBundles classPath, List<String> extraPackages, Path cache) {
     List<String> packages = new ArrayList<>(classPath.exports());
-    packages.add("org.osgi.framework;version=1.10");
     packages.addAll(extraPackages);
     for (Module module : ModuleLayer.boot().modules()) {
       if (EXPORTED_MODULES.contains(module.getName())) {
@@ -83,8 +87,9 @@ public final class EmbeddedFelix {
     }
     Map<String, Object> config = new HashMap<>();
     config.put(Constants.FRAMEWORK_SYSTEMPACKAGES, String.join(",", packages));
-    config.put(
-        Constants.FRAMEWORK_SYSTEMCAPABILITIES_EXTRA, String.join(",", classPath.capabilities()));
+    List<String> capabilities = new ArrayList<>(classPath.capabilities());
+    capabilities.addAll(SpareSlf4j.REQUIRED_CAPABILITIES);
+    config.put(Constants.FRAMEWORK_SYSTEMCAPABILITIES_EXTRA, String.join(",", capabilities));
     config.put(Constants.FRAMEWORK_STORAGE, cache.toString());
     config.put(Constants.FRAMEWORK_BSNVERSION, Constants.FRAMEWORK_BSNVERSION_MULTIPLE);
     config.put("felix.service.urlhandlers", "false");

@@ -2,43 +2,36 @@ package org.jmca.base.rank;
 
 import org.jmca.base.Log;
 import org.jmca.base.Setting;
+import org.jmca.base.host.ClassLoaders;
 import org.jspecify.annotations.Nullable;
-import org.osgi.framework.BundleReference;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A log whose verbosity is a parameter. What that turns on reaches the provider as INFO, so that it
- * shows with no further set-up; the rest is DEBUG and TRACE, so that a healthy job is silent.
+ * shows with no further set-up; the rest is DEBUG and TRACE in a container, and is dropped
+ * elsewhere, so that a healthy job is silent and leaves the program's SLF4J alone.
  */
 final class VerboseLog implements Log {
   private static final int INFO = 10;
   private static final int DEBUG = 40;
-  private static final boolean MAY_HAVE_PROVIDER = mayHaveProvider();
+
+  /**
+   * A container has set up its logging before we start. A program may do that after Init, as for a
+   * file for each rank, and SLF4J reads its settings only when it is first asked for a logger.
+   */
+  private static final boolean IN_CONTAINER =
+      ClassLoaders.isOfBundle(VerboseLog.class.getClassLoader());
 
   private final String owner;
   private final Setting<Integer> verbosity;
   private final Warnings warnings;
-  private final @Nullable Logger logger;
+  private final @Nullable Logger containersLogger;
 
   VerboseLog(String owner, Setting<Integer> verbosity, Warnings warnings) {
     this.owner = owner;
     this.verbosity = verbosity;
     this.warnings = warnings;
-    Logger named =
-        MAY_HAVE_PROVIDER ? LoggerFactory.getLogger("org.jmca." + owner.replace('/', '.')) : null;
-    this.logger = named == null || named.getName().equals("NOP") ? null : named;
-  }
-
-  /** Asking SLF4J itself would print its notice about a missing provider. */
-  private static boolean mayHaveProvider() {
-    ClassLoader loader = LoggerFactory.class.getClassLoader();
-    return System.getProperty("slf4j.provider") != null
-        || loader == null
-        || loader instanceof BundleReference
-        || loader.getResource("META-INF/services/org.slf4j.spi.SLF4JServiceProvider") != null
-        || (loader.getResource("org/slf4j/impl/StaticLoggerBinder.class") != null
-            && loader.getResource("org/slf4j/spi/SLF4JServiceProvider.class") == null);
+    this.containersLogger = IN_CONTAINER ? LogProvider.logger(owner) : null;
   }
 
   /** The same verbosity, under a component's name. */
@@ -54,6 +47,7 @@ final class VerboseLog implements Log {
   }
 
   private void showWarning(String message) {
+    Logger logger = LogProvider.logger(owner);
     if (logger != null) {
       logger.warn("{}: {}", owner, message);
     } else {
@@ -65,8 +59,8 @@ final class VerboseLog implements Log {
   public void info(String message) {
     if (verbosity.get() >= INFO) {
       show(message);
-    } else if (logger != null) {
-      logger.debug("{}: {}", owner, message);
+    } else if (containersLogger != null) {
+      containersLogger.debug("{}: {}", owner, message);
     }
   }
 
@@ -74,12 +68,13 @@ final class VerboseLog implements Log {
   public void debug(String message) {
     if (verbosity.get() >= DEBUG) {
       show(message);
-    } else if (logger != null) {
-      logger.trace("{}: {}", owner, message);
+    } else if (containersLogger != null) {
+      containersLogger.trace("{}: {}", owner, message);
     }
   }
 
   private void show(String message) {
+    Logger logger = LogProvider.logger(owner);
     if (logger != null) {
       logger.info("{}: {}", owner, message);
     } else {
@@ -89,11 +84,13 @@ final class VerboseLog implements Log {
 
   @Override
   public boolean isInfoEnabled() {
-    return verbosity.get() >= INFO || (logger != null && logger.isDebugEnabled());
+    return verbosity.get() >= INFO
+        || (containersLogger != null && containersLogger.isDebugEnabled());
   }
 
   @Override
   public boolean isDebugEnabled() {
-    return verbosity.get() >= DEBUG || (logger != null && logger.isTraceEnabled());
+    return verbosity.get() >= DEBUG
+        || (containersLogger != null && containersLogger.isTraceEnabled());
   }
 }

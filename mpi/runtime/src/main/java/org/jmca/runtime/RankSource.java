@@ -1,7 +1,7 @@
 package org.jmca.runtime;
 
+import org.jmca.base.host.ClassLoaders;
 import org.jmca.runtime.osgi.SharedRank;
-import org.osgi.framework.BundleReference;
 
 /**
  * Gives {@code MPI.Init} its rank. A launcher of thread ranks loads package {@code mpi} once per
@@ -14,7 +14,7 @@ public interface RankSource {
   /** A facade's rank: its container's, the one that its class loader offers, or this process's. */
   static RankLease leaseFor(Class<?> facade) {
     ClassLoader loader = facade.getClassLoader();
-    if (loader instanceof BundleReference) {
+    if (ClassLoaders.isOfBundle(loader)) {
       return SharedRank.find().lease();
     }
     Rank rank =
