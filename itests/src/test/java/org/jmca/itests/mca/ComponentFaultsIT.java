@@ -87,7 +87,7 @@ class ComponentFaultsIT {
         job().options("--mca", "btl_sm_eager_limt", "4k").env("OMPI_MCA_btl_openib_allow_ib", 1);
     assertThat(survives(job).err().lines())
         .satisfiesExactlyInAnyOrder(
-            line -> assertThat(line).contains("coll/future", "7.0.0", "has 1.0.0"),
+            line -> assertThat(line).contains("coll/future", "7.0.0", "has 1.1.0"),
             line -> assertThat(line).contains("'ptl/other'", "'coll/self'"),
             line ->
                 assertThat(line)

@@ -101,7 +101,7 @@ public class FelixIT {
           refused.reason(),
           refused
               .reason()
-              .endsWith("built for org.jmca.spi.coll 7.0.0, and this container has 1.0.0"));
+              .endsWith("built for org.jmca.spi.coll 7.0.0, and this container has 1.1.0"));
       assertEquals(Bundle.INSTALLED, future.getState());
     } finally {
       future.uninstall();
