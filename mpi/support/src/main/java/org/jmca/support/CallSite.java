@@ -19,12 +19,9 @@ public record CallSite(String call, String file, int line) {
   /** For a thread that is not in a call of the program's, such as the service thread. */
   public static final CallSite UNKNOWN = new CallSite("a call", "an unknown place", -1);
 
-  private static final String API = "mpi";
   private static final int USUAL_DEPTH = 16;
   private static final StackWalker WALKER =
       StackWalker.getInstance(Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE), USUAL_DEPTH);
-  private static final List<String> NOT_THE_PROGRAM =
-      List.of("org.jmca.runtime", "org.jmca.spi", "org.jmca.base", "java.", "jdk.", "sun.");
 
   /** The innermost call on this thread's stack. It takes some microseconds. */
   public static CallSite here() {
@@ -37,13 +34,14 @@ public record CallSite(String call, String file, int line) {
    */
   public static CallSite of(Thread thread) {
     List<StackTraceElement> stack = List.of(thread.getStackTrace());
-    // The library also calls through the JDK and through components, which may be anybody's.
-    boolean inCall = stack.stream().anyMatch(CallSite::isApi);
+    List<CodeOwner> owners = stack.stream().map(frame -> CodeOwner.of(frame, thread)).toList();
     String call = "";
-    for (StackTraceElement frame : stack) {
-      if (isApi(frame)) {
+    // The library also calls through the JDK and through components, which may be anybody's.
+    for (int at = Math.max(0, owners.indexOf(CodeOwner.API)); at < stack.size(); at++) {
+      StackTraceElement frame = stack.get(at);
+      if (owners.get(at) == CodeOwner.API) {
         call = nameOf(frame.getClassName(), frame.getMethodName());
-      } else if (!(inCall && call.isEmpty()) && isProgram(frame.getClassName())) {
+      } else if (owners.get(at) == CodeOwner.PROGRAM) {
         String file = requireNonNullElse(frame.getFileName(), frame.getClassName());
         return new CallSite(call, file, frame.getLineNumber());
       }
@@ -55,10 +53,10 @@ public record CallSite(String call, String file, int line) {
     StackFrame entry = null;
     for (Iterator<StackFrame> frames = stack.iterator(); frames.hasNext(); ) {
       StackFrame frame = frames.next();
-      String owner = frame.getDeclaringClass().getPackageName();
-      if (owner.equals(API)) {
+      CodeOwner owner = CodeOwner.of(frame.getDeclaringClass());
+      if (owner == CodeOwner.API) {
         entry = frame;
-      } else if (entry != null && isProgram(owner)) {
+      } else if (entry != null && owner == CodeOwner.PROGRAM) {
         String file = requireNonNullElse(frame.getFileName(), frame.getClassName());
         return new CallSite(
             nameOf(entry.getClassName(), entry.getMethodName()), file, frame.getLineNumber());
@@ -67,16 +65,10 @@ public record CallSite(String call, String file, int line) {
     return UNKNOWN;
   }
 
-  private static boolean isApi(StackTraceElement frame) {
-    return frame.getClassName().startsWith(API + ".");
-  }
-
-  private static boolean isProgram(String packageOrClass) {
-    return NOT_THE_PROGRAM.stream().noneMatch(packageOrClass::startsWith);
-  }
-
   private static String nameOf(String apiClass, String method) {
-    return method.equals("<init>") ? "new " + apiClass.substring(API.length() + 1) : method;
+    return method.equals("<init>")
+        ? "new " + apiClass.substring(CodeOwner.API_PREFIX.length())
+        : method;
   }
 
   /** Such as {@code Heat.java:42}. */
