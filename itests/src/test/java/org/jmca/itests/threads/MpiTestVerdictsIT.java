@@ -7,11 +7,15 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import org.jmca.junit.MpiTest;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Test;
@@ -86,6 +90,16 @@ class MpiTestVerdictsIT {
   }
 
   @Test
+  void aTimerThatIsOlderThanTheJobMayStillFreeIt() {
+    assertThat(RESULTS.get("rescued").getThrowable()).isEmpty();
+  }
+
+  @Test
+  void anAssertionInAVirtualThreadFailsTheTest() {
+    assertThat(thrown("strays")).hasMessageContainingAll("rank 0 threw", "expected: <7>");
+  }
+
+  @Test
   void anAbortFailsTheTestAndNotTheJvm() {
     assertThat(thrown("aborts")).hasMessageContaining("rank 1 called abort with code 3");
   }
@@ -112,6 +126,18 @@ class MpiTestVerdictsIT {
   @EnabledIfSystemProperty(named = INNER, matches = "true")
   @TestMethodOrder(MethodOrderer.MethodName.class)
   static class Samples {
+    private static final ScheduledThreadPoolExecutor TIMER = new ScheduledThreadPoolExecutor(1);
+
+    @BeforeAll
+    static void startTimer() {
+      TIMER.prestartAllCoreThreads();
+    }
+
+    @AfterAll
+    static void stopTimer() {
+      TIMER.close();
+    }
+
     @MpiTest(ranks = 3)
     void a_asserts(Intracomm world) throws MPIException {
       if (world.getRank() == 2) {
@@ -133,6 +159,22 @@ class MpiTestVerdictsIT {
       // A virtual thread that has ended is no reason to hope.
       Thread.ofVirtual().start(() -> {}).join();
       world.recv(new int[1], 1, MPI.INT, 1 - world.getRank(), 9);
+    }
+
+    @MpiTest(ranks = 1)
+    void a_rescued(Intracomm world) throws Exception {
+      Callable<Intracomm> send =
+          () -> {
+            world.send(new int[1], 1, MPI.INT, 0, 0);
+            return world;
+          };
+      var _ = TIMER.schedule(send, 5, TimeUnit.SECONDS);
+      world.recv(new int[1], 1, MPI.INT, 0, 0);
+    }
+
+    @MpiTest(ranks = 1)
+    void a_strays() throws InterruptedException {
+      Thread.ofVirtual().start(() -> assertEquals(7, 8)).join();
     }
 
     @MpiTest

@@ -101,6 +101,16 @@ class ThreadRanksIT {
             "5: rank 0 exited with status 5");
   }
 
+  @Test
+  void everyWayToExitEndsOneRankAndARankWaitsForItsThreads() {
+    assertThat(Launch.singleton(Departures.Host.class).run().assertClean().lines())
+        .containsExactly(
+            "a thread has finished",
+            "a builder's thread has finished",
+            "a subclass has finished",
+            "the job has ended");
+  }
+
   /** Runs a job that fails, and then one that does not. */
   public static final class FromIde {
     public static void main(String[] args) {

@@ -1,13 +1,18 @@
 package org.jmca.runtime.inspect;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.Gatherers;
 import org.jmca.base.Context;
 import org.jmca.base.Param;
@@ -45,6 +50,7 @@ public final class Inspection implements AutoCloseable {
   private final Setting<Boolean> detects;
   private final Sentry lookout;
   private final Sentry judging;
+  private final Map<String, Object> unshared = new ConcurrentHashMap<>();
   private volatile Threading threading = Threading.UNDECLARED;
   private volatile long lastRoundEnded = System.nanoTime();
   private @Nullable Referee referee;
@@ -69,8 +75,8 @@ public final class Inspection implements AutoCloseable {
     control.serveTool("status", this::status);
     progress.waits().onLongWait(lookout::call);
     if (rank.ownsJvm()) {
-      Thread main = OtherThreads.main();
-      core.service().executeAfter(main, () -> mainHasReturned(main));
+      Thread main = OtherThreads.mainOr(progress.waits().firstCaller());
+      core.service().executeAfter(main, () -> mainHasReturned(main, each -> !each.isDaemon()));
     }
   }
 
@@ -84,14 +90,15 @@ public final class Inspection implements AutoCloseable {
   }
 
   /** From now until Finalize, it watches the threads that keep the rank alive. */
-  public synchronized void mainHasReturned(Thread main) {
+  public synchronized void mainHasReturned(Thread main, Predicate<Thread> keepsAlive) {
     if (closed) {
       return;
     }
     Stragglers stragglers =
         new Stragglers(
             main,
-            rank.view().jobFolder().resolve("stragglers." + rank.job().rank()),
+            keepsAlive,
+            threadsBeside(main, "stragglers."),
             report -> rank.abort(DEADLOCKED, report),
             report -> mpi.log().warn(rank.view().self() + " " + report));
     afterMain =
@@ -121,7 +128,18 @@ public final class Inspection implements AutoCloseable {
   }
 
   private Observer observer() {
-    return new Observer(rank, finalizing, threading);
+    OtherThreads threads = threadsBeside(progress.waits().firstCaller(), "threads.");
+    return new Observer(rank, finalizing, threading, threads);
+  }
+
+  private OtherThreads threadsBeside(Thread first, String scratchName) {
+    RankCore core = rank.view();
+    Path scratch = core.jobFolder().resolve(scratchName + rank.job().rank());
+    return new OtherThreads(
+        first,
+        core.sharedWithThreads() != null,
+        scratch,
+        Callbacks.in(Objects.requireNonNullElse(core.sharedWithThreads(), unshared)));
   }
 
   /** Returns whether to look again: while a long wait lasts, or the referee believes so. */

@@ -2,7 +2,6 @@ package org.jmca.runtime.inspect;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableMap;
@@ -31,6 +30,16 @@ final class Observer {
     MULTIPLE
   }
 
+  /**
+   * What else might call MPI on this rank.
+   *
+   * @param name of one such, or empty if there is none
+   * @param anyRuns whether one is computing now
+   */
+  private record Others(String name, boolean anyRuns) {
+    static final Others NONE = new Others("", false);
+  }
+
   private final Rank rank;
   private final RankCore core;
   private final ProgressEngine progress;
@@ -38,8 +47,9 @@ final class Observer {
   private final Awaited awaited;
   private final BooleanSupplier finalizing;
   private final Threading threading;
+  private final OtherThreads threads;
 
-  Observer(Rank rank, BooleanSupplier finalizing, Threading threading) {
+  Observer(Rank rank, BooleanSupplier finalizing, Threading threading, OtherThreads threads) {
     this.rank = rank;
     this.core = rank.view();
     this.progress = core.progress();
@@ -47,6 +57,7 @@ final class Observer {
     this.awaited = new Awaited(rank);
     this.finalizing = finalizing;
     this.threading = threading;
+    this.threads = threads;
   }
 
   /** Under the lock: cheap enough for every second of a long wait. */
@@ -63,15 +74,15 @@ final class Observer {
     boolean judged = freshNanos > 0;
     // Outside the lock, since it reads stacks; and first, so a thread that has ended since
     // has left its traffic in the counts.
-    OtherThreads others =
+    Others others =
         judged && threading != Threading.ONE_CALLS_AT_A_TIME && !finalizing.getAsBoolean()
             ? otherThreads()
-            : OtherThreads.NONE;
+            : Others.NONE;
     String host = core.self().host();
     return progress.callFirst(() -> snapshotLocked(host, others, freshNanos));
   }
 
-  private Snapshot snapshotLocked(String host, OtherThreads others, long freshNanos) {
+  private Snapshot snapshotLocked(String host, Others others, long freshNanos) {
     progress.drain();
     List<Wait> current = waits.current();
     PmlState pml = core.pml().snapshot();
@@ -90,14 +101,16 @@ final class Observer {
             rank.communicators()));
   }
 
-  private OtherThreads otherThreads() {
+  private Others otherThreads() {
     List<Thread> waiting = progress.callFirst(this::waitingThreads);
-    OtherThreads others = OtherThreads.beside(waits.firstCaller(), waiting);
-    if (!progress.callFirst(() -> doubt(others)).isEmpty()) {
-      return others;
+    List<Thread> others = threads.beside(waiting);
+    if (!others.isEmpty()) {
+      String name = others.stream().map(Thread::getName).sorted().findFirst().orElseThrow();
+      return new Others("the thread \"" + name + '"', others.stream().anyMatch(threads::computes));
     }
-    Path scratch = core.jobFolder().resolve("threads." + core.job().rank());
-    return OtherThreads.virtualBeside(waits.firstCaller(), waiting, scratch);
+    return progress.callFirst(() -> doubt(Others.NONE)).isEmpty()
+        ? new Others(threads.unlistedBeside(waiting).orElse(""), false)
+        : Others.NONE;
   }
 
   private List<Thread> waitingThreads() {
@@ -146,15 +159,15 @@ final class Observer {
         .allMatch(List::isEmpty);
   }
 
-  private String doubt(OtherThreads others) {
+  private String doubt(Others others) {
     if (finalizing.getAsBoolean()) {
       return "";
     } else if (threading == Threading.MULTIPLE) {
       return "THREAD_MULTIPLE lets another thread call MPI";
     } else if (waits.hasSeveralCallers()) {
       return "a second thread has called MPI";
-    } else if (!others.names().isEmpty()) {
-      return others.names().getFirst() + " may call MPI";
+    } else if (!others.name().isEmpty()) {
+      return others.name() + " may call MPI";
     } else if (rank.dynamics().isOpenToOthers()) {
       return "a port is open, or another job is connected";
     } else if (!rank.ownsJvm() && core.sharedWithThreads() == null) {

@@ -1,123 +1,130 @@
 package org.jmca.runtime.inspect;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jmca.runtime.progress.LibraryGroup;
 import org.jmca.runtime.progress.Waits;
 import org.jmca.support.CallSite;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The threads of a rank's program that are not waiting in MPI, and so might yet call it. Noting
- * each caller would cost every call something, so any thread that the program may have started
- * counts, except a pool's worker that has no task.
- *
- * @param names for a message
- * @param anyRuns whether one is computing now
+ * What in a rank's JVM might yet run its program, and so call MPI. Every thread counts, whoever
+ * started it, unless it is known not to.
  */
-record OtherThreads(List<String> names, boolean anyRuns) {
-  static final OtherThreads NONE = new OtherThreads(List.of(), false);
+final class OtherThreads {
+  private static final Pattern TEST_RUNNERS_THREAD =
+      Pattern.compile(
+          "surefire-.*|junit-.*|Monitor Ctrl-Break|ReaderThread|/.* workers( Thread \\d+)?");
+  private static final List<String> JOB_RUNNERS =
+      List.of("org.jmca.runtime.threads.ThreadJob", "org.junit.platform.");
 
-  private static final Set<String> JVM_GROUPS = Set.of("system", "InnocuousThreadGroup");
-  private static final Set<String> AWAITING_A_TASK =
-      Set.of(
-          "java.util.concurrent.ForkJoinPool.awaitWork",
-          "java.util.concurrent.ThreadPoolExecutor.getTask");
+  private final Thread first;
+  private final Path scratch;
+  private final Callbacks callbacks;
+  private final boolean amongThreadRanks;
+  private final @Nullable ThreadGroup ownGroup;
 
-  static OtherThreads beside(Thread first, Collection<Thread> waiting) {
-    List<Thread> others =
-        ofProgram(first).filter(thread -> !waiting.contains(thread) && !isIdle(thread)).toList();
-    return new OtherThreads(
-        others.stream().map(thread -> "the thread \"" + thread.getName() + '"').sorted().toList(),
-        others.stream().anyMatch(OtherThreads::computes));
+  /**
+   * For the rank whose program began on {@code first}.
+   *
+   * @param scratch a file that it may briefly make
+   */
+  OtherThreads(Thread first, boolean amongThreadRanks, Path scratch, Callbacks callbacks) {
+    this.first = first;
+    this.amongThreadRanks = amongThreadRanks;
+    this.ownGroup = first.getThreadGroup();
+    this.scratch = scratch;
+    this.callbacks = callbacks;
   }
 
-  /** The platform threads that the program of {@code first} may have started, and that one. */
-  static Stream<Thread> ofProgram(Thread first) {
-    return platformThreads().stream().filter(thread -> mayBePrograms(thread, first));
-  }
-
-  /** The JVM's main thread, or else this one. */
-  static Thread main() {
+  /** The JVM's main thread, or else the other. */
+  static Thread mainOr(Thread other) {
     for (Thread thread : platformThreads()) {
       if (thread.getName().equals("main")) {
         return thread;
       }
     }
-    return Thread.currentThread();
+    return other;
   }
 
   /** Without their stacks, which hundreds of thread ranks could not each afford. */
   static List<Thread> platformThreads() {
-    ThreadGroup root = requireNonNull(Thread.currentThread().getThreadGroup());
-    while (root.getParent() != null) {
-      root = root.getParent();
+    ThreadGroup root = LibraryGroup.root();
+    for (int room = 2 * root.activeCount(); ; room *= 2) {
+      Thread[] threads = new Thread[room];
+      int count = root.enumerate(threads);
+      if (count < room) {
+        return Arrays.asList(threads).subList(0, count);
+      }
     }
-    Thread[] threads = new Thread[2 * root.activeCount()];
-    return Arrays.asList(threads).subList(0, root.enumerate(threads));
   }
 
-  /** The same among virtual threads. It costs far more, and briefly needs a file of that name. */
-  static OtherThreads virtualBeside(Thread first, Collection<Thread> waiting, Path scratch) {
-    ThreadGroup own = first.getThreadGroup();
-    long older = own != null && isOfThreadRank(own) ? first.threadId() : 0;
-    List<Long> known = waiting.stream().map(Thread::threadId).toList();
-    return VirtualThreads.mayInclude(id -> id > older && !known.contains(id), scratch)
-        ? new OtherThreads(List.of("a virtual thread"), false)
-        : NONE;
+  /** The platform threads, apart from these, that are active or in the program's code. */
+  List<Thread> beside(Collection<Thread> known) {
+    return candidates()
+        .filter(thread -> !known.contains(thread))
+        .filter(
+            thread ->
+                switch (ThreadKind.of(thread)) {
+                  case HOUSEKEEPER, IDLE -> false;
+                  case PARKED, ACTIVE -> true;
+                })
+        .toList();
   }
 
-  private static boolean mayBePrograms(Thread thread, Thread first) {
+  /** Names a virtual thread apart from these, or a callback, if there may be one. It is slow. */
+  Optional<String> unlistedBeside(Collection<Thread> known) {
+    List<Long> ids = known.stream().map(Thread::threadId).toList();
+    return VirtualThreads.mayInclude(id -> !ids.contains(id), scratch)
+        ? Optional.of("a virtual thread")
+        : callbacks.any();
+  }
+
+  /** The platform threads that are this rank's alone. */
+  List<Thread> own() {
+    return candidates().filter(this::isOwn).toList();
+  }
+
+  /** Whether it is this rank's, and is running the program now. */
+  boolean computes(Thread thread) {
+    return isOwn(thread)
+        && thread.getState() == Thread.State.RUNNABLE
+        && !CallSite.of(thread).file().isEmpty();
+  }
+
+  private Stream<Thread> candidates() {
+    return platformThreads().stream()
+        .filter(thread -> thread == first || !(Waits.isLibrarys(thread) || isStranger(thread)));
+  }
+
+  private boolean isOwn(Thread thread) {
     ThreadGroup group = thread.getThreadGroup();
-    if (thread == first || group == null) {
-      return group != null;
-    }
-    if (Waits.isLibrarys(thread)
-        || JVM_GROUPS.contains(group.getName())
-        || thread.getName().startsWith("JFR ")) {
+    return !amongThreadRanks || (ownGroup != null && ownGroup.parentOf(group));
+  }
+
+  /**
+   * Whether it is another thread rank, or part of what runs the job. Any other thread of the JVM
+   * may be a pool's or a timer's that this rank uses too.
+   */
+  private boolean isStranger(Thread thread) {
+    ThreadGroup group = thread.getThreadGroup();
+    if (!amongThreadRanks || group == null) {
       return false;
     }
-    ThreadGroup own = first.getThreadGroup();
-    if (own == null || !isOfThreadRank(own) || own.parentOf(group)) {
-      return true;
+    if (isOfThreadRank(group)) {
+      return thread.getName().equals(group.getName()) && !isOwn(thread);
     }
-    // Thread ranks share the JVM with each other, and with whatever started them.
-    return !isOfThreadRank(group) && (thread.threadId() > first.threadId() || isPooled(thread));
+    return TEST_RUNNERS_THREAD.matcher(thread.getName()).matches()
+        || Arrays.stream(thread.getStackTrace())
+            .anyMatch(frame -> JOB_RUNNERS.stream().anyMatch(frame.getClassName()::startsWith));
   }
 
   private static boolean isOfThreadRank(ThreadGroup group) {
     return group.getName().startsWith("rank-");
-  }
-
-  /** The common pool serves all ranks of a JVM, and may be older than they are. */
-  private static boolean isPooled(Thread thread) {
-    return thread.getName().startsWith("ForkJoinPool");
-  }
-
-  /** Whether it will do nothing unless another thread gives it a task. */
-  static boolean isIdle(Thread thread) {
-    List<String> methods = methodsOf(thread);
-    return methods.isEmpty()
-        || (methods.stream().anyMatch(AWAITING_A_TASK::contains)
-            && methods.stream().noneMatch(method -> method.contains("Scheduled")));
-  }
-
-  /** Whether it is a pool's worker between tasks. The next may be on a timer. */
-  static boolean awaitsTask(Thread thread) {
-    return methodsOf(thread).stream().anyMatch(AWAITING_A_TASK::contains);
-  }
-
-  private static List<String> methodsOf(Thread thread) {
-    return Arrays.stream(thread.getStackTrace())
-        .map(frame -> frame.getClassName() + "." + frame.getMethodName())
-        .toList();
-  }
-
-  private static boolean computes(Thread thread) {
-    return thread.getState() == Thread.State.RUNNABLE && !CallSite.of(thread).file().isEmpty();
   }
 }

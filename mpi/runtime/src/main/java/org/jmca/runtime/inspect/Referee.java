@@ -78,10 +78,17 @@ final class Referee {
     NavigableMap<Integer, Snapshot> possibly = deadlocked(first, second);
     Map<Integer, Snapshot> beyondDoubt = new HashMap<>(possibly);
     beyondDoubt.values().removeIf(snapshot -> !snapshot.doubt().isEmpty());
+    // Threads are looked at one by one, so a single look can miss a task that passes between two.
+    boolean doubtHasGone =
+        beyondDoubt.keySet().removeIf(rank -> !requireNonNull(first.get(rank)).doubt().isEmpty());
     NavigableMap<Integer, Snapshot> certainly = deadlocked(first, beyondDoubt);
     if (!certainly.isEmpty()) {
       end.accept(new DeadlockReport(certainly, size).asFailure());
       return false;
+    }
+    if (doubtHasGone) {
+      before = second;
+      return true;
     }
     if (!possibly.isEmpty() && !warned) {
       warned = true;

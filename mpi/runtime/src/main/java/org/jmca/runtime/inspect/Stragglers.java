@@ -2,9 +2,9 @@ package org.jmca.runtime.inspect;
 
 import static java.util.stream.Collectors.joining;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jmca.support.CallSite;
 
 /**
@@ -13,10 +13,12 @@ import org.jmca.support.CallSite;
  */
 final class Stragglers {
   private static final int ROUNDS_AT_REST = 4;
+  private static final int ROUNDS_BETWEEN_SEARCHES = 30;
   private static final int MOST_NAMED = 4;
 
   private final Thread main;
-  private final Path scratch;
+  private final Predicate<Thread> keepsAlive;
+  private final OtherThreads others;
   private final Consumer<String> end;
   private final Consumer<String> warn;
   private int roundsAtRest;
@@ -24,20 +26,26 @@ final class Stragglers {
   private boolean warned;
 
   /** Each report is the rest of a sentence that starts with the rank's name. */
-  Stragglers(Thread main, Path scratch, Consumer<String> end, Consumer<String> warn) {
+  Stragglers(
+      Thread main,
+      Predicate<Thread> keepsAlive,
+      OtherThreads others,
+      Consumer<String> end,
+      Consumer<String> warn) {
     this.main = main;
-    this.scratch = scratch;
+    this.keepsAlive = keepsAlive;
+    this.others = others;
     this.end = end;
     this.warn = warn;
   }
 
   /** At least a second after the last round. */
   void round() {
-    List<Thread> threads = OtherThreads.ofProgram(main).filter(each -> each != main).toList();
+    List<Thread> threads = others.own().stream().filter(each -> each != main).toList();
     // The JVM's own waiter for the last thread has no stack.
     List<Thread> keepers =
         threads.stream()
-            .filter(each -> !each.isDaemon() && each.getStackTrace().length > 0)
+            .filter(each -> keepsAlive.test(each) && each.getStackTrace().length > 0)
             .toList();
     boolean atRest =
         !keepers.isEmpty()
@@ -45,11 +53,12 @@ final class Stragglers {
             && threads.stream().allMatch(each -> CallSite.of(each).call().isEmpty());
     boolean idle =
         atRest
-            && keepers.stream().allMatch(OtherThreads::awaitsTask)
-            && threads.stream().allMatch(each -> isParked(each) || OtherThreads.isIdle(each));
+            && keepers.stream().allMatch(ThreadKind::isBetweenTasks)
+            && others.beside(List.of(main)).stream().allMatch(Stragglers::isParked);
     roundsAtRest = atRest ? roundsAtRest + 1 : 0;
     roundsIdle = idle ? roundsIdle + 1 : 0;
-    if (roundsIdle == ROUNDS_AT_REST && !hasVirtualThreads()) {
+    if (roundsIdle % ROUNDS_BETWEEN_SEARCHES == ROUNDS_AT_REST
+        && others.unlistedBeside(List.of()).isEmpty()) {
       end.accept(report("only idle pool workers keep it alive", keepers));
     } else if (roundsAtRest > ROUNDS_AT_REST && !warned) {
       warned = true;
@@ -57,10 +66,6 @@ final class Stragglers {
           report("the threads that keep it alive are all waiting", keepers)
               + ". The job goes on, because a thread may yet call MPI.");
     }
-  }
-
-  private boolean hasVirtualThreads() {
-    return !OtherThreads.virtualBeside(main, List.of(), scratch).names().isEmpty();
   }
 
   private static boolean isParked(Thread thread) {

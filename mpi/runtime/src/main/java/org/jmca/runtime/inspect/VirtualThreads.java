@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 final class VirtualThreads {
   // The JVM starts it with the first virtual thread.
   private static final String SIGN = "VirtualThread-unblocker";
-  private static final Pattern HEADING = Pattern.compile("#(\\d+) \".*\" virtual\\b");
+  // The JDK's own pollers only wake other virtual threads.
+  private static final Pattern HEADING = Pattern.compile("#(\\d+) \"(?!SubPoller-).*\" virtual\\b");
 
   private VirtualThreads() {}
 

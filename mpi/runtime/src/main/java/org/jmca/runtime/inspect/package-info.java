@@ -8,6 +8,9 @@
  * Snapshot}s of those ranks, a second apart. They are deadlocked if each is in the same wait both
  * times, has looked again in between, and has received every fragment that the others sent it.
  *
+ * <p>The job ends only if nothing else could call MPI on those ranks: {@code OtherThreads} counts
+ * every thread of the JVM that is not shown to be harmless, and {@code Callbacks} what needs none.
+ *
  * <p>A rank whose main method has returned without Finalize has its {@code Stragglers} watched.
  *
  * <p>Whatever is not understood counts as able to move: an unknown kind of wait, a rank that does

@@ -1,99 +1,150 @@
 package org.jmca.runtime.threads;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.lang.constant.ConstantDescs.CD_MethodHandle;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_void;
+import static org.jmca.runtime.threads.CallRewriter.calls;
 
-import java.lang.classfile.Attributes;
-import java.lang.classfile.ClassFile;
-import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.CodeElement;
-import java.lang.classfile.CodeModel;
-import java.lang.classfile.MethodBuilder;
-import java.lang.classfile.MethodElement;
-import java.lang.classfile.MethodModel;
+import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.ClassDesc;
-import java.util.Objects;
+import java.lang.constant.ConstantDesc;
+import java.lang.constant.DirectMethodHandleDesc;
+import java.lang.constant.DynamicCallSiteDesc;
+import java.lang.constant.MethodHandleDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
-/** Makes a program's calls of {@code System.exit} end one rank, as they would a process. */
+/**
+ * Makes a program's calls of {@code System.exit}, {@code Runtime.exit} and {@code Runtime.halt} end
+ * one rank, as they would a process: plain ones, method references, reflection and method handles.
+ */
 public final class ExitCalls {
-  private static final String SYSTEM = "java/lang/System";
-  private static final String RUNTIME = "java/lang/Runtime";
-  private static final StackWalker STACK =
-      StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+  private static final String METHOD = "java/lang/reflect/Method";
+  private static final String LOOKUP = "java/lang/invoke/MethodHandles$Lookup";
 
   private ExitCalls() {}
 
   /** Stands for {@link System#exit}. */
   public static void exit(int status) {
-    exitRankOf(STACK.getCallerClass(), status);
-  }
-
-  /** Stands for {@link Runtime#exit} and {@link Runtime#halt}. */
-  public static void exit(Runtime unused, int status) {
-    exitRankOf(STACK.getCallerClass(), status);
-  }
-
-  /** The class file, with those calls replaced. */
-  static byte[] redirect(byte[] classFile) {
-    String text = new String(classFile, ISO_8859_1);
-    if (!text.contains("\0\4exit") && !text.contains("\0\4halt")) {
-      return classFile;
-    }
-    // Computing stack maps anew would load classes, and the old ones still hold.
-    ClassFile files = ClassFile.of(ClassFile.StackMapsOption.DROP_STACK_MAPS);
-    try {
-      return files.transformClass(
-          files.parse(classFile),
-          ClassTransform.transformingMethods(ExitCalls::exits, ExitCalls::rewrite));
-    } catch (IllegalArgumentException _) {
-      return classFile; // The JVM says what is wrong with it.
-    }
-  }
-
-  private static boolean exits(MethodModel method) {
-    return method.code().stream().flatMap(CodeModel::elementStream).anyMatch(ExitCalls::isExit);
-  }
-
-  private static void rewrite(MethodBuilder method, MethodElement part) {
-    if (!(part instanceof CodeModel code)) {
-      method.with(part);
-      return;
-    }
-    method.withCode(
-        builder -> {
-          code.forEach(step -> rewrite(builder, step));
-          code.findAttribute(Attributes.stackMapTable()).ifPresent(builder::with);
-        });
-  }
-
-  private static void rewrite(CodeBuilder builder, CodeElement step) {
-    if (step instanceof InvokeInstruction call && isExit(call)) {
-      boolean onRuntime = call.owner().name().equalsString(RUNTIME);
-      builder.invokestatic(
-          ClassDesc.of(ExitCalls.class.getName()),
-          "exit",
-          onRuntime
-              ? call.typeSymbol().insertParameterTypes(0, call.owner().asSymbol())
-              : call.typeSymbol());
-    } else {
-      builder.with(step);
-    }
-  }
-
-  private static boolean isExit(CodeElement step) {
-    return step instanceof InvokeInstruction call
-        && (call.name().equalsString("exit") || call.name().equalsString("halt"))
-        && (call.owner().name().equalsString(SYSTEM) || call.owner().name().equalsString(RUNTIME));
-  }
-
-  private static void exitRankOf(Class<?> caller, int status) {
-    ((RankLoader) Objects.requireNonNull(caller.getClassLoader())).rank().exit(status);
+    CallRewriter.callingRank().exit(status);
     // As after the real call, no catch and no finally runs.
     while (true) {
       Thread.interrupted();
       LockSupport.park();
     }
+  }
+
+  /** Stands for {@link Runtime#exit} and {@link Runtime#halt}. */
+  public static void exit(Runtime unused, int status) {
+    exit(status);
+  }
+
+  /** Comes before {@link Method#invoke}, which must keep its caller. */
+  public static void beforeInvoke(Object @Nullable [] arguments, @Nullable Method method) {
+    if (method != null
+        && isExit(method.getDeclaringClass().getName(), method.getName())
+        && arguments != null
+        && arguments.length == 1
+        && arguments[0] instanceof Integer status) {
+      exit(status);
+    }
+  }
+
+  /** Takes each handle that a lookup has found, and returns the one to use. */
+  public static MethodHandle afterLookup(MethodHandle found) throws ReflectiveOperationException {
+    if (!found.type().equals(MethodType.methodType(void.class, int.class))
+        && !found.type().equals(MethodType.methodType(void.class, Runtime.class, int.class))) {
+      return found;
+    }
+    Method method;
+    try {
+      method = MethodHandles.reflectAs(Method.class, found);
+    } catch (IllegalArgumentException | ClassCastException | LinkageError anotherMethod) {
+      return found;
+    }
+    return isExit(method.getDeclaringClass().getName(), method.getName())
+        ? MethodHandles.lookup().findStatic(ExitCalls.class, "exit", found.type())
+        : found;
+  }
+
+  /** The class file, with those calls replaced. */
+  static byte[] redirect(byte[] classFile) {
+    boolean may =
+        CallRewriter.mentions(classFile, "exit", "halt", "findStatic", "findVirtual", "unreflect")
+            || (CallRewriter.mentions(classFile, METHOD)
+                && CallRewriter.mentions(classFile, "invoke"));
+    return may ? CallRewriter.rewrite(classFile, () -> ExitCalls::rewrite) : classFile;
+  }
+
+  private static void rewrite(CodeBuilder code, CodeElement step) {
+    switch (step) {
+      case InvokeInstruction call when isExit(call.owner().asSymbol(), call.name().stringValue()) ->
+          code.invokestatic(self(), "exit", standInType(call.owner().asSymbol()));
+      case InvokeInstruction call when calls(call, METHOD, "invoke") -> {
+        MethodTypeDesc type =
+            MethodTypeDesc.ofDescriptor("([Ljava/lang/Object;Ljava/lang/reflect/Method;)V");
+        // Method, receiver, arguments: bring the method to the top, and back afterwards.
+        code.dup2_x1().pop2().dup2().invokestatic(self(), "beforeInvoke", type);
+        code.dup_x2().pop().with(call);
+      }
+      case InvokeInstruction call
+          when calls(call, LOOKUP, "findStatic")
+              || calls(call, LOOKUP, "findVirtual")
+              || calls(call, LOOKUP, "unreflect") ->
+          code.with(call)
+              .invokestatic(
+                  self(), "afterLookup", MethodTypeDesc.of(CD_MethodHandle, CD_MethodHandle));
+      case InvokeDynamicInstruction site
+          when site.bootstrapArgs().stream().anyMatch(ExitCalls::isExit) ->
+          code.invokedynamic(
+              DynamicCallSiteDesc.of(
+                  site.bootstrapMethod(),
+                  site.name().stringValue(),
+                  site.typeSymbol(),
+                  site.bootstrapArgs().stream()
+                      .map(ExitCalls::standIn)
+                      .toArray(ConstantDesc[]::new)));
+      default -> code.with(step);
+    }
+  }
+
+  private static ConstantDesc standIn(ConstantDesc constant) {
+    return constant instanceof DirectMethodHandleDesc handle && isExit(handle)
+        ? MethodHandleDesc.ofMethod(
+            DirectMethodHandleDesc.Kind.STATIC, self(), "exit", standInType(handle.owner()))
+        : constant;
+  }
+
+  private static MethodTypeDesc standInType(ClassDesc owner) {
+    return owner.displayName().equals("Runtime")
+        ? MethodTypeDesc.of(CD_void, owner, CD_int)
+        : MethodTypeDesc.of(CD_void, CD_int);
+  }
+
+  private static boolean isExit(ConstantDesc constant) {
+    return constant instanceof DirectMethodHandleDesc handle
+        && isExit(handle.owner(), handle.methodName());
+  }
+
+  private static boolean isExit(ClassDesc owner, String method) {
+    return owner.isClassOrInterface()
+        && isExit(String.join(".", owner.packageName(), owner.displayName()), method);
+  }
+
+  private static boolean isExit(String owner, String method) {
+    return (method.equals("exit") || method.equals("halt"))
+        && (owner.equals("java.lang.System") || owner.equals("java.lang.Runtime"));
+  }
+
+  private static ClassDesc self() {
+    return ClassDesc.of(ExitCalls.class.getName());
   }
 }

@@ -22,8 +22,14 @@ final class Program implements ThreadJob.Body {
       ClassLoader source,
       String mainClass,
       IntFunction<List<String>> arguments,
-      RankStreams streams) {
-    this.classes = new ProgramClasses(source);
+      RankStreams streams,
+      boolean onDaemons) {
+    this.classes =
+        new ProgramClasses(
+            source,
+            onDaemons
+                ? file -> InheritedDaemons.instrument(ExitCalls.redirect(file))
+                : ExitCalls::redirect);
     this.mainClass = mainClass;
     this.arguments = arguments;
     this.streams = streams;
@@ -34,6 +40,7 @@ final class Program implements ThreadJob.Body {
     ClassLoader loader = new RankLoader(classes, rank);
     Thread.currentThread().setContextClassLoader(loader);
     streams.enter(rank.index());
+    rank.inheritedDaemons().add(Thread.currentThread());
     Class<?> type = Class.forName(mainClass, false, loader);
     Method main = mainOf(type);
     main.setAccessible(true);
@@ -46,7 +53,7 @@ final class Program implements ThreadJob.Body {
       throw rank.mainThrew(Objects.requireNonNull(e.getCause()));
     }
     rank.mainHasReturned();
-    RankThread.outlastOthers();
+    RankThread.outlastOthers(rank);
   }
 
   /** One that takes arguments comes before one that takes none. It may be inherited. */

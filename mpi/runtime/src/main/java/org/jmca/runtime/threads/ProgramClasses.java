@@ -11,6 +11,7 @@ import java.security.CodeSigner;
 import java.security.CodeSource;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +22,12 @@ final class ProgramClasses {
   record Found(byte[] bytes, CodeSource origin, @Nullable Manifest manifest) {}
 
   private final ClassLoader source;
+  private final UnaryOperator<byte[]> rewrite;
   private final Map<String, Found> found = new ConcurrentHashMap<>();
 
-  ProgramClasses(ClassLoader source) {
+  /** The operator changes each class file before it is defined. */
+  ProgramClasses(ClassLoader source, UnaryOperator<byte[]> rewrite) {
+    this.rewrite = rewrite;
     this.source = source;
   }
 
@@ -54,7 +58,7 @@ final class ProgramClasses {
       URLConnection connection = url.openConnection();
       byte[] bytes;
       try (InputStream in = connection.getInputStream()) {
-        bytes = ExitCalls.redirect(in.readAllBytes());
+        bytes = rewrite.apply(in.readAllBytes());
       }
       if (connection instanceof JarURLConnection jar) {
         return new Found(bytes, origin(jar.getJarFileURL()), jar.getManifest());

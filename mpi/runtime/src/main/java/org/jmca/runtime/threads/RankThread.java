@@ -80,13 +80,13 @@ final class RankThread {
   }
 
   /** On a rank's thread: waits for the program's threads that would keep a JVM alive. */
-  static void outlastOthers() throws InterruptedException {
+  static void outlastOthers(ThreadRank rank) throws InterruptedException {
     Thread self = Thread.currentThread();
     List<Thread> others;
     do {
       others =
           programThreads(self.getThreadGroup()).stream()
-              .filter(member -> member != self && !member.isDaemon())
+              .filter(member -> member != self && rank.isKeptAliveBy(member))
               .toList();
       for (Thread other : others) {
         Thread.interrupted();

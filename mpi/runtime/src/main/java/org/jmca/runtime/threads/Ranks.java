@@ -68,7 +68,7 @@ public final class Ranks {
           Container container = ThreadJob.newContainer(sources)) {
         outcome =
             new ThreadJob(container, sources, seats)
-                .run(new Program(source, main.getName(), _ -> List.of(args), streams), null);
+                .run(new Program(source, main.getName(), _ -> List.of(args), streams, true), null);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

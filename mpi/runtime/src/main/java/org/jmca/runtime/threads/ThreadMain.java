@@ -40,7 +40,8 @@ public final class ThreadMain {
             new RankStreams(size, Integer.parseInt(args[1]), Boolean.parseBoolean(args[2]));
         Container container = Container.embedded(sources, folder)) {
       Runtime.getRuntime().addShutdownHook(new Thread(streams::close, "jmca-exit"));
-      Program program = new Program(source, mainClass, rank -> arguments(rank, size, own), streams);
+      Program program =
+          new Program(source, mainClass, rank -> arguments(rank, size, own), streams, false);
       ThreadJob job = new ThreadJob(container, sources, Seat.alike(size, Map.of()));
       outcome = run(job, folder, program, streams);
     } catch (McaException e) {

@@ -27,6 +27,7 @@ public final class ThreadRank implements RankSource {
   private final AtomicReference<@Nullable Throwable> thrown = new AtomicReference<>();
   private final CompletableFuture<Void> exited = new CompletableFuture<>();
   private final AtomicBoolean hasTurn = new AtomicBoolean();
+  private final InheritedDaemons inheritedDaemons = new InheritedDaemons();
   private volatile @Nullable PtlEvents listener;
   private volatile @Nullable Rank started;
   private volatile boolean joined;
@@ -80,6 +81,15 @@ public final class ThreadRank implements RankSource {
     } catch (OutOfMemoryError _) {
       rendezvous.failForLackOfMemory();
     }
+  }
+
+  InheritedDaemons inheritedDaemons() {
+    return inheritedDaemons;
+  }
+
+  /** Whether the thread would be no daemon in a process. */
+  boolean isKeptAliveBy(Thread thread) {
+    return !thread.isDaemon() || inheritedDaemons.contains(thread);
   }
 
   UncaughtExceptions uncaught() {
@@ -137,7 +147,7 @@ public final class ThreadRank implements RankSource {
   void mainHasReturned() {
     Rank rank = started;
     if (rank != null) {
-      rank.inspection().mainHasReturned(Thread.currentThread());
+      rank.inspection().mainHasReturned(Thread.currentThread(), this::isKeptAliveBy);
     }
   }
 

@@ -1,0 +1,78 @@
+package org.jmca.runtime.inspect;
+
+import java.lang.management.ManagementFactory;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.management.JMException;
+import javax.management.ObjectName;
+
+/**
+ * Finds the callbacks that no thread waits for: signal handlers and JMX listeners. The JDK does not
+ * list them, but each needs a class that implements its interface, and the JVM lists its classes.
+ */
+final class Callbacks {
+  private static final String SHARED_KEY = "runtime/callbacks";
+  private static final Map<String, String> KINDS =
+      Map.of(
+          "sun.misc.SignalHandler", "a signal handler",
+          "javax.management.NotificationListener", "a JMX listener");
+
+  // As in "|--demo.Heat/0x00007f2c" and, below it, "|  implements java.lang.Runnable/null".
+  private static final Pattern CLASS = Pattern.compile("\\|--([^/]+)/");
+  private static final Pattern INTERFACE = Pattern.compile(" implements ([^/]+)/");
+  private static final Pattern OF_JDK =
+      Pattern.compile("(?!.*\\$Proxy)(java|javax|jdk|sun|com\\.sun)\\..*");
+
+  private long classesSeen = -1;
+  private Optional<String> found = Optional.empty();
+
+  /** The one that the map holds. Thread ranks share it, as they do their JVM. */
+  static Callbacks in(Map<String, Object> shared) {
+    return (Callbacks) shared.computeIfAbsent(SHARED_KEY, _ -> new Callbacks());
+  }
+
+  /** Names one that may exist. The first call takes some tenths of a second. */
+  synchronized Optional<String> any() {
+    try {
+      long classes = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
+      if (classes != classesSeen) {
+        found = search(classHierarchy());
+        classesSeen = classes;
+      }
+      return found;
+    } catch (JMException | RuntimeException | LinkageError unlisted) {
+      return Optional.of("a callback that this JVM cannot list");
+    }
+  }
+
+  private static String classHierarchy() throws JMException {
+    return (String)
+        ManagementFactory.getPlatformMBeanServer()
+            .invoke(
+                new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                "vmClassHierarchy",
+                new Object[] {new String[] {"-i"}},
+                new String[] {String[].class.getName()});
+  }
+
+  private static Optional<String> search(String hierarchy) {
+    if (!hierarchy.contains(" implements java.lang.Runnable/")) {
+      throw new IllegalStateException("the list of classes has an unknown form");
+    }
+    String type = "";
+    for (String line : hierarchy.lines().toList()) {
+      Matcher heading = CLASS.matcher(line);
+      Matcher implemented = INTERFACE.matcher(line);
+      if (heading.find()) {
+        type = heading.group(1);
+      } else if (implemented.find()
+          && KINDS.containsKey(implemented.group(1))
+          && !OF_JDK.matcher(type).matches()) {
+        return Optional.of(KINDS.get(implemented.group(1)));
+      }
+    }
+    return Optional.empty();
+  }
+}
