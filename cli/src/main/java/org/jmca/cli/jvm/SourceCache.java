@@ -101,10 +101,7 @@ final class SourceCache {
     }
     Map<String, byte[]> inputs = new TreeMap<>();
     for (String input : Files.readAllLines(entry.resolve(INPUTS))) {
-      if (!Files.isRegularFile(Path.of(input))) {
-        return false;
-      }
-      inputs.put(input, Files.readAllBytes(Path.of(input)));
+      inputs.put(input, SourceCompiler.contentOf(Path.of(input)));
     }
     return name.equals(inputDigest(inputs));
   }

@@ -6,7 +6,9 @@ import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.lang.classfile.ClassFile;
@@ -21,6 +23,7 @@ import java.util.TreeMap;
 import javax.lang.model.element.TypeElement;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
+import javax.tools.ForwardingJavaFileObject;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
@@ -96,10 +99,12 @@ final class SourceCompiler {
     try (StandardJavaFileManager files = javac.getStandardFileManager(null, null, UTF_8)) {
       files.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
       files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(classes));
-      files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(sourceRoot(javac, main)));
+      Path root = sourceRoot(javac, main);
+      files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(root));
       JavacTask task =
           (JavacTask)
-              javac.getTask(messages, new Recording(files), null, options, null, List.of(main));
+              javac.getTask(
+                  messages, new Recording(files, root), null, options, null, List.of(main));
       Listener listener = new Listener(main, task);
       task.addTaskListener(listener);
       if (!task.call()) {
@@ -140,6 +145,11 @@ final class SourceCompiler {
     return topLevel.getFirst();
   }
 
+  /** Empty if there is no such file. */
+  static byte[] contentOf(Path file) throws IOException {
+    return Files.isRegularFile(file) ? Files.readAllBytes(file) : new byte[0];
+  }
+
   private byte[] read(Path file) {
     try {
       byte[] content = Files.readAllBytes(file);
@@ -173,30 +183,63 @@ final class SourceCompiler {
     }
   }
 
-  /** Notes the loose class files of each package that the compiler looks into. */
+  /** Notes the loose class files that the compiler reads. It lists all files, whatever they are. */
   private final class Recording extends ForwardingJavaFileManager<JavaFileManager> {
-    Recording(JavaFileManager files) {
+    private final Path sourceRoot;
+
+    Recording(JavaFileManager files, Path sourceRoot) {
       super(files);
+      this.sourceRoot = sourceRoot;
     }
 
     @Override
     public Iterable<JavaFileObject> list(
         Location location, String packageName, Set<JavaFileObject.Kind> kinds, boolean recurse)
         throws IOException {
-      Iterable<JavaFileObject> found = super.list(location, packageName, kinds, recurse);
-      if (location == StandardLocation.CLASS_PATH) {
-        for (JavaFileObject file : found) {
-          if ("file".equals(file.toUri().getScheme())) {
-            read(Path.of(file.toUri()));
-          }
+      List<JavaFileObject> found = new ArrayList<>();
+      for (JavaFileObject file : super.list(location, packageName, kinds, recurse)) {
+        boolean loose =
+            (location == StandardLocation.CLASS_PATH || location == StandardLocation.SOURCE_PATH)
+                && file.getKind() != JavaFileObject.Kind.OTHER
+                && "file".equals(file.toUri().getScheme());
+        if (!loose) {
+          found.add(file);
+        } else if (Files.isRegularFile(Path.of(file.toUri()))) {
+          found.add(file.getKind() == JavaFileObject.Kind.CLASS ? new LooseClass(file) : file);
         }
       }
       return found;
     }
 
     @Override
+    public String inferBinaryName(Location location, JavaFileObject file) {
+      return super.inferBinaryName(
+          location, file instanceof LooseClass loose ? loose.file() : file);
+    }
+
+    @Override
     public boolean contains(Location location, FileObject file) throws IOException {
-      return file instanceof MainSource || super.contains(location, file);
+      return file instanceof MainSource
+          || super.contains(location, file instanceof LooseClass loose ? loose.file() : file);
+    }
+
+    private final class LooseClass extends ForwardingJavaFileObject<JavaFileObject> {
+      LooseClass(JavaFileObject file) {
+        super(file);
+      }
+
+      JavaFileObject file() {
+        return fileObject;
+      }
+
+      @Override
+      public InputStream openInputStream() throws IOException {
+        // A source that appears later would be preferred to this class.
+        String name = inferBinaryName(StandardLocation.CLASS_PATH, this);
+        Path rival = sourceRoot.resolve(name.replace('.', '/') + ".java");
+        inputs.putIfAbsent(rival.toString(), contentOf(rival));
+        return new ByteArrayInputStream(read(Path.of(toUri())));
+      }
     }
   }
 

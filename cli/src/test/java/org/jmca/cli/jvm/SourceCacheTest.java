@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.Timeout.ThreadMode;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class SourceCacheTest {
@@ -48,6 +53,39 @@ class SourceCacheTest {
     SourceCache.Program first = get(main, classes);
     compileLimits(2, classes);
     assertThat(get(main, classes)).isNotEqualTo(first);
+  }
+
+  @Test
+  void aSourceThatAppearsBesideTheProgramReplacesTheClassThatItUsed() throws IOException {
+    Path main = write("app/Main.java", "void main() { IO.println(Limits.N); }");
+    Path classes = folder.resolve("classes");
+    compileLimits(1, classes);
+    assertThat(get(main, classes).classes().resolve("Limits.class")).doesNotExist();
+    write("app/Limits.java", "interface Limits { int N = 2; }");
+    assertThat(get(main, classes).classes().resolve("Limits.class")).exists();
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  @Timeout(value = 120, threadMode = ThreadMode.SEPARATE_THREAD)
+  void filesThatTheProgramDoesNotUseAreNeitherReadNorWatched() throws Exception {
+    Path main = write("app/Main.java", "void main() { IO.println(Limits.N); }");
+    Path app = main.getParent();
+    compileLimits(1, app);
+    for (String name : List.of("results.bin", "Huge.class", "Huge.java")) {
+      try (RandomAccessFile sparse = new RandomAccessFile(app.resolve(name).toFile(), "rw")) {
+        sparse.setLength(3L << 30);
+      }
+    }
+    ProcessBuilder mkfifo = new ProcessBuilder("mkfifo", "pipe", "IO.java", "Pipe.class");
+    assertThat(mkfifo.directory(app.toFile()).start().waitFor()).isZero();
+    Files.createSymbolicLink(app.resolve("loop"), app);
+    Files.createSymbolicLink(app.resolve("Self.class"), Path.of("Self.class"));
+    Files.createSymbolicLink(app.resolve("java"), Path.of("java"));
+    write("app/log.txt", "first run");
+    SourceCache.Program first = get(main, app);
+    write("app/log.txt", "second run");
+    assertThat(get(main, app)).isEqualTo(first);
   }
 
   @Test
