@@ -9,6 +9,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.Map;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -59,6 +60,7 @@ class StartupCacheIT {
     }
     assertThat(home.resolve("cache").toFile().list()).hasSize(1);
     assertThat(loadedClasses(job(home))).contains(CACHED);
+    assertHoldsNoMachineCode(home);
     assertThat(loadedClasses(job(home).options("-J-Xshare:off"))).doesNotContain(CACHED);
     assertThat(loadedClasses(job(home).env("JMCA_STARTUP_CACHE", "off"))).doesNotContain(CACHED);
 
@@ -70,6 +72,23 @@ class StartupCacheIT {
     editKeepingTheDate(home.resolve("lib/jmca-api.jar"), "has been freed", "has been FREED");
     assertThat(loadedClasses(job(home))).contains(CACHED, "has been FREED");
     assertThat(folder.resolve("user/jmca/startup").toFile().list()).hasSize(2);
+  }
+
+  /** Such code is for the processor that made it. A JVM that may use it says what it finds. */
+  private static void assertHoldsNoMachineCode(Path home) {
+    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+    Path cache = home.resolve("cache").toFile().listFiles()[0].toPath();
+    String library = Launch.command(home.resolve("bin/jmca"), "classpath").run().out().strip();
+    Map.of("cli.aot", home + "/lib/*", "rank.aot", library)
+        .forEach(
+            (name, classPath) -> {
+              Launch jvm =
+                  Launch.command(java, "@" + home.resolve("etc/jvm.options"))
+                      .args("-XX:+AOTAdapterCaching", "-XX:+AOTStubCaching", "-XX:AOTMode=on")
+                      .args("-XX:AOTCache=" + cache.resolve(name), "-Xlog:aot+codecache+init")
+                      .args("-cp", classPath, "-version");
+              assertThat(jvm.run().assertStatus(0).out()).contains("AOT Code Cache is empty");
+            });
   }
 
   private Launch job(Path home) {
