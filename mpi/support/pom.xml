@@ -12,4 +12,12 @@
   <properties>
     <bundle.name>org.jmca.support</bundle.name>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.jmca</groupId>
+      <artifactId>mca-base</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
 </project>

@@ -2,6 +2,7 @@ package org.jmca.base.catalog;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,11 +13,13 @@ import org.jmca.base.Identity;
 import org.jmca.base.McaException;
 import org.jmca.base.Scope;
 import org.jmca.base.catalog.BundleEntry.Provenance;
+import org.jmca.base.host.Shortages;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleEvent;
 import org.osgi.framework.BundleException;
+import org.osgi.framework.Constants;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.framework.SynchronousBundleListener;
 import org.osgi.framework.Version;
@@ -93,11 +96,19 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
     return embedded ? null : context.getProperty(key);
   }
 
-  /** Installs a file found at start-up. If that fails, the reason is kept and start-up goes on. */
+  /**
+   * Installs a file found at start-up. If that is bad, the reason is kept and start-up goes on.
+   *
+   * @throws McaException if the fault is the machine's, and any other file would fail too
+   */
   void installFound(ComponentFiles.Found file) {
     try (InputStream content = file.open()) {
       installAt(file.location(), content, new Provenance(file.origin(), true, false));
     } catch (IOException | BundleException | RuntimeException e) {
+      String shortage = Shortages.in(Path.of(context.getProperty(Constants.FRAMEWORK_STORAGE)));
+      if (shortage != null) {
+        throw new McaException(shortage, e);
+      }
       String problem = "it is not a readable bundle: " + rootMessage(e);
       Identity promised = Identities.ofFile(file.origin());
       if (promised == null) {

@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jmca.base.McaException;
 import org.jmca.base.Scope;
+import org.jmca.base.host.Shortages;
 import org.jmca.shaded.felix.framework.Felix;
 import org.jmca.shaded.osgi.framework.BundleException;
 import org.jmca.shaded.osgi.framework.Constants;
@@ -66,9 +67,11 @@ public final class EmbeddedFelix {
       }
       return catalog;
     } catch (IOException | RuntimeException e) {
+      String shortage = Shortages.in(cacheParent);
       scope.close();
       Throwable cause = e instanceof CompletionException ? e.getCause() : e;
-      throw new McaException("cannot start the component container: " + cause, cause);
+      throw new McaException(
+          shortage != null ? shortage : "cannot start the component container: " + cause, cause);
     }
   }
 

@@ -3,6 +3,7 @@ package org.jmca.base.rank;
 import org.jmca.base.Log;
 import org.jmca.base.Setting;
 import org.jmca.base.host.ClassLoaders;
+import org.jmca.base.host.Shortages;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
@@ -42,7 +43,7 @@ final class VerboseLog implements Log {
   @Override
   public void warn(String message) {
     if (verbosity.get() >= 0) {
-      warnings.give(owner + ": " + message, () -> showWarning(message));
+      warnings.give(owner + ": " + message, () -> showWarning(Shortages.withAdvice(message)));
     }
   }
 

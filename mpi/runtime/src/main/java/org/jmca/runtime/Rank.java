@@ -3,6 +3,7 @@ package org.jmca.runtime;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.jmca.base.Components;
@@ -13,6 +14,7 @@ import org.jmca.base.Query;
 import org.jmca.base.Scope;
 import org.jmca.base.host.Container;
 import org.jmca.base.host.JobWarnings;
+import org.jmca.base.host.Shortages;
 import org.jmca.runtime.coll.CollSelector;
 import org.jmca.runtime.comm.Communicators;
 import org.jmca.runtime.control.ControlChannel;
@@ -129,13 +131,21 @@ public final class Rank implements AutoCloseable {
       control.start();
       dynamics.meetParent();
       reporter = mpi.get(RankParams.REPORT) ? startReporter() : null;
-    } catch (IOException | RuntimeException failure) {
+    } catch (IOException | RuntimeException | LinkageError failure) {
+      String shortage = Shortages.ofDescriptors(failure);
+      String reason =
+          shortage != null
+              ? shortage
+              : Objects.requireNonNullElse(failure.getMessage(), failure.toString());
       if (linked) {
-        ending.abort(1, "failed in MPI.Init: " + failure.getMessage());
+        ending.abort(1, "failed in MPI.Init: " + reason);
       } else {
-        ending.failedToLink(String.valueOf(failure.getMessage()));
+        ending.failedToLink(reason);
       }
       try (Scope _ = scope) {
+        if (shortage != null) {
+          throw new IOException(shortage, failure);
+        }
         throw failure;
       }
     }

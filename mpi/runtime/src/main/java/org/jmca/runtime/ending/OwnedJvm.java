@@ -5,6 +5,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.function.Supplier;
 import org.jmca.base.host.JobWarnings;
+import org.jmca.base.host.Shortages;
 import org.jmca.runtime.progress.Waits;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.PtlModule;
@@ -118,8 +119,9 @@ public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
 
   /** Ends the job and never returns. Of several callers, only the first reports. */
   @Override
-  public synchronized void abort(int status, String report) {
+  public synchronized void abort(int status, String cause) {
     try {
+      String report = Shortages.withAdvice(cause);
       var _ = Thread.interrupted(); // It would cut short the waits for the launcher.
       System.out.flush();
       System.err.flush();

@@ -5,6 +5,7 @@ import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringTokenizer;
+import org.jmca.base.host.Shortages;
 
 /**
  * The folders of one user's jobs on this host: {@code TMP/jmca-USER/JOB_ID}, where TMP is {@code
@@ -53,9 +55,13 @@ public final class JobFolders {
   public static JobFolders open(Map<String, String> environment) throws IOException {
     String chosen = environment.getOrDefault(TMPDIR_VARIABLE, "");
     Path tmp = Path.of(chosen.isEmpty() ? System.getProperty("java.io.tmpdir") : chosen);
-    Path root = Files.createDirectories(tmp.toAbsolutePath()).resolve("jmca-" + outerUserName());
-    createPrivate(root);
-    return new JobFolders(root);
+    try {
+      Path root = Files.createDirectories(tmp.toAbsolutePath()).resolve("jmca-" + outerUserName());
+      createPrivate(root);
+      return new JobFolders(root);
+    } catch (FileSystemException e) {
+      throw new IOException(Shortages.cannotWrite(tmp, e), e);
+    }
   }
 
   /**
@@ -82,8 +88,13 @@ public final class JobFolders {
         remove(other);
       }
     }
-    createPrivate(folder);
-    return new FolderHold(folder, FolderMarks.place(folder));
+    try {
+      createPrivate(folder);
+      return new FolderHold(folder, FolderMarks.place(folder));
+    } catch (FileSystemException e) {
+      var _ = folder.toFile().delete(); // Only if it is empty, and so nobody's.
+      throw new IOException(Shortages.cannotWrite(root, e), e);
+    }
   }
 
   /** The folders of the jobs that are running. */
