@@ -10,12 +10,15 @@
       <directory>${project.build.directory}/jmca</directory>
       <outputDirectory/>
       <excludes>
-        <exclude>bin/*</exclude>
+        <exclude>**/bin/*</exclude>
       </excludes>
     </fileSet>
     <fileSet>
-      <directory>${project.build.directory}/jmca/bin</directory>
-      <outputDirectory>bin</outputDirectory>
+      <directory>${project.build.directory}/jmca</directory>
+      <outputDirectory/>
+      <includes>
+        <include>**/bin/*</include>
+      </includes>
       <fileMode>0755</fileMode>
     </fileSet>
   </fileSets>

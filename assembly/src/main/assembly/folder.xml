@@ -10,12 +10,15 @@
       <directory>src/main/dist</directory>
       <outputDirectory/>
       <excludes>
-        <exclude>bin/*</exclude>
+        <exclude>**/bin/*</exclude>
       </excludes>
     </fileSet>
     <fileSet>
-      <directory>src/main/dist/bin</directory>
-      <outputDirectory>bin</outputDirectory>
+      <directory>src/main/dist</directory>
+      <outputDirectory/>
+      <includes>
+        <include>**/bin/*</include>
+      </includes>
       <fileMode>0755</fileMode>
     </fileSet>
   </fileSets>

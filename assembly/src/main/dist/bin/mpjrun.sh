@@ -1,4 +1,4 @@
 #!/bin/sh
 # MPJ Express's name for its launcher.
-self=$(readlink -f -- "$0")
-exec "${self%/*}/jmca" mpjrun "$@"
+jmca_self=$(readlink -f -- "$0")
+exec "${jmca_self%/*}/jmca" mpjrun "$@"

@@ -5,8 +5,8 @@
 # is_jdk FOLDER PROGRAM
 is_jdk() {
   [ -x "$1/bin/$2" ] && [ -r "$1/release" ] || return 1
-  while IFS='=".-' read -r jdk_key _ jdk_feature _; do
-    if [ "$jdk_key" = JAVA_VERSION ] && [ "$jdk_feature" -ge 25 ] 2>/dev/null; then
+  while IFS='=".-' read -r jmca_jdk_key _ jmca_jdk_feature _; do
+    if [ "$jmca_jdk_key" = JAVA_VERSION ] && [ "$jmca_jdk_feature" -ge 25 ] 2>/dev/null; then
       # shellcheck disable=SC2034 # The caller reads it.
       jdk=$1
       return 0
@@ -22,16 +22,16 @@ find_jdk() {
     return 1
   fi
   is_jdk "${JAVA_HOME:-/nonexistent}" java && return 0
-  jdk_on_path=$(readlink -f "$(command -v java)" 2>/dev/null) || :
+  jmca_jdk_on_path=$(readlink -f "$(command -v java)" 2>/dev/null) || :
   # A runtime without a compiler will do if there is nothing better.
-  for jdk_program in javac java; do
-    for jdk_folder in "${jdk_on_path%/bin/java}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* \
+  for jmca_jdk_program in javac java; do
+    for jmca_jdk_folder in "${jmca_jdk_on_path%/bin/java}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* \
       "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* "${HOME:-}"/.asdf/installs/java/* \
       "${HOME:-}"/.local/share/mise/installs/java/* /opt/* /opt/java/* \
       /Library/Java/JavaVirtualMachines/*/Contents/Home \
       "${HOME:-}"/Library/Java/JavaVirtualMachines/*/Contents/Home \
       /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home; do
-      is_jdk "$jdk_folder" "$jdk_program" && return 0
+      is_jdk "$jmca_jdk_folder" "$jmca_jdk_program" && return 0
     done
   done
   echo "jmca: found no JDK 25 or later. Install one, or set JAVA_HOME to where it is." >&2

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154,SC2034,SC2086
-# Defines find_cache, which sets $cache to a folder with the JVM's ahead-of-time caches, or to
-# nothing. It needs $jmca_home and $jdk.
+# Defines find_cache, which sets $jmca_cache to a folder with the JVM's ahead-of-time caches, or to
+# nothing. It needs $jmca_home and $jmca_jdk.
 #
 # A JVM runs the classes in such a cache even after their jar has changed. So the folder's name is a
 # checksum of the jars' content, and no class of the user's is ever in it. Whoever makes the folder
@@ -8,24 +8,24 @@
 
 # find_cache MAY_MAKE
 find_cache() {
-  cache=
+  jmca_cache=
   case "${JMCA_STARTUP_CACHE:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}" in
     off\ * | *-Xshare* | *Shared* | *Archive* | *AOT* | *agent* | *@* | *-XX:*File*) return ;;
   esac
   command -v cksum >/dev/null || return 0
-  cache_key=$(cksum "$jdk/release" "$jmca_home/etc/jvm.options" "$jmca_home"/lib/*.jar | cksum)
-  cache_key=${cache_key%% *}
-  cache_of_user=${XDG_CACHE_HOME:-${HOME:-/dev/null}/.cache}/jmca/startup
-  for cache_root in "$jmca_home/cache" "$cache_of_user"; do
-    if [ -f "$cache_root/$cache_key/tried" ]; then
-      [ ! -r "$cache_root/$cache_key/rank.aot" ] || cache=$cache_root/$cache_key
+  jmca_cache_key=$(cksum "$jmca_jdk/release" "$jmca_home/etc/jvm.options" "$jmca_home"/lib/*.jar | cksum)
+  jmca_cache_key=${jmca_cache_key%% *}
+  jmca_cache_of_user=${XDG_CACHE_HOME:-${HOME:-/dev/null}/.cache}/jmca/startup
+  for jmca_cache_root in "$jmca_home/cache" "$jmca_cache_of_user"; do
+    if [ -f "$jmca_cache_root/$jmca_cache_key/tried" ]; then
+      [ ! -r "$jmca_cache_root/$jmca_cache_key/rank.aot" ] || jmca_cache=$jmca_cache_root/$jmca_cache_key
       return
     fi
   done
   "$1" || return 0
-  for cache_root in "$jmca_home/cache" "$cache_of_user"; do
-    if mkdir -p "$cache_root" 2>/dev/null && [ -w "$cache_root" ]; then
-      make_cache "$cache_root/$cache_key" </dev/null >/dev/null 2>&1
+  for jmca_cache_root in "$jmca_home/cache" "$jmca_cache_of_user"; do
+    if mkdir -p "$jmca_cache_root" 2>/dev/null && [ -w "$jmca_cache_root" ]; then
+      make_cache "$jmca_cache_root/$jmca_cache_key" </dev/null >/dev/null 2>&1
       find_cache false
       return
     fi
@@ -34,25 +34,25 @@ find_cache() {
 
 # Its JVMs run in the background, since a shell takes a signal at once only while it is in "wait".
 make_cache() {
-  cache_folder=$1
+  jmca_cache_folder=$1
   # Old caches go, and so does one whose maker was killed.
   find "${1%/*}" -mindepth 1 -maxdepth 1 -mtime +30 -exec rm -rf {} +
   find "$1" -maxdepth 0 -mmin +10 -exec rm -rf {} +
   mkdir "$1" || return
-  cache_makers=
+  jmca_cache_makers=
   trap abandon_cache HUP INT TERM
-  rehearsal=org.jmca.api.Rehearsal
+  jmca_rehearsal=org.jmca.api.Rehearsal
   cache_java -XX:AOTMode=record -XX:AOTConfiguration=cli.record -cp "$jmca_home/lib/*" \
     org.jmca.cli.Main run --timeout 60 --mca mca_base_param_files /dev/null \
-    -n 1 java -XX:AOTMode=record -XX:AOTConfiguration=rank.record -cp none $rehearsal : \
-    -n 1 java -cp none $rehearsal &
-  cache_makers=$!
+    -n 1 java -XX:AOTMode=record -XX:AOTConfiguration=rank.record -cp none $jmca_rehearsal : \
+    -n 1 java -cp none $jmca_rehearsal &
+  jmca_cache_makers=$!
   if wait "$!"; then
     cache_of cli "$jmca_home/lib/*" &
-    cache_makers=$!
+    jmca_cache_makers=$!
     cache_of rank "$(cache_java -cp "$jmca_home/lib/*" org.jmca.cli.Main classpath)" &
-    cache_makers="$cache_makers $!"
-    wait "${cache_makers% *}" && wait "$!" && chmod a+r "$1"/*.new &&
+    jmca_cache_makers="$jmca_cache_makers $!"
+    wait "${jmca_cache_makers% *}" && wait "$!" && chmod a+r "$1"/*.new &&
       mv "$1/cli.new" "$1/cli.aot" && mv "$1/rank.new" "$1/rank.aot"
     wait
   fi
@@ -62,9 +62,9 @@ make_cache() {
 }
 
 abandon_cache() {
-  kill $cache_makers
+  kill $jmca_cache_makers
   wait
-  rm -rf "$cache_folder"
+  rm -rf "$jmca_cache_folder"
   exit 1
 }
 
@@ -76,7 +76,7 @@ cache_of() {
 # Replaces the subshell that calls it. The rehearsal must not join this job's launcher, take the
 # user's parameters, or be among the jobs that jmca ctl finds.
 cache_java() {
-  cd "$cache_folder" &&
-    exec env -i LC_ALL=C.UTF-8 "JMCA_TMPDIR=$PWD/jobs" "$jdk/bin/java" \
+  cd "$jmca_cache_folder" &&
+    exec env -i LC_ALL=C.UTF-8 "JMCA_TMPDIR=$PWD/jobs" "$jmca_jdk/bin/java" \
       "@$jmca_home/etc/jvm.options" -XX:TieredStopAtLevel=1 "-Djmca.home=$jmca_home" "$@"
 }

@@ -2,8 +2,10 @@ package org.jmca.cli;
 
 import java.io.IOException;
 import java.nio.file.FileSystemException;
+import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jmca.base.host.Shortages;
 import org.jmca.cli.bench.BenchCommand;
 import org.jmca.cli.ctl.CtlCommand;
 import org.jmca.cli.info.InfoCommand;
@@ -34,15 +36,29 @@ public final class Main {
   public static void main(String[] args) throws InterruptedException {
     int status;
     try {
-      status = run(List.of(args));
+      status = run(RawBytes.restore(List.of(args)));
     } catch (CommandFailure e) {
       if (!SpawnerTie.handOver(String.valueOf(e.getMessage()))) {
         System.err.println("jmca: " + e.getMessage());
       }
       status = e.status();
+    } catch (InvalidPathException e) {
+      System.err.println(
+          "jmca: Java cannot name the file " + e.getInput() + " in this locale: " + e.getReason());
+      status = 1;
     } catch (IOException e) {
       // The message of a file's error is often only its path.
-      System.err.println("jmca: " + (e instanceof FileSystemException ? e : e.getMessage()));
+      Object message = e instanceof FileSystemException ? e : e.getMessage();
+      String shortage = Shortages.ofDescriptors(e);
+      System.err.println("jmca: " + (shortage != null ? shortage : message));
+      status = 1;
+    } catch (RuntimeException | LinkageError | InternalError e) {
+      // The JDK opens files when a class is first used, and fails in any of these ways.
+      String shortage = Shortages.ofDescriptors(e);
+      if (shortage == null) {
+        throw e;
+      }
+      System.err.println("jmca: " + shortage);
       status = 1;
     }
     System.out.flush();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jmca.base.host.Shortages;
 import org.jmca.cli.job.RankState.Stage;
 import org.jmca.cli.job.Verdict.Failure;
 import org.jmca.support.launch.FolderHold;
@@ -21,6 +22,11 @@ public final class Job {
   private static final int TIMED_OUT = 110;
   private static final int CANNOT_START = 126;
   private static final int PIPE_CLOSED = Signals.STATUS_BASE + 13;
+
+  /** Two pipes and a link. The rest is enough for the launcher's own files, and for a rank's. */
+  private static final int DESCRIPTORS_PER_RANK = 3;
+
+  private static final int OTHER_DESCRIPTORS = 100;
   private static final long SECOND = 1_000_000_000L;
   private static final long TICK_MILLIS = 200;
   private static final long ENDING_TICK_MILLIS = 10;
@@ -112,12 +118,10 @@ public final class Job {
     for (RankState rank : ranks) {
       JobPlan.Rank planned = plan.ranks().get(rank.rank);
       ProcessBuilder builder =
-          new ProcessBuilder(planned.command())
-              .directory(planned.workingFolder().toFile())
+          RankProcess.builder(planned, hold.folder().resolve("start-" + rank.rank))
               .redirectInput(rank.rank == plan.stdinRank() ? Redirect.INHERIT : Redirect.PIPE)
               .redirectErrorStream(plan.output().has(OutputStyle.Flag.MERGE_STDERR_TO_STDOUT));
       Map<String, String> environment = builder.environment();
-      environment.putAll(planned.variables());
       SpawnerTie.prepare(environment);
       environment.put(LaunchProtocol.PORT_VARIABLE, Integer.toString(server.port()));
       environment.put(LaunchProtocol.SECRET_VARIABLE, secret);
@@ -126,13 +130,19 @@ public final class Job {
       try {
         watch(rank, builder.start());
       } catch (IOException e) {
-        verdict.consider(Failure.outside(CANNOT_START, rank.report("could not start: " + e)));
+        verdict.consider(Failure.outside(CANNOT_START, rank.report("could not start: " + why(e))));
       }
       handleEvents();
       if (verdict.isDue()) {
         return;
       }
     }
+  }
+
+  private String why(IOException notStarted) {
+    String shortage = Shortages.ofDescriptors(notStarted);
+    int needed = DESCRIPTORS_PER_RANK * ranks.size() + OTHER_DESCRIPTORS;
+    return shortage == null ? notStarted.toString() : shortage + " to at least " + needed;
   }
 
   private void watch(RankState rank, Process process) throws IOException {

@@ -3,6 +3,7 @@ package org.jmca.cli.job;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +25,11 @@ public record JobPlan(
   /** The app number of a JVM whose threads are all the ranks. It reports their failures itself. */
   public static final int ALL_RANKS = -1;
 
-  /** One process, with the variables that it gets beyond the launcher's own. */
+  /** One process, with the variables that it gets beyond the launcher's own, and those it loses. */
   public record Rank(
-      int appNumber, List<String> command, Path workingFolder, Map<String, String> variables) {}
+      int appNumber,
+      List<String> command,
+      Path workingFolder,
+      Map<String, String> variables,
+      Set<String> unset) {}
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import org.jmca.cli.Command;
 import org.jmca.cli.Installation;
 import org.jmca.cli.Options;
+import org.jmca.cli.RawBytes;
 import org.jmca.cli.ShellWords;
 
 /**
@@ -50,7 +51,8 @@ public final class JavaCommand implements Command {
       kept--; // The first of the program's arguments came from an @file.
     }
     String start = ShellWords.join(command.subList(0, command.size() - kept));
-    System.out.println("shift " + (args.size() - kept) + "; exec " + start + " \"$@\"");
+    System.out.writeBytes(
+        RawBytes.encode("shift " + (args.size() - kept) + "; exec " + start + " \"$@\""));
     return 0;
   }
 

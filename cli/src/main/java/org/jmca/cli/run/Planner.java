@@ -95,18 +95,18 @@ final class Planner {
           "of the output options, --threads takes only --tag-output and --merge-stderr-to-stdout");
     }
     Segment segment = line.segments.getFirst();
-    variables.putAll(segment.variables);
-    variables.put("PWD", segment.workingFolder.normalize().toString());
     if (line.jobName != null) {
       variables.put(JobIds.NAME_VARIABLE, line.jobName);
     }
-    Map<String, String> whole = new HashMap<>(environment);
-    whole.putAll(variables);
+    RankEnvironment own = new RankEnvironment(installation, segment, environment, variables);
     List<String> command =
-        new Programs(installation, segment, whole).jvm().ofThreads(size, line.stdinRank, tagged);
+        new Programs(installation, segment, own.whole())
+            .jvm()
+            .ofThreads(size, line.stdinRank, tagged);
+    own.prepareForJvm();
     return new JobPlan(
         line.jobName,
-        List.of(new JobPlan.Rank(JobPlan.ALL_RANKS, command, segment.workingFolder, variables)),
+        List.of(own.rank(JobPlan.ALL_RANKS, command, Map.of())),
         size,
         line.stdinRank < 0 ? -1 : 0,
         line.timeoutSeconds,
@@ -159,24 +159,25 @@ final class Planner {
       List<JobPlan.Rank> ranks)
       throws IOException {
     Segment segment = line.segments.get(app);
-    Map<String, String> own = new HashMap<>(shared);
-    own.putAll(segment.variables);
-    own.put("OMPI_COMMAND", String.valueOf(Path.of(segment.words.getFirst()).getFileName()));
-    own.put("PWD", segment.workingFolder.normalize().toString());
-    Map<String, String> whole = new HashMap<>(environment);
-    whole.putAll(own);
-    Programs programs = new Programs(installation, segment, whole);
+    RankEnvironment own = new RankEnvironment(installation, segment, environment, shared);
+    Programs programs = new Programs(installation, segment, own.whole());
     IntFunction<List<String>> commands = programs.commands(size);
+    if (programs.isJvm()) {
+      own.prepareForJvm();
+    } else {
+      own.prepareForExecutable();
+    }
+    String name = String.valueOf(Path.of(segment.words.getFirst()).getFileName());
     for (int i = 0; i < segment.count; i++) {
       int rank = ranks.size();
       List<String> command = commands.apply(rank);
-      Map<String, String> variables = new HashMap<>(own);
+      Map<String, String> variables = new HashMap<>(Map.of("OMPI_COMMAND", name));
       for (String kind : List.of("RANK", "LOCAL_RANK", "NODE_RANK")) {
         variables.put("OMPI_COMM_WORLD_" + kind, Integer.toString(rank));
       }
       List<String> bound =
           bindings.isEmpty() ? command : bind(command, bindings.get(rank), programs);
-      ranks.add(new JobPlan.Rank(app, bound, segment.workingFolder, variables));
+      ranks.add(own.rank(app, bound, variables));
       if (line.showMap) {
         String cpus =
             bindings.isEmpty() ? "is not bound" : "is bound to CPUs " + bindings.get(rank);

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a segment's program, in any of its forms, into the command that starts a rank. */
 final class Programs {
+  static final String DEFAULT_PATH = "/usr/bin:/bin";
+
   private static final int NOT_EXECUTABLE = 126;
 
   private final Installation installation;
@@ -33,13 +35,23 @@ final class Programs {
 
   /** The command of each rank of a job of this size. */
   IntFunction<List<String>> commands(int size) throws IOException {
-    Path executable = segment.isJava() ? null : findExecutable(segment.words.getFirst());
+    Path executable = executable();
     if (executable != null) {
       List<String> command = executableCommand(executable, new ArrayList<>(segment.words));
       return _ -> command;
     }
     RankJvm jvm = jvm();
     return rank -> jvm.ofRank(rank, size);
+  }
+
+  /** Whether a rank is a JVM from the start: ours, or a java that is named by its path. */
+  boolean isJvm() {
+    Path executable = executable();
+    return executable == null || executable.endsWith("java");
+  }
+
+  private @Nullable Path executable() {
+    return segment.isJava() ? null : findExecutable(segment.words.getFirst());
   }
 
   /** The JVM of a program that is no executable. */
@@ -59,7 +71,7 @@ final class Programs {
   @Nullable Path findExecutable(String name) {
     List<Path> folders = new ArrayList<>();
     if (!name.contains("/") && !name.contains(File.separator)) {
-      String path = environment.getOrDefault("PATH", "/usr/bin:/bin");
+      String path = environment.getOrDefault("PATH", DEFAULT_PATH);
       for (String folder : path.split(File.pathSeparator, -1)) {
         folders.add(segment.workingFolder.resolve(folder));
       }
@@ -76,11 +88,11 @@ final class Programs {
 
   private List<String> executableCommand(Path executable, List<String> words) {
     words.set(0, executable.toString());
-    if (segment.api != Api.OMPI) {
+    if (segment.api != Api.OMPI && executable.endsWith("java")) {
       throw new CommandFailure(
-          "--api cannot reach a JVM that "
+          "--api does not change the class path of "
               + executable
-              + " starts. Give it there: jmca java --api mpj ...");
+              + ". Write a plain java instead.");
     }
     if (!segment.jvmOptions.isEmpty()) {
       boolean ourJava = words.size() > 1 && words.get(1).equals("java");

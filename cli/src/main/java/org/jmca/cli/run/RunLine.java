@@ -14,6 +14,7 @@ import org.jmca.cli.Api;
 import org.jmca.cli.CommandFailure;
 import org.jmca.cli.Options;
 import org.jmca.cli.Options.Given;
+import org.jmca.cli.RawBytes;
 import org.jmca.cli.ShellWords;
 import org.jmca.cli.TextFile;
 import org.jmca.cli.job.OutputStyle;
@@ -228,7 +229,7 @@ final class RunLine {
   }
 
   private static Path folder(String name) {
-    Path folder = Path.of(name).toAbsolutePath();
+    Path folder = RawBytes.workingFolder().resolve(name);
     if (!Files.isDirectory(folder)) {
       throw new CommandFailure("the working folder " + name + " does not exist");
     }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jmca.cli.Api;
+import org.jmca.cli.RawBytes;
 import org.jspecify.annotations.Nullable;
 
 /** One program of a command line, with the options that hold for it alone. */
@@ -13,7 +14,7 @@ final class Segment {
   /** 0 if the user gave no count. */
   int count;
 
-  Path workingFolder = Path.of("").toAbsolutePath();
+  Path workingFolder = RawBytes.workingFolder();
   @Nullable String classPath;
   boolean jar;
 
