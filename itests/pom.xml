@@ -12,7 +12,7 @@
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
-    <excluded.tags>soak</excluded.tags>
+    <excluded.tags>soak,nfs</excluded.tags>
     <pax.exam.version>4.14.0</pax.exam.version>
   </properties>
 
@@ -152,7 +152,7 @@
     <profile>
       <id>soak</id>
       <properties>
-        <excluded.tags>slurm</excluded.tags>
+        <excluded.tags>slurm,nfs</excluded.tags>
       </properties>
     </profile>
     <!-- Runs only the tests under srun. They install Slurm and start its daemons, as root. -->
@@ -161,6 +161,14 @@
       <properties>
         <excluded.tags>no-such-tag</excluded.tags>
         <groups>slurm</groups>
+      </properties>
+    </profile>
+    <!-- Runs only the test on NFS. It unpacks Debian's user-mode Linux and NFS server into target. -->
+    <profile>
+      <id>nfs</id>
+      <properties>
+        <excluded.tags>no-such-tag</excluded.tags>
+        <groups>nfs</groups>
       </properties>
     </profile>
   </profiles>

@@ -19,8 +19,25 @@ final class Independent {
     this.storage = storage;
   }
 
-  /** Writes piece by piece: rewriting the gaps could undo what somebody else puts there. */
   void write(Access access) {
+    if (storage.locksRanges() && access.bytes() > 0) {
+      Span span = Span.of(access);
+      storage.writing(span.from(), span.to(), () -> store(access));
+    } else {
+      store(access);
+    }
+  }
+
+  long read(Access access) {
+    if (storage.locksRanges() && access.bytes() > 0) {
+      Span span = Span.of(access);
+      return storage.reading(span.from(), span.to(), () -> load(access));
+    }
+    return load(access);
+  }
+
+  /** Writes piece by piece: rewriting the gaps could undo what somebody else puts there. */
+  private void store(Access access) {
     Payload payload = new Payload(access);
     MemorySegment direct = payload.direct();
     if (direct != null) {
@@ -35,7 +52,7 @@ final class Independent {
     }
   }
 
-  long read(Access access) {
+  private long load(Access access) {
     Payload payload = new Payload(access);
     View view = access.view();
     MemorySegment direct = payload.direct();

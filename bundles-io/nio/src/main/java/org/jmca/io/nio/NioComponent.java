@@ -21,6 +21,15 @@ public final class NioComponent implements IoComponent {
           .settable()
           .level(4);
 
+  private static final Param<Locking> LOCKING =
+      Param.choice(
+              "locking",
+              Locking.AUTO,
+              "Which files have the byte range of each access locked; auto means those on NFS."
+                  + " Without locks, hosts that write one file there lose each other's bytes.")
+          .settable()
+          .level(4);
+
   public NioComponent() {}
 
   @Override
@@ -30,6 +39,7 @@ public final class NioComponent implements IoComponent {
 
   @Override
   public Offer<IoModule> query(IoContext context) {
-    return Offer.of(new NioModule(context, context.get(BUFFER_SIZE).intValue()));
+    return Offer.of(
+        new NioModule(context, context.get(BUFFER_SIZE).intValue(), context.get(LOCKING)));
   }
 }

@@ -25,19 +25,21 @@ final class NioModule implements IoModule {
 
   private final IoContext context;
   private final int mostWindow;
+  private final Locking locking;
   private volatile int window;
   private volatile boolean aggregates = true;
   private volatile @Nullable Opened opened;
 
-  NioModule(IoContext context, int mostWindow) {
+  NioModule(IoContext context, int mostWindow, Locking locking) {
     this.context = context;
     this.mostWindow = mostWindow;
+    this.locking = locking;
     this.window = mostWindow;
   }
 
   @Override
   public void open(Set<Mode> mode) {
-    Storage storage = context.scope().own(new Storage(path(), mode, Traffic.of(context)));
+    Storage storage = context.scope().own(new Storage(path(), mode, locking, Traffic.of(context)));
     Workspace workspace = context.scope().own(new Workspace());
     Aggregator together = new Aggregator(context.group(), storage, workspace);
     opened = new Opened(storage, new Independent(storage), together);

@@ -72,8 +72,10 @@ final class TwoPhase implements AutoCloseable {
             taken.bytes(),
             (at, _, bytes) -> covered.set((int) (at - start), (int) (at - start + bytes)));
       }
-      if (failure == null) {
-        attempt(() -> writeCovered(start, covered));
+      if (failure == null && !covered.isEmpty()) {
+        long first = start + covered.nextSetBit(0);
+        long last = start + covered.length();
+        attempt(() -> storage.writing(first, last, () -> writeCovered(start, covered)));
       }
     }
     throwFailure();
@@ -141,8 +143,9 @@ final class TwoPhase implements AutoCloseable {
       long last =
           shares.stream().mapToLong(s -> s.within(start, stop).endOffset()).max().orElseThrow();
       MemorySegment wanted = window.asSlice(first - start, last - first);
+      long got = storage.reading(first, last, () -> storage.read(first, wanted));
       // It falls short only if somebody has cut the file since the call began.
-      wanted.asSlice(storage.read(first, wanted)).fill((byte) 0);
+      wanted.asSlice(got).fill((byte) 0);
     }
   }
 

@@ -25,6 +25,9 @@
  * never opened. Only {@code readAll} and {@code writeAll} are collective, and they exchange data
  * through the {@link org.jmca.spi.io.FileGroup}.
  *
+ * <p>A write disturbs no byte but its own, whichever hosts write beside it. Once it has returned,
+ * the reads and the size of every member show it: atomic mode and {@code sync} rely on that.
+ *
  * <p>A failure is an {@link org.jmca.spi.MpiError} of the class that the standard gives it. In a
  * collective method, a module whose storage fails still completes its exchanges, and throws
  * afterwards, so that no member is left waiting.
