@@ -10,6 +10,7 @@ import org.jmca.runtime.io.FileCall;
 import org.jmca.runtime.io.FileCall.Where;
 import org.jmca.runtime.io.FileRequest;
 import org.jmca.runtime.io.OpenFile;
+import org.jmca.spi.datatype.ElementKind;
 import org.jspecify.annotations.Nullable;
 
 /** The reads and writes of a {@link File}. Offsets count etypes of the view. */
@@ -51,12 +52,14 @@ abstract class FileTransfers extends FileHandle {
   }
 
   /** Begins {@link #readAt}. */
-  public Request iReadAt(long offset, Buffer buf, int count, Datatype type) throws MPIException {
+  public Request iReadAt(long offset, @Nullable Buffer buf, int count, Datatype type)
+      throws MPIException {
     return start(READ, OFFSET, ALONE, offset, buf, count, type);
   }
 
   /** Begins {@link #readAt}, on an array or a segment of any length. */
-  public Request iReadAt(long offset, Object buf, long count, Datatype type) throws MPIException {
+  public Request iReadAt(long offset, @Nullable Object buf, long count, Datatype type)
+      throws MPIException {
     return start(READ, OFFSET, ALONE, offset, buf, count, type);
   }
 
@@ -67,12 +70,14 @@ abstract class FileTransfers extends FileHandle {
   }
 
   /** Begins {@link #writeAt}. */
-  public Request iWriteAt(long offset, Buffer buf, int count, Datatype type) throws MPIException {
+  public Request iWriteAt(long offset, @Nullable Buffer buf, int count, Datatype type)
+      throws MPIException {
     return start(WRITE, OFFSET, ALONE, offset, buf, count, type);
   }
 
   /** Begins {@link #writeAt}, on an array or a segment of any length. */
-  public Request iWriteAt(long offset, Object buf, long count, Datatype type) throws MPIException {
+  public Request iWriteAt(long offset, @Nullable Object buf, long count, Datatype type)
+      throws MPIException {
     return start(WRITE, OFFSET, ALONE, offset, buf, count, type);
   }
 
@@ -83,12 +88,13 @@ abstract class FileTransfers extends FileHandle {
   }
 
   /** Begins {@link #readAtAll}. */
-  public Request iReadAtAll(long offset, Buffer buf, int count, Datatype type) throws MPIException {
+  public Request iReadAtAll(long offset, @Nullable Buffer buf, int count, Datatype type)
+      throws MPIException {
     return start(READ, OFFSET, ALL, offset, buf, count, type);
   }
 
   /** Begins {@link #readAtAll}, on an array or a segment of any length. */
-  public Request iReadAtAll(long offset, Object buf, long count, Datatype type)
+  public Request iReadAtAll(long offset, @Nullable Object buf, long count, Datatype type)
       throws MPIException {
     return start(READ, OFFSET, ALL, offset, buf, count, type);
   }
@@ -111,13 +117,13 @@ abstract class FileTransfers extends FileHandle {
   }
 
   /** Begins {@link #writeAtAll}. */
-  public Request iWriteAtAll(long offset, Buffer buf, int count, Datatype type)
+  public Request iWriteAtAll(long offset, @Nullable Buffer buf, int count, Datatype type)
       throws MPIException {
     return start(WRITE, OFFSET, ALL, offset, buf, count, type);
   }
 
   /** Begins {@link #writeAtAll}, on an array or a segment of any length. */
-  public Request iWriteAtAll(long offset, Object buf, long count, Datatype type)
+  public Request iWriteAtAll(long offset, @Nullable Object buf, long count, Datatype type)
       throws MPIException {
     return start(WRITE, OFFSET, ALL, offset, buf, count, type);
   }
@@ -139,12 +145,12 @@ abstract class FileTransfers extends FileHandle {
   }
 
   /** Begins {@link #read}. */
-  public Request iRead(Buffer buf, int count, Datatype type) throws MPIException {
+  public Request iRead(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
     return start(READ, OWN_POINTER, ALONE, 0, buf, count, type);
   }
 
   /** Begins {@link #read}, on an array or a segment of any length. */
-  public Request iRead(Object buf, long count, Datatype type) throws MPIException {
+  public Request iRead(@Nullable Object buf, long count, Datatype type) throws MPIException {
     return start(READ, OWN_POINTER, ALONE, 0, buf, count, type);
   }
 
@@ -154,12 +160,12 @@ abstract class FileTransfers extends FileHandle {
   }
 
   /** Begins {@link #write}. */
-  public Request iWrite(Buffer buf, int count, Datatype type) throws MPIException {
+  public Request iWrite(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
     return start(WRITE, OWN_POINTER, ALONE, 0, buf, count, type);
   }
 
   /** Begins {@link #write}, on an array or a segment of any length. */
-  public Request iWrite(Object buf, long count, Datatype type) throws MPIException {
+  public Request iWrite(@Nullable Object buf, long count, Datatype type) throws MPIException {
     return start(WRITE, OWN_POINTER, ALONE, 0, buf, count, type);
   }
 
@@ -169,12 +175,12 @@ abstract class FileTransfers extends FileHandle {
   }
 
   /** Begins {@link #readAll}. */
-  public Request iReadAll(Buffer buf, int count, Datatype type) throws MPIException {
+  public Request iReadAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
     return start(READ, OWN_POINTER, ALL, 0, buf, count, type);
   }
 
   /** Begins {@link #readAll}, on an array or a segment of any length. */
-  public Request iReadAll(Object buf, long count, Datatype type) throws MPIException {
+  public Request iReadAll(@Nullable Object buf, long count, Datatype type) throws MPIException {
     return start(READ, OWN_POINTER, ALL, 0, buf, count, type);
   }
 
@@ -194,12 +200,12 @@ abstract class FileTransfers extends FileHandle {
   }
 
   /** Begins {@link #writeAll}. */
-  public Request iWriteAll(Buffer buf, int count, Datatype type) throws MPIException {
+  public Request iWriteAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
     return start(WRITE, OWN_POINTER, ALL, 0, buf, count, type);
   }
 
   /** Begins {@link #writeAll}, on an array or a segment of any length. */
-  public Request iWriteAll(Object buf, long count, Datatype type) throws MPIException {
+  public Request iWriteAll(@Nullable Object buf, long count, Datatype type) throws MPIException {
     return start(WRITE, OWN_POINTER, ALL, 0, buf, count, type);
   }
 
@@ -219,12 +225,12 @@ abstract class FileTransfers extends FileHandle {
   }
 
   /** Begins {@link #readShared}. */
-  public Request iReadShared(Buffer buf, int count, Datatype type) throws MPIException {
+  public Request iReadShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
     return start(READ, SHARED_POINTER, ALONE, 0, buf, count, type);
   }
 
   /** Begins {@link #readShared}, on an array or a segment of any length. */
-  public Request iReadShared(Object buf, long count, Datatype type) throws MPIException {
+  public Request iReadShared(@Nullable Object buf, long count, Datatype type) throws MPIException {
     return start(READ, SHARED_POINTER, ALONE, 0, buf, count, type);
   }
 
@@ -234,12 +240,12 @@ abstract class FileTransfers extends FileHandle {
   }
 
   /** Begins {@link #writeShared}. */
-  public Request iWriteShared(Buffer buf, int count, Datatype type) throws MPIException {
+  public Request iWriteShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
     return start(WRITE, SHARED_POINTER, ALONE, 0, buf, count, type);
   }
 
   /** Begins {@link #writeShared}, on an array or a segment of any length. */
-  public Request iWriteShared(Object buf, long count, Datatype type) throws MPIException {
+  public Request iWriteShared(@Nullable Object buf, long count, Datatype type) throws MPIException {
     return start(WRITE, SHARED_POINTER, ALONE, 0, buf, count, type);
   }
 
@@ -293,7 +299,7 @@ abstract class FileTransfers extends FileHandle {
       Where where,
       boolean collective,
       long offset,
-      Object buf,
+      @Nullable Object buf,
       long count,
       Datatype type)
       throws MPIException {
@@ -323,7 +329,11 @@ abstract class FileTransfers extends FileHandle {
       boolean writes, @Nullable Object buf, long count, Datatype type) {
     Object base = writes ? Buffers.readable(buf, count, type) : Buffers.writable(buf, count, type);
     return new FileCall.Buffer(
-        base, Buffers.offset(buf, base), count * type.map().size(), type.map());
+        base,
+        Buffers.offset(buf, base),
+        count * type.map().size(),
+        type.map(),
+        ElementKind.of(buf));
   }
 
   private static Status status(long bytes) {

@@ -12,6 +12,7 @@ import java.util.Objects;
 import org.jmca.runtime.osc.Window;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.datatype.UserBuffers;
 import org.jmca.spi.osc.Flavor;
 import org.jspecify.annotations.Nullable;
@@ -78,16 +79,17 @@ public final class Win extends WinEpochs implements Freeable {
               return comm.session
                   .rank()
                   .windows()
-                  .create(parent, flavor, base, offset, bytes, unit);
+                  .create(parent, flavor, base, offset, bytes, unit, ElementKind.of(memory));
             });
     super(comm.session, window);
     session.add(window);
     session.made(this, "a window");
-    hints.putAll(given);
+    hint(window, given);
   }
 
   /** Exposes all of an array, a buffer or a segment, with a displacement unit in bytes. */
-  public static Win create(Object memory, int dispUnit, Info info, Comm comm) throws MPIException {
+  public static Win create(@Nullable Object memory, int dispUnit, Info info, Comm comm)
+      throws MPIException {
     return new Win(Flavor.CREATED, memory, byteSize(memory), dispUnit, info, comm);
   }
 
@@ -185,9 +187,9 @@ public final class Win extends WinEpochs implements Freeable {
     return Info.of(all);
   }
 
-  /** Adds or changes hints. None of them changes what the window does. */
+  /** Adds or changes hints. Only {@code no_locks} has an effect: it makes locking an error. */
   public void setInfo(Info info) throws MPIException {
-    run(_ -> hints.putAll(info.hints()));
+    run(window -> hint(window, info.hints()));
   }
 
   /** A handler for windows that runs a lambda. */
@@ -268,12 +270,21 @@ public final class Win extends WinEpochs implements Freeable {
     }
   }
 
+  private void hint(Window window, Map<String, String> given) {
+    hints.putAll(given);
+    String noLocks = given.get("no_locks");
+    if (noLocks != null) {
+      window.passive().forbidLocks(noLocks.strip().matches("(?i)true|yes|0*[1-9][0-9]*"));
+    }
+  }
+
   private long attachStart(Object memory, long bytes) throws MPIException {
     return call(
         window -> {
           exposable(memory, bytes);
           // Its own base, also if it is empty, so that detach finds it.
-          return window.attach(Buffers.base(memory), Buffers.offset(memory), bytes);
+          return window.attach(
+              Buffers.base(memory), Buffers.offset(memory), bytes, ElementKind.of(memory));
         });
   }
 
@@ -285,7 +296,10 @@ public final class Win extends WinEpochs implements Freeable {
     return memory == null ? 1 : UserBuffers.elementSize(memory);
   }
 
-  private static long byteSize(Object memory) {
+  private static long byteSize(@Nullable Object memory) {
+    if (memory == null) {
+      return 0;
+    }
     if (memory instanceof MemorySegment segment) {
       return segment.byteSize();
     }

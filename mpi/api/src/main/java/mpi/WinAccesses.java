@@ -1,10 +1,14 @@
 package mpi;
 
+import static org.jmca.spi.datatype.ElementKind.UNTYPED;
+
 import java.nio.Buffer;
 import org.jmca.runtime.osc.Accesses;
+import org.jmca.runtime.osc.MemoryKinds;
 import org.jmca.runtime.osc.Window;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +44,7 @@ abstract class WinAccesses extends WinHandle {
       throws MPIException {
     Accesses accesses = open().accesses();
     try {
-      Object base = readable(origin, orgCount, orgType);
+      Object base = readable(origin, Buffers.moved(orgCount, targetRank), orgType);
       accesses.put(
           base,
           Buffers.offset(origin, base),
@@ -82,7 +86,8 @@ abstract class WinAccesses extends WinHandle {
       throws MPIException {
     Accesses accesses = open().accesses();
     try {
-      Object base = writable(origin, orgCount, orgType);
+      boolean moves = moves(targetRank, targetCount, targetType);
+      Object base = writable(origin, needed(moves, orgCount), orgType);
       accesses.get(
           base,
           Buffers.offset(origin, base),
@@ -129,7 +134,8 @@ abstract class WinAccesses extends WinHandle {
       throws MPIException {
     Accesses accesses = open().accesses();
     try {
-      Object base = readable(origin, orgCount, orgType);
+      boolean moves = moves(targetRank, orgCount, orgType);
+      Object base = readable(origin, needed(moves, orgCount), orgType);
       TypeMap type = orgType.committed();
       accesses.accumulate(
           predefined(op),
@@ -144,7 +150,8 @@ abstract class WinAccesses extends WinHandle {
           targetRank,
           targetDisp,
           targetCount,
-          matching(orgType, targetType));
+          matching(orgType, targetType),
+          moves ? MemoryKinds.with(UNTYPED, origin, predefined(op), type) : UNTYPED);
     } catch (MpiError e) {
       throw fail(e);
     }
@@ -197,13 +204,16 @@ abstract class WinAccesses extends WinHandle {
       throws MPIException {
     Accesses accesses = open().accesses();
     try {
-      Object result = writable(resultAddr, resultCount, resultType);
-      boolean reads = predefined(op) == Predefined.NO_OP;
-      Object base = reads ? result : readable(origin, orgCount, orgType);
+      Predefined operation = predefined(op);
+      boolean reads = operation == Predefined.NO_OP;
+      boolean moves =
+          reads ? moves(targetRank, targetCount, targetType) : moves(targetRank, orgCount, orgType);
+      Object result = writable(resultAddr, needed(moves, resultCount), resultType);
+      Object base = reads ? result : readable(origin, needed(moves, orgCount), orgType);
       Datatype operandType = reads ? resultType : orgType;
       matching(operandType, targetType);
       accesses.accumulate(
-          predefined(op),
+          operation,
           base,
           reads ? 0 : Buffers.offset(origin, base),
           orgCount,
@@ -215,7 +225,8 @@ abstract class WinAccesses extends WinHandle {
           targetRank,
           targetDisp,
           targetCount,
-          matching(resultType, targetType));
+          matching(resultType, targetType),
+          moves ? kindOf(origin, resultAddr, operation, resultType.committed()) : UNTYPED);
     } catch (MpiError e) {
       throw fail(e);
     }
@@ -245,8 +256,9 @@ abstract class WinAccesses extends WinHandle {
     Accesses accesses = open().accesses();
     try {
       Predefined operation = predefined(op);
-      Object result = writable(resultAddr, 1, dataType);
-      Object base = operation == Predefined.NO_OP ? result : readable(origin, 1, dataType);
+      long count = Buffers.moved(1, targetRank);
+      Object result = writable(resultAddr, count, dataType);
+      Object base = operation == Predefined.NO_OP ? result : readable(origin, count, dataType);
       accesses.fetchAndOp(
           operation,
           base,
@@ -255,7 +267,8 @@ abstract class WinAccesses extends WinHandle {
           Buffers.offset(resultAddr, result),
           dataType.committed(),
           targetRank,
-          targetDisp);
+          targetDisp,
+          count > 0 ? kindOf(origin, resultAddr, operation, dataType.committed()) : UNTYPED);
     } catch (MpiError e) {
       throw fail(e);
     }
@@ -287,9 +300,16 @@ abstract class WinAccesses extends WinHandle {
       throws MPIException {
     Accesses accesses = open().accesses();
     try {
-      Object base = readable(origin, 1, targetType);
-      Object compare = readable(compareAddr, 1, targetType);
-      Object result = writable(resultAddr, 1, targetType);
+      long count = Buffers.moved(1, targetRank);
+      Object base = readable(origin, count, targetType);
+      Object compare = readable(compareAddr, count, targetType);
+      Object result = writable(resultAddr, count, targetType);
+      TypeMap type = targetType.committed();
+      ElementKind kind = UNTYPED;
+      if (count > 0) {
+        kind = kindOf(origin, resultAddr, Predefined.REPLACE, type);
+        kind = MemoryKinds.with(kind, compareAddr, Predefined.REPLACE, type);
+      }
       accesses.compareAndSwap(
           base,
           Buffers.offset(origin, base),
@@ -297,21 +317,37 @@ abstract class WinAccesses extends WinHandle {
           Buffers.offset(compareAddr, compare),
           result,
           Buffers.offset(resultAddr, result),
-          targetType.committed(),
+          type,
           targetRank,
-          targetDisp);
+          targetDisp,
+          kind);
     } catch (MpiError e) {
       throw fail(e);
     }
   }
 
-  private static Object readable(@Nullable Object buffer, int count, Datatype type) {
+  private static boolean moves(int targetRank, int count, Datatype type) {
+    return targetRank != MPI.PROC_NULL && count > 0 && type.committed().size() > 0;
+  }
+
+  /** How many elements a buffer must hold. A negative count stays, to be refused. */
+  private static int needed(boolean moves, int count) {
+    return moves ? count : Math.min(count, 0);
+  }
+
+  private static ElementKind kindOf(
+      @Nullable Object origin, @Nullable Object result, Predefined op, TypeMap type) {
+    ElementKind kind = MemoryKinds.with(UNTYPED, result, op, type);
+    return op == Predefined.NO_OP ? kind : MemoryKinds.with(kind, origin, op, type);
+  }
+
+  private static Object readable(@Nullable Object buffer, long count, Datatype type) {
     Object base = Buffers.readable(buffer, count, type);
     Buffers.requireShared(base);
     return base;
   }
 
-  private static Object writable(@Nullable Object buffer, int count, Datatype type) {
+  private static Object writable(@Nullable Object buffer, long count, Datatype type) {
     Object base = Buffers.writable(buffer, count, type);
     Buffers.requireShared(base);
     return base;
@@ -321,6 +357,8 @@ abstract class WinAccesses extends WinHandle {
   private static TypeMap matching(Datatype local, Datatype target) {
     TypeMap map = target.committed();
     if (local.base() != target.base()
+        && map.size() > 0
+        && local.committed().size() > 0
         && (map.element() == null || map.element() != local.committed().element())) {
       throw new IllegalArgumentException(
           "both datatypes must be built from the same predefined one, unlike %s and %s"

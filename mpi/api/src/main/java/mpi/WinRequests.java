@@ -1,6 +1,7 @@
 package mpi;
 
 import java.nio.Buffer;
+import org.jmca.runtime.osc.AccessRequest;
 import org.jmca.runtime.osc.Window;
 import org.jspecify.annotations.Nullable;
 
@@ -155,8 +156,23 @@ abstract class WinRequests extends WinAccesses {
   }
 
   private Request request(String call, int targetRank) throws MPIException {
-    return new Request(
-        session.world(), call(window -> window.accesses().request(call, targetRank))) {
+    AccessRequest access = call(window -> window.accesses().request(call, targetRank));
+    return new Request(session.world(), access) {
+      @Override
+      public void free() throws MPIException {
+        boolean wasActive = !isNull();
+        super.free();
+        if (wasActive) {
+          access.markFreed();
+        }
+      }
+
+      @Override
+      void deactivate(org.jmca.spi.Request complete) {
+        access.markSeen();
+        super.deactivate(complete);
+      }
+
       @Override
       MPIException fail(MPIException error) throws MPIException {
         return WinRequests.this.fail(error);

@@ -52,7 +52,6 @@ class FileJobIT {
         .containsOnlyOnce("the file pending was still open at Finalize")
         .containsOnlyOnce("the file scratch was still open at Finalize")
         .contains("the file half-closed was still open at Finalize")
-        .contains("MPI_ERR_NO_SPACE")
         .doesNotContain("still pending");
     assertThat(folder.resolve("pending")).hasContent("abc");
     assertThat(folder.resolve("half-closed")).hasContent("x".repeat(200));
@@ -90,7 +89,6 @@ class FileJobIT {
       File halfClosed = new File(world, "half-closed", mode);
       new File(world, "pending", mode).iWriteAtAll(rank, letter, 1, MPI.BYTE);
       new File(world, "scratch", mode | MPI.MODE_DELETE_ON_CLOSE).write(letter, 1, MPI.BYTE);
-      new File(world, "/dev/full", MPI.MODE_WRONLY).iWrite(letter, 1, MPI.BYTE);
       // Rank 0 keeps the shared pointer, and is in Finalize by now.
       for (int i = 0; rank > 0 && i < 100; i++) {
         halfClosed.writeShared(new byte[] {'x'}, 1, MPI.BYTE);

@@ -51,7 +51,7 @@ final class Exposed implements AutoCloseable {
         own = MemorySegment.ofBuffer(buffer);
       }
       case ARRAY -> {
-        long[] array = new long[BYTES / Long.BYTES];
+        byte[] array = new byte[BYTES];
         win = Win.create(array, 1, MPI.INFO_NULL, world);
         own = MemorySegment.ofArray(array);
       }

@@ -255,10 +255,12 @@ public final class Rank implements AutoCloseable {
       closing.onClose(() -> Uninterruptible.run("jmca-finalize", scope::close));
       MpiError failure = core.progress().failure();
       if (failure == null) {
-        files.closeForgotten(mca.context("mpi").log());
-        windows.abandonEpochs();
+        MpiError inFile = files.closeForgotten(mca.context("mpi").log());
+        MpiError inWindow = windows.abandonEpochs();
         dynamics.closePorts();
         farewell.run();
+        // Only now, so that the other ranks have closed their files too.
+        failIfLost(inFile != null ? inFile : inWindow);
         core.control().leaveInOrder();
         if (reporter != null) {
           reporter.finish();
@@ -277,6 +279,16 @@ public final class Rank implements AutoCloseable {
     launcher.finish();
     ending.finished();
     dynamics.finalized();
+  }
+
+  /** An access that has failed with nobody left to tell fails the job. */
+  private void failIfLost(@Nullable MpiError loss) {
+    if (loss != null) {
+      ending.abort(
+          loss.errorClass().code(),
+          "found in Finalize that an access had failed unnoticed: " + loss.getMessage());
+      throw new MpiError(loss.errorClass(), loss.detail(), loss.getCause());
+    }
   }
 
   private Reporter startReporter() {

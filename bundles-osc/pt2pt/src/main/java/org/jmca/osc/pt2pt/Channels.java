@@ -2,6 +2,7 @@ package org.jmca.osc.pt2pt;
 
 import java.util.BitSet;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jmca.spi.Progress;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.osc.Accumulator;
@@ -13,13 +14,16 @@ import org.jspecify.annotations.Nullable;
 final class Channels implements Progress.Source {
   /** Both directions between this member and another, or itself. */
   static final class Channel {
-    final Outbox outbox;
+    // Apart, as a request may be held back for an answer, and both members may be in that state.
+    final Outbox requests;
+    final Outbox answers;
     final Origin origin;
     final Target target;
     final long[] signals = new long[Signal.values().length];
 
-    private Channel(Outbox outbox, Origin origin, Target target) {
-      this.outbox = outbox;
+    private Channel(Outbox requests, Outbox answers, Origin origin, Target target) {
+      this.requests = requests;
+      this.answers = answers;
       this.origin = origin;
       this.target = target;
     }
@@ -45,10 +49,12 @@ final class Channels implements Progress.Source {
     Channel channel = channels[member];
     if (channel == null) {
       Route route = window.rank().route(window.comm().local().peer(member));
-      Outbox outbox =
-          new Outbox(route, window.number(member), window.comm().rank(), () -> retry(member));
-      channel =
-          new Channel(outbox, new Origin(member, outbox), new Target(window, outbox, accumulator));
+      Supplier<Outbox> outbox =
+          () -> new Outbox(route, window.number(member), window.comm().rank(), () -> retry(member));
+      Outbox requests = outbox.get();
+      Outbox answers = outbox.get();
+      Origin origin = new Origin(member, requests, new Pace(channels.length));
+      channel = new Channel(requests, answers, origin, new Target(window, answers, accumulator));
       channels[member] = channel;
     }
     return channel;
@@ -60,9 +66,9 @@ final class Channels implements Progress.Source {
     int sent = 0;
     for (int at = backlogged.nextSetBit(0); at >= 0; at = backlogged.nextSetBit(at + 1)) {
       Channel channel = Objects.requireNonNull(channels[at]);
-      sent += channel.outbox.drain();
+      sent += channel.answers.drain() + channel.requests.drain();
       channel.origin.settle();
-      backlogged.set(at, !channel.outbox.isEmpty());
+      backlogged.set(at, !channel.answers.isEmpty() || !channel.requests.isEmpty());
     }
     if (backlogged.isEmpty()) {
       progress.deactivate(this);

@@ -19,6 +19,7 @@ final class Message {
   private TypeMap type = TypeMap.BYTE;
   private long dataBytes;
   private int unit = 1;
+  private long allowed = Long.MAX_VALUE;
 
   Message(int tag, long value, long bytes, int detail) {
     this.tag = tag;
@@ -41,13 +42,26 @@ final class Message {
     return carrying(data, 0, TypeMap.BYTE, data.length, 1);
   }
 
+  /** Holds back the fragments from a position on, until a later call moves that. */
+  void allow(long end) {
+    allowed = end;
+  }
+
+  boolean isHeldBack() {
+    return position >= allowed;
+  }
+
   /** The data bytes for a next fragment with so much room. */
   int piece(int room) {
-    return (int) Math.min(dataBytes - position, room - room % unit);
+    return onlyFetches() ? 0 : (int) Math.min(dataBytes - position, room - room % unit);
   }
 
   /** Returns whether that was the last piece. */
   boolean pack(MemorySegment to, long at, int piece) {
+    if (onlyFetches()) {
+      position += Wire.FETCHED_AT_ONCE;
+      return position >= bytes;
+    }
     if (piece > 0) {
       type.pack(base, offset, position, to, at, piece);
     }
@@ -55,9 +69,7 @@ final class Message {
     return position == dataBytes;
   }
 
-  /**
-   * Its data's arena has closed. One empty fragment ends it, and whoever awaits an answer gets one.
-   */
+  /** Its data's arena has closed. Empty fragments end it, and whoever awaits an answer gets one. */
   void cutShort() {
     dataBytes = position;
     if (tag == Wire.REPLY) {
@@ -78,5 +90,9 @@ final class Message {
       TypeMap.copy(base, offset, type, copy, 0, TypeMap.BYTE, dataBytes);
       carrying(copy, 0, TypeMap.BYTE, dataBytes, unit);
     }
+  }
+
+  private boolean onlyFetches() {
+    return tag == Wire.GET_ACCUMULATE && detail == Predefined.NO_OP.ordinal();
   }
 }

@@ -4,7 +4,9 @@ import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.Progress;
 import org.jmca.spi.Request;
+import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.datatype.TypeCodec;
 import org.jmca.spi.datatype.TypeMap;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Origin {
   /** Where an access wants its answer. */
-  private record Fetch(long number, Object base, long offset, TypeMap type, long bytes) {}
+  private record Fetch(long number, Message access, Object base, long offset, TypeMap type) {}
 
   private static final class Flush extends Request {
     final long messages;
@@ -29,6 +31,7 @@ final class Origin {
 
   private final int target;
   private final Outbox outbox;
+  private final Pace pace;
   private final ArrayDeque<Fetch> fetches = new ArrayDeque<>();
   private final ArrayDeque<Flush> flushes = new ArrayDeque<>();
   private @Nullable TypeMap lastType;
@@ -43,33 +46,60 @@ final class Origin {
   private long asked;
   private long confirmed;
 
-  Origin(int target, Outbox outbox) {
+  Origin(int target, Outbox outbox, Pace pace) {
     this.target = target;
     this.outbox = outbox;
+    this.pace = pace;
   }
 
-  /** Sends an access, after its target type if the target needs that and does not have it. */
-  void issue(Message access, @Nullable TypeMap targetType) {
+  /**
+   * Sends an access, after its target type if the target needs that and does not have it.
+   *
+   * @param result where its answer goes, if it fetches
+   */
+  void issue(
+      Message access,
+      @Nullable TypeMap targetType,
+      @Nullable Object result,
+      long resultOffset,
+      TypeMap resultType) {
+    int typeBytes = 0;
     if (targetType != null && targetType != lastType) {
       byte[] encoding = TypeCodec.encode(targetType);
       outbox.send(new Message(Wire.TYPE, 0, encoding.length, 0).carrying(encoding));
       lastType = targetType;
+      typeBytes = encoding.length;
+    }
+    if (access.tag == Wire.GET_ACCUMULATE) {
+      // The target copies what it fetches, so it is asked for more only as the copies arrive.
+      access.allow(pace.batchBytes);
     }
     outbox.send(access);
     issued++;
+    if (result != null) {
+      fetches.add(new Fetch(issued, access, result, resultOffset, resultType));
+      fetching = issued;
+      asked = issued;
+    }
+    if (pace.add(issued, access, typeBytes)) {
+      askForConfirmation();
+    }
   }
 
-  /** Says where the answer to the access just issued goes. */
-  void expect(Object base, long offset, TypeMap type, long bytes) {
-    fetches.add(new Fetch(issued, base, offset, type, bytes));
-    fetching = issued;
-    asked = issued;
+  /** Whether the next access must wait for the target to catch up. */
+  boolean isAhead() {
+    return confirmed < pace.due();
+  }
+
+  /** Met when the accesses so far no longer keep the next waiting. */
+  Progress.Condition caughtUp() {
+    long due = pace.due();
+    return () -> confirmed >= due;
   }
 
   @Nullable Request flush(boolean local) {
-    if (!local && asked < issued) {
-      asked = issued;
-      outbox.send(Wire.FLUSH, issued, 0);
+    if (!local) {
+      askForConfirmation();
     }
     if (outbox.takeLoss()) {
       noteClosedBuffer();
@@ -111,8 +141,10 @@ final class Origin {
       noteClosedBuffer();
     }
     fetchedBytes += piece;
-    if (fetchedBytes == fetch.bytes) {
+    if (fetchedBytes == fetch.access.bytes) {
       endFetch();
+    } else {
+      fetch.access.allow(fetchedBytes + pace.batchBytes);
     }
   }
 
@@ -125,6 +157,19 @@ final class Origin {
                   .formatted(range.value(), range.value() + range.bytes() - 1, target));
     }
     if (range.detail() == Wire.YES) {
+      endFetch();
+    }
+  }
+
+  void onMismatch(Wire place) {
+    if (refusal == null) {
+      refusal =
+          new MpiError(
+              ErrorClass.TYPE,
+              "rank %d has attached %s at address %d, which are not values of the access's type"
+                  .formatted(target, ElementKind.values()[(int) place.bytes()], place.value()));
+    }
+    if (place.detail() == Wire.YES) {
       endFetch();
     }
   }
@@ -161,6 +206,16 @@ final class Origin {
 
   private void endFetch() {
     fetchedBytes = 0;
-    confirm(fetches.removeFirst().number);
+    Fetch fetch = fetches.removeFirst();
+    // The rest of a refused access must still leave.
+    fetch.access.allow(Long.MAX_VALUE);
+    confirm(fetch.number);
+  }
+
+  private void askForConfirmation() {
+    if (asked < issued) {
+      asked = issued;
+      outbox.send(Wire.FLUSH, issued, 0);
+    }
   }
 }

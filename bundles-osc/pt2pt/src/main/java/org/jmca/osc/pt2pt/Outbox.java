@@ -4,7 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import org.jmca.spi.btl.Route;
 
-/** One window's messages to one member, in order. Used under the lock. */
+/** One window's requests or answers to one member, in order. Used under the lock. */
 final class Outbox {
   private final Route route;
   private final int window;
@@ -72,6 +72,9 @@ final class Outbox {
   private boolean write(Message message) {
     boolean last = false;
     while (!last) {
+      if (message.isHeldBack()) {
+        return false;
+      }
       int piece = message.piece(route.maxSendSize() - Wire.HEADER);
       long at = route.claim(message.tag, Wire.HEADER + piece);
       if (at == Route.FULL) {

@@ -8,7 +8,7 @@ import org.jmca.spi.osc.OscContext;
 import org.jmca.spi.osc.OscModule;
 
 /** Serves a window by messages, which each target applies to its own memory. */
-@McaComponent(framework = "osc", name = "pt2pt", priority = 10)
+@McaComponent(framework = "osc", name = "pt2pt", priority = 10, wire = 2)
 public final class Pt2ptComponent implements OscComponent {
   public Pt2ptComponent() {}
 

@@ -5,6 +5,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jmca.osc.pt2pt.Channels.Channel;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -13,6 +14,7 @@ import org.jmca.spi.Request;
 import org.jmca.spi.datatype.Memory;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
+import org.jmca.spi.osc.Flavor;
 import org.jmca.spi.osc.OscContext;
 import org.jmca.spi.osc.OscModule;
 import org.jmca.spi.osc.Signal;
@@ -27,6 +29,10 @@ final class Pt2ptModule implements OscModule {
   private final Channels channels;
   private final LockTable locks;
   private final Wire arrived = new Wire();
+
+  /** Written under the lock, and read without it, so that an access need not take it twice. */
+  private final AtomicReferenceArray<Progress.@Nullable Condition> congested;
+
   private @Nullable MemorySegment allocated;
   private boolean stopped;
 
@@ -35,6 +41,7 @@ final class Pt2ptModule implements OscModule {
     this.progress = window.rank().progress();
     this.channels = new Channels(window);
     this.locks = new LockTable(progress);
+    this.congested = new AtomicReferenceArray<>(window.comm().size());
   }
 
   @Override
@@ -132,7 +139,24 @@ final class Pt2ptModule implements OscModule {
     Memory.copy(expected, expectedOffset, both, 0, size);
     Memory.copy(base, offset, both, size, size);
     Message swap = new Message(Wire.SWAP, address, size, 0).carrying(both);
-    issue(target, swap, null, result, resultOffset, type);
+    issue(
+        target, swap, window.flavor() == Flavor.DYNAMIC ? type : null, result, resultOffset, type);
+  }
+
+  @Override
+  public Progress.@Nullable Condition congestion(int target) {
+    if (congested.get(target) == null) {
+      return null;
+    }
+    progress.lock();
+    try {
+      if (!channels.to(target).origin.isAhead()) {
+        congested.set(target, null);
+      }
+      return congested.get(target);
+    } finally {
+      progress.unlock();
+    }
   }
 
   @Override
@@ -154,12 +178,12 @@ final class Pt2ptModule implements OscModule {
 
   @Override
   public void unlock(int target, boolean exclusive) {
-    channels.to(target).outbox.send(Wire.UNLOCK, 0, 0);
+    channels.to(target).requests.send(Wire.UNLOCK, 0, 0);
   }
 
   @Override
   public void signal(int target, Signal signal) {
-    channels.to(target).outbox.send(Wire.SIGNAL, 0, signal.ordinal());
+    channels.to(target).requests.send(Wire.SIGNAL, 0, signal.ordinal());
   }
 
   @Override
@@ -175,10 +199,11 @@ final class Pt2ptModule implements OscModule {
       case Wire.TYPE -> from.target.onType(fragment);
       case Wire.REPLY -> from.origin.onReply(fragment);
       case Wire.REFUSAL -> from.origin.onRefusal(fragment);
-      case Wire.FLUSH -> from.outbox.send(Wire.FLUSHED, fragment.value(), 0);
+      case Wire.MISMATCH -> from.origin.onMismatch(fragment);
+      case Wire.FLUSH -> from.answers.send(Wire.FLUSHED, fragment.value(), 0);
       case Wire.FLUSHED -> from.origin.confirm(fragment.value());
       case Wire.LOCK ->
-          locks.request(from.outbox, fragment.value() == Wire.YES, fragment.detail() == Wire.YES);
+          locks.request(from.answers, fragment.value() == Wire.YES, fragment.detail() == Wire.YES);
       case Wire.VERDICT -> from.origin.onVerdict(fragment);
       case Wire.UNLOCK -> locks.release();
       case Wire.SIGNAL -> from.signals[fragment.detail()]++;
@@ -205,10 +230,10 @@ final class Pt2ptModule implements OscModule {
     progress.lock();
     try {
       requireRunning();
-      Channel channel = channels.to(target);
-      channel.origin.issue(access, targetType);
-      if (result != null) {
-        channel.origin.expect(result, resultOffset, resultType, access.bytes);
+      Origin origin = channels.to(target).origin;
+      origin.issue(access, targetType, result, resultOffset, resultType);
+      if (origin.isAhead()) {
+        congested.set(target, origin.caughtUp());
       }
     } finally {
       progress.unlock();

@@ -3,11 +3,13 @@ package org.jmca.osc.pt2pt;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
+import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.datatype.Memory;
 import org.jmca.spi.datatype.TypeCodec;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
 import org.jmca.spi.osc.Accumulator;
+import org.jmca.spi.osc.Flavor;
 import org.jmca.spi.osc.OscContext;
 import org.jmca.spi.osc.Region;
 
@@ -17,7 +19,6 @@ import org.jmca.spi.osc.Region;
  */
 final class Target {
   private static final List<Predefined> OPERATIONS = List.of(Predefined.values());
-  private static final int MOST_PER_REPLY = 8 * Accumulator.CHUNK;
 
   private final OscContext window;
   private final Outbox outbox;
@@ -53,13 +54,25 @@ final class Target {
     long count = plain ? access.bytes() : Math.ceilDiv(access.bytes(), type.size());
     long lowest = access.value() + type.spanStart(count);
     Region region = window.find(lowest, type.span(count));
-    refusing = region == null;
+    int fetches = Wire.flag(tag != Wire.PUT && tag != Wire.ACCUMULATE);
+    refusing = region == null || !suits(tag, access, region);
     if (region == null) {
-      boolean fetches = tag != Wire.PUT && tag != Wire.ACCUMULATE;
-      outbox.send(new Message(Wire.REFUSAL, lowest, type.span(count), Wire.flag(fetches)));
+      outbox.send(new Message(Wire.REFUSAL, lowest, type.span(count), fetches));
+    } else if (refusing) {
+      outbox.send(new Message(Wire.MISMATCH, lowest, window.kindOf(region).ordinal(), fetches));
     } else {
       apply(tag, access, region.base(), region.offsetOf(access.value()), type);
     }
+  }
+
+  /** In any other window, the origin has checked this. */
+  private boolean suits(int tag, Wire access, Region region) {
+    if (tag == Wire.PUT || tag == Wire.GET || window.flavor() != Flavor.DYNAMIC) {
+      return true;
+    }
+    ElementKind kind = window.kindOf(region);
+    Predefined op = tag == Wire.SWAP ? Predefined.REPLACE : OPERATIONS.get(access.detail());
+    return kind == ElementKind.SWAPPED ? kind.holds(lastType) : op.suits(kind, lastType);
   }
 
   private void apply(int tag, Wire access, Object base, long offset, TypeMap type) {
@@ -85,7 +98,8 @@ final class Target {
     Predefined op = OPERATIONS.get(access.detail());
     long position = access.position();
     if (op == Predefined.NO_OP) {
-      replyWithCopy(base, offset, type, position, access.bytes() - position);
+      int bytes = (int) Math.min(Wire.FETCHED_AT_ONCE, access.bytes() - position);
+      replyWithCopy(base, offset, type, position, bytes);
       return;
     }
     if (fetches) {
@@ -96,12 +110,10 @@ final class Target {
   }
 
   /** The values may have changed again by the time that the route has room. */
-  private void replyWithCopy(Object base, long offset, TypeMap type, long position, long bytes) {
-    for (long done = 0; done < bytes; done += MOST_PER_REPLY) {
-      byte[] copy = new byte[(int) Math.min(MOST_PER_REPLY, bytes - done)];
-      type.pack(base, offset, position + done, MemorySegment.ofArray(copy), 0, copy.length);
-      outbox.send(reply().carrying(copy));
-    }
+  private void replyWithCopy(Object base, long offset, TypeMap type, long position, int bytes) {
+    byte[] copy = new byte[bytes];
+    type.pack(base, offset, position, MemorySegment.ofArray(copy), 0, bytes);
+    outbox.send(reply().carrying(copy));
   }
 
   private void swap(Wire access, Object base, long offset) {

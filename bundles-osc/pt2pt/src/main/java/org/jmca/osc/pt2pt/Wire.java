@@ -4,11 +4,12 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
+import org.jmca.spi.osc.Accumulator;
 import org.jmca.spi.osc.OscModule;
 
 /**
  * A fragment. A message with more data than one holds repeats its header with a later position, and
- * the messages of one pair and window never interleave. The tag tells the kind.
+ * in one pair and window, no two requests interleave and no two answers. The tag tells the kind.
  *
  * <pre>
  *  0  window    the receiver's number for it
@@ -31,9 +32,11 @@ final class Wire {
   static final int GET = TYPE + 2;
 
   static final int ACCUMULATE = TYPE + 3;
+
+  /** With {@code NO_OP}, each fragment is empty and stands for {@link #FETCHED_AT_ONCE} bytes. */
   static final int GET_ACCUMULATE = TYPE + 4;
 
-  /** Data: the expected value, then the new one. */
+  /** Data: the expected value, then the new one. In a dynamic window, of the last type. */
   static final int SWAP = TYPE + 5;
 
   /** Data: the next bytes of the oldest access that fetches. */
@@ -57,6 +60,11 @@ final class Wire {
 
   /** Detail: which. */
   static final int SIGNAL = TYPE + 13;
+
+  /** As a refusal, for attached memory that does not suit. Bytes: the ordinal of its kind. */
+  static final int MISMATCH = TYPE + 14;
+
+  static final int FETCHED_AT_ONCE = 8 * Accumulator.CHUNK;
 
   static final int NO = 0;
   static final int YES = 1;

@@ -6,6 +6,8 @@ import java.util.function.Supplier;
 import org.jmca.runtime.io.FileCall.Where;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.ElementKind;
+import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.io.Access;
 import org.jmca.spi.io.IoModule;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +51,7 @@ public final class Accesses {
   /** The non-blocking form. The rank's own pointer has moved when it returns. */
   public FileRequest start(FileCall call) {
     if (!call.collective()) {
+      independent.awaitRoom();
       Access access = place(call);
       return independent.start(() -> alone(call, access));
     }
@@ -98,9 +101,10 @@ public final class Accesses {
     independent.drain();
   }
 
-  void throwUnseen() {
-    independent.throwUnseen();
-    collective.throwUnseen();
+  /** The error of a non-blocking access that the program has not waited for. */
+  @Nullable MpiError unseenFailure() {
+    MpiError failure = independent.unseenFailure();
+    return failure != null ? failure : collective.unseenFailure();
   }
 
   /** Checks a call, and takes its place unless that depends on the shared pointer. */
@@ -112,6 +116,9 @@ public final class Accesses {
     FileCall.Buffer buffer = call.buffer().get();
     Cursor cursor = file.cursor();
     long bytes = buffer.bytes();
+    if (bytes > 0 && cursor.view.external32()) {
+      requireConvertible(buffer.kind(), buffer.type());
+    }
     long position =
         switch (call.where()) {
           case OFFSET -> cursor.positionOf(call.offset());
@@ -125,6 +132,16 @@ public final class Accesses {
         };
     cursor.view.checkRange(position, bytes);
     return new Access(cursor.view, position, buffer.base(), buffer.offset(), bytes, buffer.type());
+  }
+
+  /** The type says which bytes to reverse. A struct of several types is taken at its word. */
+  private static void requireConvertible(ElementKind memory, TypeMap type) {
+    boolean sameWidth = type.primitive() == null || memory.holdsBitsOf(type);
+    if (!memory.holds(type) && (memory == ElementKind.SWAPPED || !sameWidth)) {
+      throw new MpiError(
+          ErrorClass.TYPE,
+          "external32 cannot convert %s in a buffer of %s".formatted(type, memory));
+    }
   }
 
   private long alone(FileCall call, Access access) {

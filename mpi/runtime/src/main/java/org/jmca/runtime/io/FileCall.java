@@ -1,6 +1,7 @@
 package org.jmca.runtime.io;
 
 import java.util.function.Supplier;
+import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.datatype.TypeMap;
 
 /**
@@ -19,7 +20,7 @@ public record FileCall(
   }
 
   /** Typed memory, with the length of its packed stream. */
-  public record Buffer(Object base, long offset, long bytes, TypeMap type) {}
+  public record Buffer(Object base, long offset, long bytes, TypeMap type, ElementKind kind) {}
 
   Step step() {
     if (where == Where.SHARED_POINTER) {

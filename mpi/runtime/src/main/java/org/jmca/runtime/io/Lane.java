@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs non-blocking accesses in order, on a thread that exists while there are any. */
 final class Lane implements AutoCloseable {
   private static final long IDLE_SECONDS = 1;
+  private static final int MOST_QUEUED = 4096;
 
   private final Progress progress;
   private final Messages messages;
@@ -49,13 +50,21 @@ final class Lane implements AutoCloseable {
     }
   }
 
-  /** After {@link #drain}: throws the error of an access that the program has not waited for. */
-  void throwUnseen() {
+  /** Waits while too many are queued. It is for accesses that need no other member's call. */
+  void awaitRoom() {
+    if (thread.getQueue().size() >= MOST_QUEUED) {
+      drain();
+    }
+  }
+
+  /** After {@link #drain}: the error of an access that the program has not waited for. */
+  @Nullable MpiError unseenFailure() {
     for (FileRequest request : failed) {
       if (!request.isSeen()) {
-        Messages.checkOutcome(request);
+        return request.error();
       }
     }
+    return null;
   }
 
   @Override
@@ -70,7 +79,10 @@ final class Lane implements AutoCloseable {
       bytes = access.getAsLong();
     } catch (RuntimeException | Error e) {
       failure = Fellows.asError(e);
-      failed.add(request);
+      failed.removeIf(FileRequest::isSeen);
+      if (failed.size() < MOST_QUEUED) {
+        failed.add(request);
+      }
     }
     progress.lock();
     try {

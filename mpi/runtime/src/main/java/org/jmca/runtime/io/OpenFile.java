@@ -2,6 +2,7 @@ package org.jmca.runtime.io;
 
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -17,6 +18,7 @@ import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.io.IoModule;
 import org.jmca.spi.io.Mode;
 import org.jmca.spi.io.View;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file from its open to its close. A collective method checks its arguments within the call, and
@@ -52,6 +54,7 @@ public final class OpenFile {
   private final Accesses accesses;
   private volatile Cursor cursor = new Cursor(new View(0, TypeMap.BYTE, false), 1);
   private volatile boolean atomic;
+  private volatile @Nullable MpiError loss;
 
   /** Collective. The scope closes with the file. */
   OpenFile(
@@ -206,6 +209,11 @@ public final class OpenFile {
     }
   }
 
+  /** After {@link #close}: why an access of this rank's did not take place, if one did not. */
+  @Nullable MpiError loss() {
+    return loss;
+  }
+
   Cursor cursor() {
     return cursor;
   }
@@ -249,8 +257,17 @@ public final class OpenFile {
   }
 
   private void finish() {
-    module().finish();
-    accesses.throwUnseen();
+    loss = accesses.unseenFailure();
+    IoModule module = module();
+    try {
+      module.finish();
+    } catch (MpiError late) {
+      loss = Objects.requireNonNullElse(loss, late);
+    }
+    MpiError failure = loss;
+    if (failure != null) {
+      throw new MpiError(failure.errorClass(), failure.detail(), failure.getCause());
+    }
   }
 
   private void meet(Step step, long common, Runnable work) {

@@ -26,6 +26,7 @@ import org.jmca.spi.io.IoComponent;
 import org.jmca.spi.io.IoContext;
 import org.jmca.spi.io.IoModule;
 import org.jmca.spi.io.Mode;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's io framework, and the files that it has open. */
 public final class OpenFiles {
@@ -87,8 +88,13 @@ public final class OpenFiles {
     }
   }
 
-  /** For Finalize: completes the accesses of the files that are still open, and closes them. */
-  public void closeForgotten(Log log) {
+  /**
+   * For Finalize: completes the accesses of the files that are still open, and closes them.
+   *
+   * @return the first failure of this rank's accesses that the program has not heard of
+   */
+  public @Nullable MpiError closeForgotten(Log log) {
+    MpiError loss = null;
     for (OpenFile file : open.values()) {
       log.warn("the file " + file.name() + " was still open at Finalize, which closes it");
       // Until then, each collective call of a member that still uses it meets this close and fails.
@@ -99,7 +105,9 @@ public final class OpenFiles {
           log.warn("closing " + file.name() + ": " + failure.getMessage());
         }
       }
+      loss = loss == null ? file.loss() : loss;
     }
+    return loss;
   }
 
   /**
@@ -118,7 +126,11 @@ public final class OpenFiles {
           throw different;
         }
         selection.close();
+        boolean interrupted = Thread.interrupted();
         LockSupport.parkNanos(SELECTION_PAUSE_NANOS);
+        if (interrupted) {
+          Thread.currentThread().interrupt();
+        }
       }
     }
   }

@@ -13,6 +13,7 @@ public final class AccessRequest extends Request {
   private final String call;
   private final Link link;
   private final int target;
+  private boolean freed;
 
   private AccessRequest(String call, Link link, int target) {
     this.call = call;
@@ -38,11 +39,36 @@ public final class AccessRequest extends Request {
     return request;
   }
 
+  /** Notes that a wait or a test has told the program how it ended. */
+  public void markSeen() {
+    if (error() != null) {
+      link.unreported.seen(this);
+    }
+  }
+
+  /** Notes that the program will not ask how it ends, so that a flush must tell of a failure. */
+  public void markFreed() {
+    link.progress.lock();
+    try {
+      freed = true;
+      if (error() != null) {
+        link.unreported.freed(this);
+      }
+    } finally {
+      link.progress.unlock();
+    }
+  }
+
   private void follow(Request flush) {
     link.requests.remove(this);
     MpiError error = link.errorOf(flush);
     if (error != null) {
       spoil(error);
+      if (freed) {
+        link.unreported.freed(this);
+      } else {
+        link.unreported.add(this);
+      }
     }
     complete();
   }

@@ -5,6 +5,7 @@ import static org.jmca.spi.Communicator.PROC_NULL;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Request;
+import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
 import org.jmca.spi.osc.Flavor;
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Checks a window's accesses and hands them to its module. The caller has checked its own buffers.
- * A sound access takes no lock here and allocates nothing.
+ * A sound access takes no lock here and allocates nothing, unless it must wait for its target. An
+ * atomic one is told what the caller's buffers hold, as {@link MemoryKinds#with} has found.
  */
 public final class Accesses {
   private static final long NOWHERE = Long.MIN_VALUE;
@@ -23,6 +25,7 @@ public final class Accesses {
   private final ActiveTarget active;
   private final long[] sizes;
   private final long[] units;
+  private final ElementKind[] kinds;
   private final boolean dynamic;
 
   Accesses(Link link, Epoch epoch, ActiveTarget active, Shape shape) {
@@ -31,6 +34,7 @@ public final class Accesses {
     this.active = active;
     this.sizes = shape.sizes();
     this.units = shape.units();
+    this.kinds = shape.kinds();
     this.dynamic = shape.flavor() == Flavor.DYNAMIC;
   }
 
@@ -53,6 +57,7 @@ public final class Accesses {
       } finally {
         link.progress.endUnlockedWork();
       }
+      link.keepPace("Win.put", target);
     }
   }
 
@@ -75,6 +80,7 @@ public final class Accesses {
       } finally {
         link.progress.endUnlockedWork();
       }
+      link.keepPace("Win.get", target);
     }
   }
 
@@ -92,7 +98,8 @@ public final class Accesses {
       int target,
       long displacement,
       int targetCount,
-      TypeMap targetType) {
+      TypeMap targetType,
+      ElementKind local) {
     String call = result == null ? "Win.accumulate" : "Win.getAccumulate";
     long address = locate(call, target, displacement, targetCount, targetType);
     long room = targetCount * targetType.size();
@@ -107,6 +114,7 @@ public final class Accesses {
       checkOperation(op, type, resultType, targetType);
     }
     if (address != NOWHERE && bytes != 0) {
+      checkMemory(op, local, target, targetType);
       link.progress.beginUnlockedWork();
       try {
         link.module()
@@ -125,6 +133,7 @@ public final class Accesses {
       } finally {
         link.progress.endUnlockedWork();
       }
+      link.keepPace(call, target);
     }
   }
 
@@ -136,13 +145,15 @@ public final class Accesses {
       long resultOffset,
       TypeMap type,
       int target,
-      long displacement) {
+      long displacement,
+      ElementKind local) {
     if (!type.isPredefined()) {
       throw new MpiError(ErrorClass.TYPE, "fetchAndOp takes a predefined type, not " + type);
     }
     checkOperation(op, type, type, type);
     long address = locate("Win.fetchAndOp", target, displacement, 1, type);
     if (address != NOWHERE) {
+      checkMemory(op, local, target, type);
       link.progress.beginUnlockedWork();
       try {
         link.module()
@@ -161,6 +172,7 @@ public final class Accesses {
       } finally {
         link.progress.endUnlockedWork();
       }
+      link.keepPace("Win.fetchAndOp", target);
     }
   }
 
@@ -173,13 +185,15 @@ public final class Accesses {
       long resultOffset,
       TypeMap type,
       int target,
-      long displacement) {
+      long displacement,
+      ElementKind local) {
     if (!type.isPredefined() || !type.isContiguous() || type.size() > Long.BYTES) {
       throw new MpiError(
           ErrorClass.TYPE, "compareAndSwap takes a predefined type of up to 8 bytes, not " + type);
     }
     long address = locate("Win.compareAndSwap", target, displacement, 1, type);
     if (address != NOWHERE) {
+      checkMemory(Predefined.REPLACE, local, target, type);
       link.progress.beginUnlockedWork();
       try {
         link.module()
@@ -196,13 +210,18 @@ public final class Accesses {
       } finally {
         link.progress.endUnlockedWork();
       }
+      link.keepPace("Win.compareAndSwap", target);
     }
   }
 
   /** A request that completes when this rank's accesses to the target are done with its buffers. */
-  public Request request(String call, int target) {
-    return AccessRequest.of(
-        call, link, target, target == PROC_NULL ? null : link.module().flush(target, true));
+  public AccessRequest request(String call, int target) {
+    Request flush = target == PROC_NULL ? null : link.module().flush(target, true);
+    if (flush != null) {
+      // Requests of empty accesses meet no congestion, and must not pile up either.
+      link.breathe(1);
+    }
+    return AccessRequest.of(call, link, target, flush);
   }
 
   /** The byte offset of a displacement, once the access is known to be in range and in an epoch. */
@@ -233,6 +252,19 @@ public final class Accesses {
       enterEpoch(call, target, start, end);
     }
     return address;
+  }
+
+  /** Only the target knows what a dynamic window holds, which must be in the machine's order. */
+  private void checkMemory(Predefined op, ElementKind local, int target, TypeMap type) {
+    ElementKind remote = kinds[target];
+    if (!op.suits(remote, type)
+        || !MemoryKinds.sameOrder(local, remote, type)
+        || (dynamic && local == ElementKind.SWAPPED && !local.holds(type))) {
+      throw new MpiError(
+          ErrorClass.TYPE,
+          "cannot update values of %s in rank %d of %s, which holds %s, from a buffer of %s"
+              .formatted(type, target, link, dynamic ? "attached memory" : remote, local));
+    }
   }
 
   private void enterEpoch(String call, int target, long start, long end) {

@@ -158,6 +158,11 @@ public final class ActiveTarget {
     return refused == null ? late : refused;
   }
 
+  /** Completes this member's accesses, in whatever epoch, and returns the first error. */
+  @Nullable MpiError flushAll(String call) {
+    return link.flush(call, everyone, false);
+  }
+
   boolean isExposed() {
     return origins != null;
   }

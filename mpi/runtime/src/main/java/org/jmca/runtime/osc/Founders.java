@@ -10,12 +10,13 @@ import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.coll.Collective;
+import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.osc.Flavor;
 
 /** The members of a communicator, telling each other what making a window takes. */
 final class Founders {
-  private static final int FACTS = 4;
+  private static final int FACTS = 5;
 
   private final OpenCommunicator comm;
   private final int size;
@@ -25,9 +26,10 @@ final class Founders {
     this.size = comm.view().size();
   }
 
-  Shape agreeOnShape(Flavor flavor, long bytes, long unit, int number) {
-    long[] all = gather(flavor.ordinal(), bytes, unit, number);
-    Shape shape = new Shape(flavor, new long[size], new long[size], new int[size]);
+  Shape agreeOnShape(Flavor flavor, long bytes, long unit, int number, ElementKind kind) {
+    long[] all = gather(flavor.ordinal(), bytes, unit, number, kind.ordinal());
+    Shape shape =
+        new Shape(flavor, new long[size], new long[size], new int[size], new ElementKind[size]);
     for (int rank = 0; rank < size; rank++) {
       int at = rank * FACTS;
       if (all[at] != all[0]) {
@@ -40,6 +42,7 @@ final class Founders {
       shape.sizes()[rank] = all[at + 1];
       shape.units()[rank] = all[at + 2];
       shape.numbers()[rank] = (int) all[at + 3];
+      shape.kinds()[rank] = ElementKind.values()[(int) all[at + 4]];
     }
     return shape;
   }

@@ -23,6 +23,8 @@ final class Link {
   /** Those that are pending; guarded by the lock. */
   final Set<AccessRequest> requests = new HashSet<>();
 
+  final Unreported unreported = new Unreported();
+
   private final String description;
   private volatile @Nullable OscModule module;
   private volatile String whyBroken = "is not open";
@@ -97,16 +99,34 @@ final class Link {
 
   /** Outside the lock: waits for a module's flush, and returns the error of an access, if any. */
   @Nullable MpiError finish(String call, @Nullable Request flush, int target) {
-    if (flush == null) {
-      return null;
+    MpiError error = null;
+    if (flush != null) {
+      awaitService(call, flush, target);
+      error = errorOf(flush);
     }
+    return orOfFreed(error);
+  }
+
+  /** Outside the lock, after an access: waits until the target has caught up enough. */
+  void keepPace(String call, int target) {
+    Progress.Condition room = module().congestion(target);
+    if (room != null) {
+      awaitService(call, room, target);
+    }
+  }
+
+  private void awaitService(String call, Progress.Condition condition, int target) {
     progress.lock();
     try {
-      await(call, Need.SERVICE, flush, target);
-      return errorOf(flush);
+      await(call, Need.SERVICE, condition, target);
     } finally {
       progress.unlock();
     }
+  }
+
+  private @Nullable MpiError orOfFreed(@Nullable MpiError error) {
+    MpiError ofFreed = unreported.takeFreed();
+    return ofFreed == null ? error : ofFreed;
   }
 
   @Nullable MpiError errorOf(Request flush) {
@@ -132,7 +152,7 @@ final class Link {
       MpiError error = finish(call, flushes[i], targets[i]);
       first = first == null ? error : first;
     }
-    return first;
+    return orOfFreed(first);
   }
 
   /**

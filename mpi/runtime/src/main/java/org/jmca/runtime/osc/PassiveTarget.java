@@ -31,6 +31,7 @@ public final class PassiveTarget {
   private final int[] everyone;
   private final Hold[] holds;
   private int locks;
+  private volatile boolean forbidden;
 
   PassiveTarget(Link link, Epoch epoch) {
     this.link = link;
@@ -38,6 +39,11 @@ public final class PassiveTarget {
     this.everyone = IntStream.range(0, link.comm.size()).toArray();
     this.holds = new Hold[everyone.length];
     Arrays.fill(holds, Hold.NONE);
+  }
+
+  /** Follows the hint {@code no_locks}. */
+  public void forbidLocks(boolean forbids) {
+    forbidden = forbids;
   }
 
   /** Returns once it has the lock. */
@@ -48,6 +54,7 @@ public final class PassiveTarget {
       return;
     }
     link.checkRank(target);
+    requireAllowed(call);
     link.progress.lock();
     try {
       link.module();
@@ -95,6 +102,7 @@ public final class PassiveTarget {
   public void lockAll(int assertion) {
     String call = "Win.lockAll";
     Epoch.checkAssertion(call, assertion, Window.NOCHECK);
+    requireAllowed(call);
     link.locked(
         () -> {
           epoch.requireNoneBut(Kind.NONE, call);
@@ -169,6 +177,12 @@ public final class PassiveTarget {
       if (holds[target] != Hold.ASKED) {
         release(target);
       }
+    }
+  }
+
+  private void requireAllowed(String call) {
+    if (forbidden) {
+      throw link.misuse(call, "breaks the promise of its hint no_locks");
     }
   }
 

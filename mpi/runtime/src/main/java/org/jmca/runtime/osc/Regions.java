@@ -1,6 +1,7 @@
 package org.jmca.runtime.osc;
 
 import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -8,6 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.osc.Region;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,7 @@ final class Regions {
   private final NavigableMap<Long, Region> byAddress = new TreeMap<>();
   private final IdentityHashMap<Object, NavigableMap<Long, Region>> byPlace =
       new IdentityHashMap<>();
+  private final Map<Long, ElementKind> kinds = new HashMap<>();
   private @Nullable Region only;
   private long nextAddress = SPACING;
 
@@ -59,7 +62,11 @@ final class Regions {
         : region;
   }
 
-  long attach(Object base, long offset, long bytes, Link window) {
+  ElementKind kindOf(Region attached) {
+    return kinds.getOrDefault(attached.address(), ElementKind.UNTYPED);
+  }
+
+  long attach(Object base, long offset, long bytes, ElementKind kind, Link window) {
     Place place = Place.of(base, offset);
     NavigableMap<Long, Region> home = byPlace.computeIfAbsent(place.home, _ -> new TreeMap<>());
     Map.Entry<Long, Region> last = home.floorEntry(place.start + Math.max(bytes, 1) - 1);
@@ -73,6 +80,7 @@ final class Regions {
     nextAddress += (bytes / SPACING + 2) * SPACING;
     home.put(place.start, region);
     byAddress.put(region.address(), region);
+    kinds.put(region.address(), kind);
     return region.address();
   }
 
@@ -84,6 +92,7 @@ final class Regions {
       throw notAttached("the memory to detach", window);
     }
     byAddress.remove(region.address());
+    kinds.remove(region.address());
     if (home.isEmpty()) {
       byPlace.remove(place.home);
     }

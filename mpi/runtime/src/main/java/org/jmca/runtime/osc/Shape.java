@@ -1,5 +1,6 @@
 package org.jmca.runtime.osc;
 
+import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.osc.Flavor;
 
 /**
@@ -9,6 +10,7 @@ import org.jmca.spi.osc.Flavor;
  * @param sizes the bytes in each part
  * @param units the bytes in each member's unit of displacement
  * @param numbers what each member calls the window
+ * @param kinds what the program sees in each part of a created window
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared, and read on every access
-record Shape(Flavor flavor, long[] sizes, long[] units, int[] numbers) {}
+record Shape(Flavor flavor, long[] sizes, long[] units, int[] numbers, ElementKind[] kinds) {}

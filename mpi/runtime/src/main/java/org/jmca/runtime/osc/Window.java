@@ -9,8 +9,10 @@ import org.jmca.runtime.osc.Epoch.Kind;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.osc.Flavor;
 import org.jmca.spi.osc.Region;
+import org.jspecify.annotations.Nullable;
 
 /** One member's side of a window, from its creation until it is freed. */
 public final class Window {
@@ -119,9 +121,9 @@ public final class Window {
   }
 
   /** Exposes user memory in a dynamic window, and returns its address. */
-  public long attach(Object base, long offset, long bytes) {
+  public long attach(Object base, long offset, long bytes, ElementKind kind) {
     long[] address = {0};
-    changeRegions(() -> address[0] = regions.attach(base, offset, bytes, link));
+    changeRegions(() -> address[0] = regions.attach(base, offset, bytes, kind, link));
     return address[0];
   }
 
@@ -148,6 +150,7 @@ public final class Window {
   public void free() {
     try (Scope _ = scope) {
       MpiError refused = link.isBroken() ? null : active.part("Win.free");
+      refused = refused == null ? link.unreported.any() : refused;
       if (refused != null) {
         throw refused;
       }
@@ -164,6 +167,21 @@ public final class Window {
     } finally {
       link.progress.unlock();
     }
+  }
+
+  /**
+   * For Finalize: completes this rank's accesses, and returns an error that it has not heard of.
+   */
+  @Nullable MpiError completeAccesses() {
+    MpiError refused = null;
+    try {
+      refused = active.flushAll("MPI.Finalize");
+    } catch (MpiError failure) {
+      if (!link.isBroken()) {
+        throw failure;
+      }
+    }
+    return refused == null ? link.unreported.any() : refused;
   }
 
   void servedBy(String name) {

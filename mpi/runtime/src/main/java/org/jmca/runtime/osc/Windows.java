@@ -24,6 +24,7 @@ import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.RankView;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.osc.Flavor;
 import org.jmca.spi.osc.OscComponent;
 import org.jmca.spi.osc.OscContext;
@@ -65,12 +66,13 @@ public final class Windows {
       @Nullable Object base,
       long offset,
       long bytes,
-      long unit) {
+      long unit,
+      ElementKind kind) {
     Communicator comm = parent.view();
     check(comm, bytes, unit);
     int number = numbers.incrementAndGet();
     Founders founders = new Founders(parent);
-    Shape shape = founders.agreeOnShape(flavor, bytes, unit, number);
+    Shape shape = founders.agreeOnShape(flavor, bytes, unit, number, kind);
     String key = core.peer(comm.local().peer(0)).id() + "#" + shape.numbers()[0];
     Link link = new Link(comm, core.progress(), key, "window " + number + " of " + comm);
     Window window = new Window(link, shape, scope.child(link.toString()));
@@ -102,10 +104,17 @@ public final class Windows {
   /**
    * For Finalize: names the epochs that were left open, and gives back their locks, which other
    * ranks may be waiting for. The windows go on serving those ranks.
+   *
+   * @return the first failure of this rank's accesses that the program has not heard of
    */
-  public void abandonEpochs() {
+  public @Nullable MpiError abandonEpochs() {
     if (byNumber.isEmpty()) {
-      return;
+      return null;
+    }
+    MpiError loss = null;
+    for (Window window : live()) {
+      MpiError refused = window.completeAccesses();
+      loss = loss == null ? refused : loss;
     }
     StringBuilder left = new StringBuilder();
     locked(
@@ -118,6 +127,7 @@ public final class Windows {
     if (!left.isEmpty()) {
       components.context().log().warn(core.self() + " finalized with these epochs open:" + left);
     }
+    return loss;
   }
 
   private static void check(Communicator comm, long bytes, long unit) {
@@ -232,6 +242,11 @@ public final class Windows {
     @Override
     public @Nullable Region find(long address, long bytes) {
       return window.regions.find(address, bytes);
+    }
+
+    @Override
+    public ElementKind kindOf(Region attached) {
+      return window.regions.kindOf(attached);
     }
   }
 }

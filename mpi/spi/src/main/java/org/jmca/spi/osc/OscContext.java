@@ -4,6 +4,7 @@ import org.jmca.base.Context;
 import org.jmca.base.ForwardingContext;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.RankView;
+import org.jmca.spi.datatype.ElementKind;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -29,4 +30,7 @@ public abstract class OscContext extends ForwardingContext {
 
   /** Under the lock: the live region of this rank that holds all these bytes, if one does. */
   public abstract @Nullable Region find(long address, long bytes);
+
+  /** Under the lock: what the program sees in a region of a dynamic window. */
+  public abstract ElementKind kindOf(Region attached);
 }

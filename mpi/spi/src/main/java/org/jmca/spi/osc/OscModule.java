@@ -3,6 +3,7 @@ package org.jmca.spi.osc;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import org.jmca.spi.Progress;
 import org.jmca.spi.Request;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
@@ -86,6 +87,15 @@ public interface OscModule {
       TypeMap type,
       int target,
       long address);
+
+  /**
+   * Asked after each access, so that accesses cannot pile up here or at the target.
+   *
+   * @return null, or what the caller waits for first, which needs no member's program
+   */
+  default Progress.@Nullable Condition congestion(int target) {
+    return null;
+  }
 
   /**
    * Sets about completing the accesses begun so far, and sending the signals and unlocks.

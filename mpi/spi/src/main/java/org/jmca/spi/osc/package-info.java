@@ -29,7 +29,11 @@
  * been checked. Its address is the byte offset of the target type's origin, and the runtime has
  * checked the range, except in a dynamic window. There the target {@linkplain
  * org.jmca.spi.osc.OscContext#find looks it up}; an access outside touches nothing, and fails a
- * later flush. Local buffers belong to the module until a flush has completed.
+ * later flush. So does an atomic access that does not {@linkplain org.jmca.spi.op.Predefined#suits
+ * suit} the {@linkplain org.jmca.spi.osc.OscContext#kindOf kind} of attached memory, or meets
+ * numbers in another byte order there. Local buffers belong to the module until a flush has
+ * completed. A module that queues accesses caps them by reporting {@linkplain
+ * org.jmca.spi.osc.OscModule#congestion congestion}.
  *
  * <h2>Fragments</h2>
  *
