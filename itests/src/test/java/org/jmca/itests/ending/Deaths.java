@@ -1,5 +1,9 @@
 package org.jmca.itests.ending;
 
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -23,13 +27,15 @@ public final class Deaths {
     if (world.getRank() == 0) {
       act(args[0]);
     } else if (args[0].equals("recover")) {
-      Thread.sleep(1000); // So that the barrier's message finds the heap full, more often than not.
+      while (new File("full").length() == 0) {
+        Thread.sleep(10);
+      }
     }
     world.barrier();
     MPI.Finalize();
   }
 
-  private static void act(String how) throws InterruptedException {
+  private static void act(String how) throws InterruptedException, IOException {
     Thread.Builder worker = Thread.ofPlatform().name("worker");
     switch (how) {
       case "harmless" -> harmless();
@@ -72,14 +78,21 @@ public final class Deaths {
     Thread.ofPlatform().start(() -> fail("unprinted")).join();
   }
 
-  private static void recover() throws InterruptedException {
-    Thread.sleep(1); // It could not be linked later.
-    try {
-      fillHeap();
-    } catch (OutOfMemoryError _) {
-      Thread.sleep(2000);
-      HOARD.clear();
-      System.out.println("recovered");
+  /** Rank 1's message, and its word that it has waited long, both come while the heap is full. */
+  private static void recover() throws InterruptedException, IOException {
+    try (OutputStream sign = new FileOutputStream("full")) {
+      // These could not be linked later.
+      Thread.sleep(1);
+      sign.write(new byte[0]);
+      byte[] word = {1};
+      try {
+        fillHeap();
+      } catch (OutOfMemoryError _) {
+        sign.write(word);
+        Thread.sleep(2000);
+        HOARD.clear();
+        System.out.println("recovered");
+      }
     }
   }
 

@@ -2,10 +2,12 @@ package org.jmca.itests.ending;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Outcome;
 import org.jmca.itests.launch.ClusterLauncher;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -62,8 +64,9 @@ class UncaughtIT {
   }
 
   @Test
-  void aProgramThatCatchesItAndMakesRoomGoesOn() {
-    assertThat(job(false, "recover").options("-J" + SMALL_HEAP).run().assertClean().lines())
+  void aProgramThatCatchesItAndMakesRoomGoesOn(@TempDir Path folder) {
+    assertThat(
+            job(false, "recover").in(folder).options("-J" + SMALL_HEAP).run().assertClean().lines())
         .containsExactly("recovered");
   }
 

@@ -2,12 +2,14 @@ package org.jmca.runtime.control;
 
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import org.jmca.runtime.progress.Headroom;
 
 /** Answers the requests that come to one listening socket, with a thread for each connection. */
 final class Server implements AutoCloseable {
@@ -64,9 +66,14 @@ final class Server implements AutoCloseable {
   }
 
   private void accept() {
+    Headroom headroom = new Headroom();
     while (listener.isOpen()) {
       try {
-        Link link = new Link(listener.accept());
+        SocketChannel accepted = listener.accept();
+        while (!headroom.allowsWork()) {
+          LockSupport.parkNanos(RETRY_NANOS);
+        }
+        Link link = new Link(accepted);
         enlist(link);
         workers.start(() -> serve(link));
       } catch (IOException | OutOfMemoryError closedOrOutOfResources) {

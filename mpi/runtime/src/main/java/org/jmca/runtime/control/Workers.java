@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.jmca.runtime.progress.Headroom;
 import org.jmca.runtime.progress.LibraryGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -79,16 +80,8 @@ final class Workers implements AutoCloseable {
     Thread thread = new Thread(LibraryGroup.current(), task, name, 0, false);
     thread.setDaemon(true);
     thread.setContextClassLoader(null);
-    thread.setUncaughtExceptionHandler(Workers::failed);
+    thread.setUncaughtExceptionHandler(Headroom::unlessForLackOfMemory);
     threads.add(thread);
     return thread;
-  }
-
-  /** A full heap costs one answer. It is for the program's threads to say whether it is fatal. */
-  private static void failed(Thread thread, Throwable cause) {
-    ThreadGroup group = thread.getThreadGroup();
-    if (group != null && !(cause instanceof OutOfMemoryError)) {
-      group.uncaughtException(thread, cause);
-    }
   }
 }

@@ -15,8 +15,8 @@ public final class OutOfMemoryExit {
   /** The subject is such as "rank 2". */
   public OutOfMemoryExit(String subject) {
     line = "jmca: ".concat(subject).concat(" ran out of memory\n").getBytes(UTF_8);
-    // Resolving a class for the first time allocates, and a handler needs these two.
-    var _ = OutOfMemoryError.class.isAssignableFrom(Error.class);
+    // Resolving a class for the first time allocates, and handlers catch this one.
+    var _ = OutOfMemoryError.class.getName();
   }
 
   /** Says so and halts. Of several callers, only the first prints. */

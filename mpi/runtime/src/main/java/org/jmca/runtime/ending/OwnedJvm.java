@@ -6,6 +6,7 @@ import java.io.StringWriter;
 import java.util.function.Supplier;
 import org.jmca.base.host.JobWarnings;
 import org.jmca.base.host.Shortages;
+import org.jmca.runtime.progress.Headroom;
 import org.jmca.runtime.progress.Waits;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.PtlModule;
@@ -93,7 +94,9 @@ public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
 
   @Override
   public boolean isFatal(Thread thread, Throwable cause) {
-    return cause instanceof Error || callers.contains(thread) || Waits.isLibrarys(thread);
+    return UncaughtExceptions.isError(cause)
+        || callers.contains(thread)
+        || Waits.isLibrarys(thread);
   }
 
   @Override
@@ -195,8 +198,7 @@ public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
     }
     // Not with +, whose first use takes much memory.
     StringWriter text = new StringWriter();
-    text.append(
-        cause instanceof OutOfMemoryError ? "ran out of memory" : "had an uncaught exception");
+    text.append(Headroom.ranOut(cause) ? "ran out of memory" : "had an uncaught exception");
     text.append(" in thread \"").append(thread.getName()).append("\":\n");
     try {
       cause.printStackTrace(new PrintWriter(text));

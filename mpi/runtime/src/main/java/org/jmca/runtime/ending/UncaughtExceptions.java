@@ -1,6 +1,7 @@
 package org.jmca.runtime.ending;
 
 import java.lang.Thread.UncaughtExceptionHandler;
+import org.jmca.runtime.progress.Headroom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,12 @@ public final class UncaughtExceptions implements AutoCloseable {
 
   public UncaughtExceptions(Policy policy) {
     this.policy = policy;
+    var _ = isError(new IllegalArgumentException()); // Loads what a full heap would not let it.
+  }
+
+  /** Whether it ends a job whichever thread it is in. */
+  public static boolean isError(Throwable cause) {
+    return cause instanceof Error || Headroom.ranOut(cause);
   }
 
   /** Becomes the default handler, or does so again if the program has set one of its own. */
@@ -49,7 +56,7 @@ public final class UncaughtExceptions implements AutoCloseable {
 
   /** For a thread that is dying of this cause: makes sure that it can be reported. */
   public void prepareFor(Throwable cause) {
-    if (cause instanceof OutOfMemoryError) {
+    if (Headroom.ranOut(cause)) {
       reserve = null;
     }
     install();
@@ -88,7 +95,7 @@ public final class UncaughtExceptions implements AutoCloseable {
   private void handle(Thread thread, Throwable cause, @Nullable UncaughtExceptionHandler next) {
     if (!closed && policy.isFatal(thread, cause)) {
       try {
-        if (cause instanceof OutOfMemoryError) {
+        if (Headroom.ranOut(cause)) {
           reserve = null;
         }
         if (next != null) {

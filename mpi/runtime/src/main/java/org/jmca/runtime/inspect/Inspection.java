@@ -23,6 +23,7 @@ import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.control.Message;
 import org.jmca.runtime.control.Reply;
 import org.jmca.runtime.inspect.Observer.Threading;
+import org.jmca.runtime.progress.Headroom;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jspecify.annotations.Nullable;
 
@@ -173,7 +174,11 @@ public final class Inspection implements AutoCloseable {
     List<Future<List<Reply>>> batches;
     try (ExecutorService askers =
         Executors.newThreadPerTaskExecutor(
-            Thread.ofPlatform().name("jmca-referee").daemon().factory())) {
+            Thread.ofPlatform()
+                .name("jmca-referee")
+                .daemon()
+                .uncaughtExceptionHandler(Headroom::unlessForLackOfMemory)
+                .factory())) {
       // Connections are made one after another, which is slow for hundreds.
       batches =
           ranks.stream()

@@ -5,6 +5,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jmca.runtime.control.ControlException;
+import org.jmca.runtime.progress.Headroom;
 import org.jmca.runtime.progress.LibraryGroup;
 import org.jmca.spi.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ final class Sentry implements AutoCloseable {
   private final BooleanSupplier round;
   private final Semaphore calls = new Semaphore(0);
   private final Semaphore closing = new Semaphore(0);
+  private final Headroom headroom = new Headroom();
   private @Nullable Thread thread;
   private volatile boolean closed;
 
@@ -28,10 +30,12 @@ final class Sentry implements AutoCloseable {
 
   synchronized void call() {
     if (thread == null && !closed) {
-      thread = new Thread(LibraryGroup.current(), this::serve, name, 0, false);
-      thread.setDaemon(true);
-      thread.setContextClassLoader(null);
-      thread.start();
+      Thread made = new Thread(LibraryGroup.current(), this::serve, name, 0, false);
+      made.setDaemon(true);
+      made.setContextClassLoader(null);
+      made.setUncaughtExceptionHandler(Headroom::unlessForLackOfMemory);
+      made.start();
+      thread = made;
     }
     calls.release();
   }
@@ -71,8 +75,11 @@ final class Sentry implements AutoCloseable {
 
   private boolean makeRound() {
     try {
-      return round.getAsBoolean();
-    } catch (OutOfMemoryError _) {
+      return !headroom.allowsWork() || round.getAsBoolean();
+    } catch (RuntimeException | Error failure) {
+      if (!Headroom.ranOut(failure)) {
+        throw failure;
+      }
       return true; // It only looks, and the program may catch its own error and make room.
     }
   }

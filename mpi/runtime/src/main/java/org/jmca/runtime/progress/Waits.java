@@ -92,7 +92,13 @@ public final class Waits {
     wait.looked = System.nanoTime();
     if (!wait.isLong && wait.looked - wait.began > LONG_NANOS) {
       wait.isLong = true;
-      onLongWait.run();
+      try {
+        onLongWait.run();
+      } catch (OutOfMemoryError _) {
+        // Another thread has filled the heap, and may make room. This one only waits.
+        wait.isLong = false;
+        wait.began = System.nanoTime();
+      }
     }
   }
 

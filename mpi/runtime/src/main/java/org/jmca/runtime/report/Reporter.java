@@ -10,6 +10,7 @@ import java.util.concurrent.CountDownLatch;
 import org.jmca.base.Mca;
 import org.jmca.runtime.control.Message;
 import org.jmca.runtime.progress.CallClock;
+import org.jmca.runtime.progress.Headroom;
 import org.jmca.runtime.swap.Swaps;
 import org.jmca.spi.ptl.JobInfo;
 
@@ -42,6 +43,7 @@ public final class Reporter implements AutoCloseable {
     clock.start();
     save();
     clock.start(); // Again, as the first save loads classes.
+    timer.setUncaughtExceptionHandler(Headroom::unlessForLackOfMemory);
     timer.start();
   }
 

@@ -29,12 +29,14 @@ final class RankFailures implements UncaughtExceptions.Policy {
 
   @Override
   public boolean isFatal(Thread thread, Throwable cause) {
-    if (cause instanceof Error && ownsJvm) {
+    if (UncaughtExceptions.isError(cause) && ownsJvm) {
       return true;
     }
     ThreadRank rank = rankOf(thread);
     return rank != null
-        && (cause instanceof Error || rank.wasCalledBy(thread) || Waits.isLibrarys(thread));
+        && (UncaughtExceptions.isError(cause)
+            || rank.wasCalledBy(thread)
+            || Waits.isLibrarys(thread));
   }
 
   @Override

@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.Semaphore;
+import org.jmca.runtime.progress.Headroom;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,7 @@ final class Rendezvous {
   boolean ranOutOfMemory() {
     Failure first = failure.getNow(null);
     return first != null
-        && (first.cause() instanceof OutOfMemoryError
+        && ((first.cause() != null && Headroom.ranOut(first.cause()))
             || first.reason().equals(outOfMemory.reason()));
   }
 
