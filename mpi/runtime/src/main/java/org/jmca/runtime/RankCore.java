@@ -3,7 +3,6 @@ package org.jmca.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.concurrent.ConcurrentMap;
 import org.jmca.base.Components;
@@ -18,6 +17,7 @@ import org.jmca.runtime.ending.Ending;
 import org.jmca.runtime.joined.Cards;
 import org.jmca.runtime.joined.Joins;
 import org.jmca.runtime.joined.Leave;
+import org.jmca.runtime.joined.Partings;
 import org.jmca.runtime.progress.Backoff;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.progress.ServiceThread;
@@ -26,12 +26,14 @@ import org.jmca.runtime.progress.TimedProgress;
 import org.jmca.runtime.route.Card;
 import org.jmca.runtime.route.HostWatch;
 import org.jmca.runtime.route.Launcher;
+import org.jmca.runtime.route.PeerBells;
 import org.jmca.runtime.route.PeerRoute;
 import org.jmca.runtime.route.Peers;
 import org.jmca.runtime.route.Router;
 import org.jmca.spi.Doorbell;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.PartingListener;
 import org.jmca.spi.Peer;
 import org.jmca.spi.PeerId;
 import org.jmca.spi.RankContext;
@@ -111,12 +113,14 @@ public final class RankCore implements RankView {
             params.log());
 
     Components<BtlComponent> btls = scope.own(mca.open(BtlComponent.FRAMEWORK));
-    // Closing a shared arena stops every thread of the JVM, and threads map no bells.
-    Arena bells = sharedWithThreads == null ? scope.own(Arena.ofShared()) : Arena.ofAuto();
+    PeerBells bells = scope.own(new PeerBells(peers, service, btls.context().log()));
     router = new Router(peers, progress, service, bells, btls.context().log());
-    joins = new Joins(peers, control, progress, files);
     cards = new Cards(peers, router, control, progress);
-    leave = new Leave(peers, router, control, progress, () -> pml().snapshot());
+    Partings partings =
+        new Partings(
+            peers, router, cards, control, progress, () -> pmlSelection == null ? null : pml());
+    joins = new Joins(peers, control, progress, files, partings);
+    leave = new Leave(peers, router, control, progress, partings, () -> pml().snapshot());
     router.useTransports(
         scope.own(btls.selectAll("transports", (btl, base) -> btl.query(context(base)))).modules());
     Components<PmlComponent> pmls = scope.own(mca.open(PmlComponent.FRAMEWORK));
@@ -132,6 +136,7 @@ public final class RankCore implements RankView {
     launcher.learnHosts();
     checkPmlAgainstFirstRank();
     scope.onClose(this::stop);
+    scope.own(partings);
     start();
     scope.own(service).start();
     HostWatch.start(job, peers, router, progress);
@@ -168,6 +173,11 @@ public final class RankCore implements RankView {
   @Override
   public boolean dependsOn(Peer peer) {
     return router.dependsOn(peer);
+  }
+
+  @Override
+  public AutoCloseable onParting(PartingListener listener) {
+    return router.onParting(listener);
   }
 
   Leave leave() {

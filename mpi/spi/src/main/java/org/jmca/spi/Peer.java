@@ -23,8 +23,8 @@ public final class Peer {
   }
 
   /**
-   * Its place in this rank's table of peers, which only grows. The ranks of this job come first, in
-   * order; other jobs' follow as they become known.
+   * Its place in this rank's table of peers. The ranks of this job come first, in order; other
+   * jobs' follow as they become known. No index is given out twice.
    */
   public int index() {
     return index;

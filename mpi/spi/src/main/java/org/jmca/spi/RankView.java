@@ -41,6 +41,11 @@ public interface RankView {
     return true;
   }
 
+  /** Has the listener told of peers of other jobs that leave, until the result is closed. */
+  default AutoCloseable onParting(PartingListener listener) {
+    return () -> {};
+  }
+
   Progress progress();
 
   Peer peer(int index);

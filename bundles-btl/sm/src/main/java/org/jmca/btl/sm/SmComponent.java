@@ -62,14 +62,13 @@ public final class SmComponent implements BtlComponent {
     RankView rank = context.rank();
     Shortage shortage =
         new Shortage(context.get(BACKING_DIRECTORY), rank.localSize() > 1, context.log());
+    Path directory = Path.of(context.get(BACKING_DIRECTORY));
     try {
-      SharedFile file =
-          context
-              .scope()
-              .own(SharedFile.create(Path.of(context.get(BACKING_DIRECTORY)), rank.jobFolder()));
+      SharedFile file = context.scope().own(SharedFile.create(directory, rank.jobFolder()));
       Arena arena = context.scope().own(Arena.ofShared());
+      GuestRings guests = context.scope().own(new GuestRings(directory, rank.jobFolder()));
       return Offer.of(
-          new SmModule(rank, arena, Inbox.create(file, arena), sizes(context), shortage),
+          new SmModule(rank, arena, Inbox.create(file, arena), guests, sizes(context), shortage),
           context.get(EXCLUSIVITY));
     } catch (IOException failure) {
       return Offer.decline(shortage.report(failure));

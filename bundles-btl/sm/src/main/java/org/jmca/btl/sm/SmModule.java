@@ -5,13 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jmca.base.NotAvailableException;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Peer;
+import org.jmca.spi.PeerId;
 import org.jmca.spi.Progress;
 import org.jmca.spi.RankView;
 import org.jmca.spi.btl.BtlEndpoint;
@@ -19,22 +22,28 @@ import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.btl.Route;
 
 /** Writes to a ring in each peer's {@link Inbox}, and polls the rings in its own. */
-final class SmModule implements BtlModule, Progress.Source {
+final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
   /** The sizes of the rings that this rank makes, in bytes. */
   record Sizes(int area, int eagerLimit, int maxSendSize) {}
+
+  private record Connected(String inbox, RingWriter writer) {}
 
   private static final int BUSY_POLLS_PER_LOOK = 64;
 
   private final RankView rank;
   private final Arena arena;
   private final Inbox inbox;
+  private final GuestRings guests;
   private final Sizes sizes;
   private final Shortage shortage;
   private final Map<String, RingWriter> writersByInbox = new HashMap<>();
+  private final Map<Peer, Connected> toGuests = new ConcurrentHashMap<>();
   private RingReader[] readers = {};
   private int busyPolls;
 
-  SmModule(RankView rank, Arena arena, Inbox inbox, Sizes sizes, Shortage shortage) {
+  SmModule(
+      RankView rank, Arena arena, Inbox inbox, GuestRings guests, Sizes sizes, Shortage shortage) {
+    this.guests = guests;
     this.shortage = shortage;
     this.rank = rank;
     this.arena = arena;
@@ -60,15 +69,30 @@ final class SmModule implements BtlModule, Progress.Source {
   @Override
   public BtlEndpoint connect(Peer peer, byte[] address) throws IOException {
     String peerInbox = new String(address, UTF_8);
+    if (!peer.sameJob()) {
+      return connectToGuest(peer, peerInbox);
+    }
     RingWriter writer = writersByInbox.get(peerInbox);
     if (writer == null) {
-      MemorySegment ring = addRing(Inbox.attach(peerInbox, arena));
-      writer =
-          new RingWriter(
-              ring, rank.doorbell(peer.index()), sizes.eagerLimit(), sizes.maxSendSize());
+      writer = writerOf(addRing(Inbox.attach(peerInbox, arena)), peer);
       writersByInbox.put(peerInbox, writer);
     }
     return writer;
+  }
+
+  @Override
+  public void release(Peer peer) {
+    // A ring that carried nothing may not have been seen yet.
+    if (inbox.hasNewRings()) {
+      adoptNewRings();
+    }
+    readers =
+        Arrays.stream(readers)
+            .filter(reader -> reader.route().peer().index() != peer.index())
+            .toArray(RingReader[]::new);
+    toGuests.remove(peer);
+    guests.releaseIncoming(peer);
+    guests.releaseOutgoing(peer);
   }
 
   @Override
@@ -90,6 +114,64 @@ final class SmModule implements BtlModule, Progress.Source {
     rank.progress().deactivate(this);
   }
 
+  @Override
+  public void onRing(MemorySegment ring) {
+    adopt(ring, rank.route(Ring.sender(ring)));
+  }
+
+  @Override
+  public void onNote(PeerId sender, int area, String address) throws IOException {
+    Route route;
+    try {
+      route = rank.route(sender);
+    } catch (MpiError longDisconnected) {
+      return;
+    }
+    try {
+      adopt(guests.attach(route.peer(), area, address), route);
+    } catch (NoSuchFileException senderHasEnded) {
+      // If that was a death, the watch on its job says so.
+    } catch (IOException failure) {
+      if (rank.dependsOn(route.peer())) {
+        throw failure;
+      }
+    }
+  }
+
+  private RingWriter connectToGuest(Peer peer, String peerInbox) throws IOException {
+    Connected known = toGuests.get(peer);
+    if (known != null && known.inbox().equals(peerInbox)) {
+      return known.writer();
+    }
+    toGuests.remove(peer);
+    try (Arena passing = Arena.ofConfined()) {
+      Inbox theirs = Inbox.attach(peerInbox, passing);
+      MemorySegment ring = createGuestRing(peer);
+      theirs.addNote(rank.self().id(), sizes.area(), guests.addressFor(peer));
+      RingWriter writer = writerOf(ring, peer);
+      toGuests.put(peer, new Connected(peerInbox, writer));
+      return writer;
+    } catch (IOException failure) {
+      guests.releaseOutgoing(peer);
+      throw failure;
+    }
+  }
+
+  private MemorySegment createGuestRing(Peer peer) {
+    try {
+      MemorySegment ring = guests.create(peer, sizes.area());
+      Ring.describe(ring, sizes.area(), rank.self().id());
+      return ring;
+    } catch (IOException failure) {
+      throw new NotAvailableException(shortage.report(failure));
+    }
+  }
+
+  private RingWriter writerOf(MemorySegment ring, Peer peer) {
+    return new RingWriter(
+        ring, rank.doorbell(peer.index()), sizes.eagerLimit(), sizes.maxSendSize());
+  }
+
   private MemorySegment addRing(Inbox theirs) {
     try {
       return theirs.addRing(rank.self().id(), sizes.area());
@@ -100,17 +182,14 @@ final class SmModule implements BtlModule, Progress.Source {
 
   private void adoptNewRings() {
     try {
-      for (MemorySegment ring : inbox.takeNewRings()) {
-        adopt(ring);
-      }
+      inbox.takeNewRings(this);
     } catch (IOException failure) {
       throw new MpiError(
           ErrorClass.OTHER, "btl/sm cannot map a peer's ring: " + failure.getMessage(), failure);
     }
   }
 
-  private void adopt(MemorySegment ring) {
-    Route route = rank.route(Ring.sender(ring));
+  private void adopt(MemorySegment ring, Route route) {
     // A peer's second ring comes from its next module, after the first has been drained.
     int place = 0;
     while (place < readers.length && readers[place].route() != route) {

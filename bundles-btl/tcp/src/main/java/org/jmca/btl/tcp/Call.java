@@ -60,7 +60,7 @@ final class Call implements Handshake.Side {
   }
 
   private boolean isOver() {
-    return answered || (!hello.sentinel() && board.isConnected(link));
+    return answered || link.isReleased() || (!hello.sentinel() && board.isConnected(link));
   }
 
   /** The tries at one place. */
@@ -129,6 +129,10 @@ final class Call implements Handshake.Side {
       try {
         if (channel.finishConnect()) {
           board.loop().cancel(deadline);
+          if (link.isReleased()) {
+            Sockets.close(channel);
+            return;
+          }
           if (!link.peer().sameHost()) {
             board.sockets().keepAlive(channel);
           }

@@ -3,7 +3,6 @@ package org.jmca.btl.tcp;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SegmentAllocator;
 import java.net.SocketException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
@@ -21,11 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Link implements BtlEndpoint {
   /** What the links of a module have in common. */
   record Shared(
-      int eagerLimit,
-      int maxSendSize,
-      SegmentAllocator allocator,
-      Counter fragmentsSent,
-      Counter bytesSent) {}
+      int eagerLimit, int maxSendSize, Buffers buffers, Counter fragmentsSent, Counter bytesSent) {}
 
   /** Up to here the spool grows to hold what the socket has not taken. */
   private static final int BACKLOG = 64 * 1024;
@@ -34,6 +29,7 @@ final class Link implements BtlEndpoint {
   private final BiConsumer<Link, String> onBreak;
   private final Peer peer;
   private final String name;
+  private final Buffers.Share memory;
   private final Spool outgoing;
   private final FrameParser incoming;
   private @Nullable SocketChannel channel;
@@ -43,6 +39,7 @@ final class Link implements BtlEndpoint {
   // A swap that is called off closes links that were never used, perhaps in mid-handshake.
   private boolean matters;
   private boolean dropped;
+  private volatile boolean released;
 
   /** {@code onBreak} hears that fragments may have been lost, and why. */
   Link(Shared shared, Route route, String host, BiConsumer<Link, String> onBreak) {
@@ -51,8 +48,9 @@ final class Link implements BtlEndpoint {
     this.peer = route.peer();
     String job = peer.sameJob() ? "" : " of job " + peer.id().job();
     this.name = "rank " + peer.id().rank() + job + " on " + host;
-    this.outgoing = new Spool(shared.allocator());
-    this.incoming = new FrameParser(shared.allocator(), route);
+    this.memory = shared.buffers().shareFor(peer);
+    this.outgoing = new Spool(memory);
+    this.incoming = new FrameParser(memory, route);
   }
 
   Peer peer() {
@@ -151,13 +149,32 @@ final class Link implements BtlEndpoint {
    * sent to another job after that, such as credit, is of use to nobody.
    */
   boolean brokeHarmlessly() {
-    return !matters || (incoming.saidGoodbye() && !(dropped && peer.sameJob()));
+    return released || !matters || (incoming.saidGoodbye() && !(dropped && peer.sameJob()));
   }
 
   /** Nothing more can be sent. That is a break as soon as there is something to send. */
   void end(String reason) {
     ending = reason;
     flush();
+  }
+
+  /** Frees its memory. It is not polled or written to again. */
+  void release() {
+    released = true;
+    memory.free();
+  }
+
+  /** Frees its memory if it has carried nothing, and returns whether that is so. */
+  boolean freeIfUnused() {
+    if (!matters) {
+      memory.free();
+    }
+    return !matters;
+  }
+
+  /** Any thread may ask. */
+  boolean isReleased() {
+    return released;
   }
 
   void sayGoodbye() {

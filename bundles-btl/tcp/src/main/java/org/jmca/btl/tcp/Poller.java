@@ -106,6 +106,16 @@ final class Poller implements Progress.Source {
     }
   }
 
+  /** Closes the link's connection in order, if it has one. */
+  void hangUp(Link link) {
+    for (Member member : members) {
+      if (member.link == link) {
+        link.sayGoodbye();
+        remove(member);
+      }
+    }
+  }
+
   boolean isStopped() {
     return stopped;
   }

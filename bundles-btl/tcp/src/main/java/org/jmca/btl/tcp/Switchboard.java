@@ -6,7 +6,9 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jmca.base.Log;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.Peer;
 import org.jmca.spi.PeerId;
 import org.jmca.spi.Progress;
 import org.jmca.spi.RankView;
@@ -50,6 +53,7 @@ final class Switchboard {
   private final Map<Key, Link> links = new ConcurrentHashMap<>();
   private final Set<Link> called = new HashSet<>();
   private final Set<Link> connected = new HashSet<>();
+  private final Map<SocketChannel, Link> sentinels = new HashMap<>();
 
   Switchboard(TcpModule.Setup setup, EventLoop loop, Poller poller, Link.Shared shared) {
     this.setup = setup;
@@ -86,7 +90,7 @@ final class Switchboard {
   /** From any thread. */
   Link link(PeerId peer, long module, String host) {
     return links.computeIfAbsent(
-        new Key(peer, module), _ -> new Link(shared, rank.route(peer), host, this::lost));
+        new Key(peer, module), _ -> new Link(shared, rank.route(peer), host, this::broke));
   }
 
   boolean isConnected(Link link) {
@@ -101,7 +105,7 @@ final class Switchboard {
   }
 
   void call(Link link, long module, List<InetSocketAddress> places) {
-    if (called.add(link)) {
+    if (!link.isReleased() && called.add(link)) {
       Hello hello = new Hello(false, rank.self().id(), module(), module, setup.host());
       new Call(this, link, hello, places).proceed();
     }
@@ -109,11 +113,16 @@ final class Switchboard {
 
   void opened(Link link, Opening opening) throws IOException {
     SocketChannel channel = opening.channel();
+    if (link.isReleased()) {
+      Sockets.close(channel);
+      return;
+    }
     if (!link.peer().sameHost()) {
       sockets().keepAlive(channel);
     }
     if (opening.hello().sentinel()) {
       loop.watch(channel, SelectionKey.OP_READ, () -> sentinelEnded(link, channel));
+      sentinels.put(channel, link);
       locked(link::insist);
       return;
     }
@@ -124,12 +133,39 @@ final class Switchboard {
     Progress progress = rank.progress();
     progress.lock();
     try {
+      if (link.isReleased()) {
+        Sockets.close(channel);
+        return;
+      }
       poller.add(link, channel);
     } finally {
       progress.unlock();
     }
     connected.add(link);
     progress.wake();
+  }
+
+  /** On any thread, under the lock. */
+  void release(Peer peer) {
+    for (Iterator<Link> each = links.values().iterator(); each.hasNext(); ) {
+      Link link = each.next();
+      if (link.peer().index() == peer.index()) {
+        each.remove();
+        poller.hangUp(link);
+        link.release();
+        loop.execute(() -> forget(link));
+      }
+    }
+  }
+
+  private void forget(Link link) {
+    called.remove(link);
+    connected.remove(link);
+    for (SocketChannel channel : List.copyOf(sentinels.keySet())) {
+      if (sentinels.remove(channel, link)) {
+        Sockets.close(channel);
+      }
+    }
   }
 
   /** {@code deadPath} says that some place did not even refuse, as a live host would. */
@@ -148,6 +184,16 @@ final class Switchboard {
             }
           }
         });
+  }
+
+  /** Under the lock. */
+  private void broke(Link link, String reason) {
+    // A call that crossed a parting leaves a link which must not serve when the two meet again.
+    if (!link.peer().sameJob() && link.freeIfUnused()) {
+      links.values().remove(link);
+      loop.execute(() -> forget(link));
+    }
+    lost(link, reason);
   }
 
   /** From any thread. */
@@ -176,6 +222,7 @@ final class Switchboard {
     } catch (IOException failure) {
       lost(link, String.valueOf(failure.getMessage()));
     }
+    sentinels.remove(channel);
     Sockets.close(channel);
   }
 

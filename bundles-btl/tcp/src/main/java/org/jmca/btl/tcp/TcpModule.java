@@ -1,9 +1,6 @@
 package org.jmca.btl.tcp;
 
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SegmentAllocator;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.ServerSocketChannel;
@@ -19,7 +16,7 @@ import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
 
 /** Listens from the start, and calls a peer when the rank first sends to it. */
-final class TcpModule implements BtlModule, SegmentAllocator {
+final class TcpModule implements BtlModule {
   /**
    * What a module is made with.
    *
@@ -38,18 +35,16 @@ final class TcpModule implements BtlModule, SegmentAllocator {
       Log log) {}
 
   private final Setup setup;
-  private final Arena arena;
   private final EventLoop loop;
   private final Poller poller;
   private final Switchboard board;
   private final Address address;
-  private long bufferBytes;
 
   TcpModule(Setup setup, List<ServerSocketChannel> listeners, Context context) throws IOException {
     this.setup = setup;
     RankView rank = setup.rank();
     Scope scope = context.scope();
-    arena = scope.own(Arena.ofShared());
+    Buffers buffers = scope.own(new Buffers());
     Scope whileRunning = scope.child("btl/tcp's polling");
     loop = scope.own(new EventLoop("jmca-tcp-" + rank.self().id().rank(), rank.progress()));
     poller = new Poller(rank.progress(), loop, whileRunning);
@@ -57,7 +52,7 @@ final class TcpModule implements BtlModule, SegmentAllocator {
         new Link.Shared(
             setup.eagerLimit(),
             setup.maxSendSize(),
-            this,
+            buffers,
             TcpComponent.fragmentsSent(context),
             TcpComponent.bytesSent(context));
     board = new Switchboard(setup, loop, poller, shared);
@@ -69,7 +64,7 @@ final class TcpModule implements BtlModule, SegmentAllocator {
     }
     address = new Address(setup.module(), places);
     context.gauge("connections", "Peers that the rank has a connection to.", poller::size);
-    context.gauge("buffer_bytes", "Memory in the connections' buffers.", () -> bufferBytes);
+    context.gauge("buffer_bytes", "Memory in the connections' buffers.", buffers::bytes);
     if (setup.log().isInfoEnabled()) {
       List<String> shown = places.stream().map(Address::show).toList();
       setup.log().info(rank.self() + " listens on " + String.join(", ", shown));
@@ -101,14 +96,12 @@ final class TcpModule implements BtlModule, SegmentAllocator {
   }
 
   @Override
-  public void stop() {
-    poller.stop();
+  public void release(Peer peer) {
+    board.release(peer);
   }
 
-  /** For the links, under the lock. */
   @Override
-  public MemorySegment allocate(long size, long alignment) {
-    bufferBytes += size;
-    return arena.allocate(size, alignment);
+  public void stop() {
+    poller.stop();
   }
 }

@@ -45,6 +45,7 @@ final class CheckModule implements PmlModule, ProgramObserver {
     this.synchronous = synchronous;
     this.followsHandles = followsHandles;
     this.outboxes = new Outboxes(inner, rank);
+    context.scope().own(rank.onParting(outboxes));
     this.matches = new Matches(inner, rank, outboxes);
     this.holdings = new Holdings(rank);
   }

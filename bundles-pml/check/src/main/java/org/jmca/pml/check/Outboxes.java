@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jmca.spi.PartingListener;
 import org.jmca.spi.Progress;
 import org.jmca.spi.RankView;
 import org.jmca.spi.pml.PmlModule;
@@ -14,7 +15,7 @@ import org.jmca.spi.pml.PmlState;
 import org.jmca.spi.pml.PmlState.Memo;
 
 /** One {@link Outbox} for each peer. It is polled while any of them holds something. */
-final class Outboxes implements Progress.Source {
+final class Outboxes implements Progress.Source, PartingListener {
   private static final String IN_STEP = "check/in step with";
 
   private final PmlModule inner;
@@ -52,6 +53,11 @@ final class Outboxes implements Progress.Source {
       rank.progress().deactivate(this);
     }
     return passed;
+  }
+
+  @Override
+  public void forgotten(int peer) {
+    byPeer.remove(peer);
   }
 
   /** The state with the sends that wait here. */

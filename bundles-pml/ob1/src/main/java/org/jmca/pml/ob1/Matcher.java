@@ -157,6 +157,15 @@ final class Matcher {
     }
   }
 
+  /** Drops what a peer sent that nobody can receive any more. */
+  void discardFrom(int peer) {
+    for (Unexpected message : unexpected.oldestFirst()) {
+      if (message.peer == peer) {
+        discard(message);
+      }
+    }
+  }
+
   void clear() {
     posted.clear();
     unexpected.oldestFirst().forEach(this::discard);

@@ -3,6 +3,7 @@ package org.jmca.pml.ob1;
 import java.lang.foreign.MemorySegment;
 import org.jmca.pml.ob1.Pairs.Pair;
 import org.jmca.spi.Communicator;
+import org.jmca.spi.PartingListener;
 import org.jmca.spi.RankContext;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.TypeMap;
@@ -16,7 +17,7 @@ import org.jmca.spi.pml.Transfer;
 import org.jspecify.annotations.Nullable;
 
 /** Directs calls and fragments to the matcher and to each pair's two halves. */
-final class Ob1Module implements PmlModule {
+final class Ob1Module implements PmlModule, PartingListener {
   private final Tickets tickets;
   private final Pairs pairs;
   private final Matcher matcher;
@@ -27,6 +28,18 @@ final class Ob1Module implements PmlModule {
     tickets = new Tickets(context);
     pairs = new Pairs(context.rank(), window, tickets, statistics);
     matcher = new Matcher(context, pairs, statistics);
+    context.scope().own(context.rank().onParting(this));
+  }
+
+  @Override
+  public void parted(int peer) {
+    pairs.part(peer);
+  }
+
+  @Override
+  public void forgotten(int peer) {
+    pairs.part(peer);
+    matcher.discardFrom(peer);
   }
 
   @Override

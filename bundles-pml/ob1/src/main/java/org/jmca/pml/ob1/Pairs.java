@@ -50,6 +50,20 @@ final class Pairs implements Progress.Source {
     return pair != null ? pair : meet(peer);
   }
 
+  /** Starts the credit afresh, as the peer does, and drops the pair unless it has work. */
+  void part(int peer) {
+    Pair pair = peer < byPeer.length ? byPeer[peer] : null;
+    if (pair == null) {
+      return;
+    }
+    pair.out.creditUsed = 0;
+    pair.in.creditOwed = 0;
+    if (!pair.in.hasWork() && !pair.out.hasWork() && pair.in.incoming.isEmpty() && !awaits(peer)) {
+      backlog.remove(pair);
+      byPeer[peer] = null;
+    }
+  }
+
   /** Has the pair flushed at each poll, until it has nothing more to send. */
   void attend(Pair pair) {
     if (!pair.backlogged) {
@@ -129,6 +143,11 @@ final class Pairs implements Progress.Source {
     pair.in.incoming.addAll(state.incoming());
     pair.in.withdrawn.addAll(state.withdrawn());
     attend(pair);
+  }
+
+  private boolean awaits(int peer) {
+    return tickets.oldestFirst().stream()
+        .anyMatch(send -> send.comm().remote().peer(send.rank()) == peer);
   }
 
   private Pair meet(int peer) {

@@ -60,7 +60,8 @@ final class Callers implements AutoCloseable {
     }
   }
 
-  void watch(int rank, Deadline deadline, Consumer<String> onLoss) {
+  /** The result ends the watch. */
+  Runnable watch(int rank, Deadline deadline, Consumer<String> onLoss) {
     Link link = null;
     try {
       Link watched = dial(rank, deadline);
@@ -71,9 +72,15 @@ final class Callers implements AutoCloseable {
         watched.read();
       }
       workers.start(() -> awaitLoss(watched, onLoss));
+      return () -> discard(watched);
     } catch (IOException | ControlException | MpiError failure) {
       reportLoss(link, failure, onLoss);
+      return () -> {};
     }
+  }
+
+  void hangUp(int rank) {
+    discard(takeIdle(rank));
   }
 
   private void awaitLoss(Link link, Consumer<String> onLoss) {
@@ -87,8 +94,9 @@ final class Callers implements AutoCloseable {
   }
 
   private void reportLoss(@Nullable Link link, Exception failure, Consumer<String> onLoss) {
+    boolean wanted = isWanted(link);
     discard(link);
-    if (!isClosed()) {
+    if (wanted) {
       onLoss.accept(ControlException.reasonOf(failure));
     }
   }
@@ -178,7 +186,7 @@ final class Callers implements AutoCloseable {
     }
   }
 
-  private synchronized boolean isClosed() {
-    return closed;
+  private synchronized boolean isWanted(@Nullable Link link) {
+    return !closed && (link == null || open.contains(link));
   }
 }

@@ -125,10 +125,16 @@ public final class ControlChannel implements AutoCloseable {
 
   /**
    * Connects to another rank, and tells the listener why if that fails within the limit, or if the
-   * rank later dies or its host falls silent for 15 s. It costs a thread at each end.
+   * rank later dies or its host falls silent for 15 s. It costs a thread at each end, until the
+   * result is run.
    */
-  public void watch(int rank, Duration limit, Consumer<String> onLoss) {
-    callers.watch(rank, Deadline.after(limit), onLoss);
+  public Runnable watch(int rank, Duration limit, Consumer<String> onLoss) {
+    return callers.watch(rank, Deadline.after(limit), onLoss);
+  }
+
+  /** Closes the connection that is kept for the next request to a rank. */
+  public void hangUp(int rank) {
+    callers.hangUp(rank);
   }
 
   /** Lets the requests that are being answered end, for a few seconds at most. */

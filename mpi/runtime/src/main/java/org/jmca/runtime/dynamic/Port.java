@@ -15,6 +15,7 @@ import org.jmca.runtime.control.Hatch;
 import org.jmca.runtime.control.Message;
 import org.jmca.runtime.route.Contact;
 import org.jmca.spi.ErrorClass;
+import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
 import org.jmca.support.launch.Hosts;
 import org.jmca.support.launch.JobIds;
@@ -77,6 +78,7 @@ final class Port implements AutoCloseable {
         if (core.joins().answers(first.partner().peer())) {
           return first.partner();
         }
+        core.joins().dismiss(Members.of(first.partner().peer()));
       }
     }
   }
@@ -108,6 +110,7 @@ final class Port implements AutoCloseable {
           core.joins().admit(Contact.decode(port.ask(MEET, Message.of(self, core.pmlProtocol()))));
       while (!Boolean.parseBoolean(port.ask(WAIT, Message.of(self, bridge)).text(0))) {
         if (deadline != null && deadline.hasPassed()) {
+          core.joins().dismiss(Members.of(peer));
           throw new MpiError(ErrorClass.PORT, "nobody accepted at " + name + " within " + deadline);
         }
       }
@@ -139,6 +142,11 @@ final class Port implements AutoCloseable {
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
-    return Message.of(!callers.remove(waiting));
+    boolean taken = !callers.remove(waiting);
+    if (!taken) {
+      // If it still waits, its next request admits it again.
+      core.joins().dismiss(Members.of(peer));
+    }
+    return Message.of(taken);
   }
 }

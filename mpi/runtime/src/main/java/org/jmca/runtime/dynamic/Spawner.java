@@ -102,6 +102,7 @@ final class Spawner implements AutoCloseable {
       ending.abort(status, "spawned a job whose launcher ended with status " + status);
     } else if (status == 0) {
       running.remove(job);
+      job.stopListening();
     }
   }
 

@@ -51,6 +51,7 @@ public final class Cards {
 
   // Guarded by this.
   private final Set<Peer> readers = new HashSet<>();
+  private final Set<Peer> parting = new HashSet<>();
   private boolean changing;
   private long edition;
 
@@ -78,6 +79,7 @@ public final class Cards {
     Set<Peer> guests;
     synchronized (this) {
       changing = true;
+      awaitPartings(Deadline.after(limit));
       guests = new HashSet<>(readers);
     }
     if (guests.isEmpty() && peers.guests().all().isEmpty()) {
@@ -85,6 +87,7 @@ public final class Cards {
     }
     peers.guests().all().stream()
         .filter(peer -> router.hasRoute(peer.index()))
+        .filter(peer -> peers.guests().isHeld(peer) || router.isInUse(peer))
         .forEach(guests::add);
     List<PeerRoute> routes =
         guests.stream()
@@ -113,6 +116,44 @@ public final class Cards {
     edition += committed ? 1 : 0;
     changing = false;
     notifyAll();
+  }
+
+  /** Whether this rank or the guest has the other's card. */
+  synchronized boolean areTradedWith(Peer guest) {
+    return readers.contains(guest) || peers.hasCard(guest);
+  }
+
+  /** A parting sets the counts of fragments to zero, so it never overlaps a change, or another. */
+  synchronized boolean beginParting(Peer guest) {
+    return !changing && parting.add(guest);
+  }
+
+  synchronized void endParting(Peer guest) {
+    parting.remove(guest);
+    notifyAll();
+  }
+
+  /** Neither has the other's card any more. */
+  void forget(Peer guest) {
+    synchronized (this) {
+      readers.remove(guest);
+    }
+    synchronized (editions) {
+      editions.remove(guest);
+    }
+  }
+
+  private synchronized void awaitPartings(Deadline deadline) {
+    try {
+      while (!parting.isEmpty() && !deadline.hasPassed()) {
+        TimeUnit.NANOSECONDS.timedWait(this, deadline.left().toNanos());
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+    if (!parting.isEmpty()) {
+      throw new ControlException(parting.iterator().next() + " has not finished disconnecting");
+    }
   }
 
   private synchronized Message giveCard(Message request) {
@@ -163,6 +204,12 @@ public final class Cards {
       if (router.dependsOn(route.peer())) {
         progress.fail(gone);
       }
+      progress.lockFirst();
+      try {
+        route.retire();
+      } finally {
+        progress.unlock();
+      }
       return;
     }
     synchronized (editions) {
@@ -173,7 +220,8 @@ public final class Cards {
     }
   }
 
-  private void drain(PeerRoute route, long fragments, Deadline deadline) {
+  /** Waits until so many fragments have come. */
+  void drain(PeerRoute route, long fragments, Deadline deadline) {
     while (progress.callFirst(() -> received(route)) < fragments) {
       if (deadline.hasPassed()) {
         throw new ControlException("what " + route.peer() + " sent did not arrive in " + deadline);

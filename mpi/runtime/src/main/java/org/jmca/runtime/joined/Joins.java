@@ -1,6 +1,9 @@
 package org.jmca.runtime.joined;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,12 +34,21 @@ public final class Joins {
   private final ControlChannel control;
   private final ProgressEngine progress;
   private final SharedFileServer files;
-  private final Set<String> watched = ConcurrentHashMap.newKeySet();
+  private final Partings partings;
+
+  /** What ends the watch on each job. Guarded by itself. */
+  private final Map<String, Runnable> watches = new HashMap<>();
+
   private final Set<String> relatives = ConcurrentHashMap.newKeySet();
   private final Map<String, String> deaths = new ConcurrentHashMap<>();
 
   public Joins(
-      Peers peers, ControlChannel control, ProgressEngine progress, SharedFileServer files) {
+      Peers peers,
+      ControlChannel control,
+      ProgressEngine progress,
+      SharedFileServer files,
+      Partings partings) {
+    this.partings = partings;
     this.files = files;
     this.peers = peers;
     this.guests = peers.guests();
@@ -84,6 +96,21 @@ public final class Joins {
 
   public void release(Members members) {
     guestsAmong(members).forEach(guest -> guests.hold(guest, -1));
+    dismiss(members);
+  }
+
+  /** Lets go of those guests that nothing holds, and of the jobs that have no others. */
+  public void dismiss(Members members) {
+    List<Peer> dismissed = new ArrayList<>();
+    for (Peer guest : guestsAmong(members).mapToObj(peers::get).toList()) {
+      if (guests.dismiss(guest.index())) {
+        dismissed.add(guest);
+      }
+    }
+    if (!dismissed.isEmpty()) {
+      dismissed.stream().map(guest -> guest.id().job()).distinct().forEach(this::unwatchIfUnneeded);
+      partings.begin(dismissed);
+    }
   }
 
   /** These were spawned by this job, or spawned it. */
@@ -98,7 +125,7 @@ public final class Joins {
   public void watch(Members members) {
     for (Peer guest : guestsAmong(members).mapToObj(peers::get).toList()) {
       String job = guest.id().job();
-      if (watched.add(job)) {
+      if (claimWatch(job)) {
         Errand.run(progress, "jmca-join", () -> startWatch(guest));
       }
       failIfNeeded(job);
@@ -106,8 +133,27 @@ public final class Joins {
   }
 
   private Peer startWatch(Peer guest) {
-    control.watch(guest.index(), ANSWER_TIME, reason -> died(guest, reason));
+    Runnable end = control.watch(guest.index(), ANSWER_TIME, reason -> died(guest, reason));
+    synchronized (watches) {
+      watches.put(guest.id().job(), end);
+    }
     return guest;
+  }
+
+  private boolean claimWatch(String job) {
+    synchronized (watches) {
+      return watches.putIfAbsent(job, () -> {}) == null;
+    }
+  }
+
+  private void unwatchIfUnneeded(String job) {
+    synchronized (watches) {
+      if (watches.containsKey(job) && !isNeeded(job)) {
+        watches.remove(job).run();
+        deaths.remove(job);
+        relatives.remove(job);
+      }
+    }
   }
 
   private void died(Peer guest, String reason) {

@@ -1,5 +1,6 @@
 package org.jmca.runtime.joined;
 
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -44,6 +45,7 @@ public final class Leave {
   private final Router router;
   private final ControlChannel control;
   private final ProgressEngine progress;
+  private final Partings partings;
   private final Supplier<PmlState> pml;
   private volatile boolean finalizing;
 
@@ -52,11 +54,13 @@ public final class Leave {
       Router router,
       ControlChannel control,
       ProgressEngine progress,
+      Partings partings,
       Supplier<PmlState> pml) {
     this.peers = peers;
     this.router = router;
     this.control = control;
     this.progress = progress;
+    this.partings = partings;
     this.pml = pml;
     control.serveGuests(STATUS, this::status);
     control.serveGuests(GOODBYE, this::goodbye);
@@ -64,8 +68,9 @@ public final class Leave {
 
   public void take() {
     finalizing = true;
+    partings.stop();
     for (Peer guest : peers.guests().all()) {
-      if (peers.guests().isHeld(guest) || router.hasRoute(guest.index())) {
+      if (peers.guests().isHeld(guest) || router.isInUse(guest)) {
         Errand.run(progress, "jmca-finalize", () -> takeFrom(guest));
       }
     }
@@ -121,7 +126,7 @@ public final class Leave {
   }
 
   private Message goodbye(Message leaver) {
-    progress.callFirst(routeTo(leaver)::retire);
+    partings.begin(List.of(progress.callFirst(routeTo(leaver)::retire).peer()));
     return Message.EMPTY;
   }
 

@@ -7,5 +7,8 @@
  *
  * <p>A guest is held while some communicator has it. If the job of a held guest dies, this rank
  * fails. Jobs have no common fence, so Finalize takes leave of each guest in turn.
+ *
+ * <p>When neither holds the other, two ranks part: each frees all that it keeps for the other but
+ * its contact. That goes too once enough later guests have parted.
  */
 package org.jmca.runtime.joined;

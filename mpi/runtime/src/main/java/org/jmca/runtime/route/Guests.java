@@ -1,9 +1,11 @@
 package org.jmca.runtime.route;
 
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedSet;
 import org.jmca.runtime.control.OtherJobs;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -15,10 +17,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The peers of other jobs that this rank has been introduced to. Any thread may use it. */
 public final class Guests implements OtherJobs {
+  /** How many guests that have left keep their index, so that groups which name them stay right. */
+  private static final int MOST_PARTED = 256;
+
   private static final class Guest {
     final Peer peer;
     final Contact contact;
     int holds;
+
+    /** Nothing holds it, and it has not been admitted since. */
+    boolean dismissed;
 
     Guest(Peer peer, Contact contact) {
       this.peer = peer;
@@ -27,9 +35,11 @@ public final class Guests implements OtherJobs {
   }
 
   private final JobInfo job;
-  private final List<Guest> inOrder = new ArrayList<>();
+  private final Map<Integer, Guest> byIndex = new LinkedHashMap<>();
+  private final SequencedSet<Guest> parted = new LinkedHashSet<>();
   private final Map<PeerId, Guest> byId = new HashMap<>();
   private final Map<String, String> secrets = new HashMap<>();
+  private int admitted;
   private @Nullable String ownKey;
 
   public Guests(JobInfo job) {
@@ -47,31 +57,72 @@ public final class Guests implements OtherJobs {
       Guest guest = byId.get(contact.id());
       if (guest == null) {
         PeerId self = new PeerId(job.id(), job.rank());
-        int index = job.size() + inOrder.size();
+        int index = job.size() + admitted++;
         guest = new Guest(new Peer(index, contact.id(), self, sameHost, contact::host), contact);
-        inOrder.add(guest);
+        byIndex.put(index, guest);
         byId.put(contact.id(), guest);
       }
+      recall(guest);
       return guest.peer;
     }
   }
 
   public synchronized List<Peer> all() {
-    return inOrder.stream().map(guest -> guest.peer).toList();
+    return byIndex.values().stream().map(guest -> guest.peer).toList();
   }
 
   public synchronized boolean isEmpty() {
-    return inOrder.isEmpty();
+    return byIndex.isEmpty();
   }
 
   /** Counts the communicators that have this guest, and the calls that are making one. */
   public synchronized void hold(int index, int change) {
-    at(index).holds += change;
+    Guest guest = at(index);
+    guest.holds += change;
+    recall(guest);
+  }
+
+  /** Notes that no call is about to hold this guest. False if something holds it. */
+  public synchronized boolean dismiss(int index) {
+    Guest guest = byIndex.get(index);
+    if (guest == null || guest.holds > 0) {
+      return false;
+    }
+    guest.dismissed = true;
+    return true;
+  }
+
+  /**
+   * Notes that nothing else is kept for a guest. Returns the oldest such, if there are too many.
+   */
+  public synchronized @Nullable Peer markParted(Peer peer) {
+    Guest guest = byIndex.get(peer.index());
+    if (guest != null && guest.dismissed) {
+      parted.add(guest);
+    }
+    return parted.size() > MOST_PARTED ? parted.removeFirst().peer : null;
+  }
+
+  /** Drops a guest, and with the last of a job their secret. False if it has come back. */
+  public synchronized boolean forget(Peer peer) {
+    Guest guest = byIndex.get(peer.index());
+    if (guest == null || !guest.dismissed) {
+      return false;
+    }
+    byIndex.remove(peer.index());
+    byId.remove(peer.id());
+    parted.remove(guest);
+    String itsJob = peer.id().job();
+    if (byId.keySet().stream().noneMatch(id -> id.job().equals(itsJob))) {
+      secrets.remove(itsJob);
+    }
+    return true;
   }
 
   /** Whether the program can still reach this guest. */
   public synchronized boolean isHeld(Peer peer) {
-    return at(peer.index()).holds > 0;
+    Guest guest = byIndex.get(peer.index());
+    return guest != null && guest.holds > 0;
   }
 
   @Override
@@ -108,10 +159,20 @@ public final class Guests implements OtherJobs {
     return ownKey;
   }
 
+  private void recall(Guest guest) {
+    guest.dismissed = false;
+    parted.remove(guest);
+  }
+
   private Guest at(int index) {
-    if (index - job.size() >= inOrder.size()) {
-      throw new MpiError(ErrorClass.RANK, "rank " + index + " is outside a job of " + job.size());
+    Guest guest = byIndex.get(index);
+    if (guest == null) {
+      throw new MpiError(
+          ErrorClass.RANK,
+          index - job.size() < admitted
+              ? "that rank's job has disconnected"
+              : "rank " + index + " is outside a job of " + job.size());
     }
-    return inOrder.get(index - job.size());
+    return guest;
   }
 }

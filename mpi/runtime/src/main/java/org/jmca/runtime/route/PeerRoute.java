@@ -142,6 +142,18 @@ public final class PeerRoute implements Route {
     return retired;
   }
 
+  /** Whether it has carried anything since it was made or reset, or may be about to. */
+  boolean isInUse() {
+    return connection != null || sent + received > 0 || (!retired && (connecting || isInDoubt()));
+  }
+
+  /** Makes it like a new one, as the peer does with its own. */
+  void reset() {
+    sent = 0;
+    received = 0;
+    connect(null);
+  }
+
   /** Counts the changes of a peer's job for which it is stopped. */
   void suspend(int change) {
     suspensions += change;
@@ -149,7 +161,7 @@ public final class PeerRoute implements Route {
   }
 
   /** Whether the peer's card may be out of date. */
-  boolean isInDoubt() {
+  public boolean isInDoubt() {
     return suspensions > 0 || retired;
   }
 

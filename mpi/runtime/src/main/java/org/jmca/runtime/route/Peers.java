@@ -93,6 +93,19 @@ public final class Peers {
     return cards.put(peer, card);
   }
 
+  public boolean hasCard(Peer peer) {
+    return cards.containsKey(peer);
+  }
+
+  /** The next use of a guest asks for its card again. */
+  void dropCard(Peer guest) {
+    cards.remove(guest);
+  }
+
+  void forget(Peer guest) {
+    byIndex.remove(guest.index());
+  }
+
   private Card fetch(Peer peer) {
     // From now on, messages about the peer can name its host.
     String host = peer.host();

@@ -3,7 +3,6 @@ package org.jmca.runtime.route;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,8 +11,8 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jmca.base.Identity;
@@ -26,6 +25,7 @@ import org.jmca.runtime.route.PeerRoute.Connection;
 import org.jmca.spi.Doorbell;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.PartingListener;
 import org.jmca.spi.Peer;
 import org.jmca.spi.Progress;
 import org.jmca.spi.btl.BtlModule;
@@ -48,11 +48,11 @@ public final class Router {
   private final Peers peers;
   private final ProgressEngine progress;
   private final Executor service;
-  private final Arena bells;
+  private final PeerBells bells;
   private final Log log;
   private final FragmentHandler[] handlers = new FragmentHandler[Route.TAGS];
   private final Map<Integer, PeerRoute> routes = new ConcurrentHashMap<>();
-  private final Set<PeerRoute> bellsSought = ConcurrentHashMap.newKeySet();
+  private final List<PartingListener> listeners = new CopyOnWriteArrayList<>();
   private volatile List<Selected<BtlModule>> transports = List.of();
   private volatile @Nullable Absence absence;
 
@@ -60,8 +60,7 @@ public final class Router {
   private final List<Progress.Source> stranded = new ArrayList<>();
   private boolean paused;
 
-  /** {@code bells} holds the peers' doorbells, and must outlive the service thread. */
-  public Router(Peers peers, ProgressEngine progress, Executor service, Arena bells, Log log) {
+  public Router(Peers peers, ProgressEngine progress, Executor service, PeerBells bells, Log log) {
     this.peers = peers;
     this.progress = progress;
     this.service = service;
@@ -110,7 +109,54 @@ public final class Router {
     return routes.containsKey(peer);
   }
 
-  /** Stops a route while its peer's job changes transports. Returns the fragments sent so far. */
+  /** Whether the route to a peer has carried anything, or may be about to, since they parted. */
+  public boolean isInUse(Peer peer) {
+    PeerRoute route = routes.get(peer.index());
+    progress.lockFirst();
+    try {
+      return route != null && route.isInUse();
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  public AutoCloseable onParting(PartingListener listener) {
+    listeners.add(listener);
+    return () -> listeners.remove(listener);
+  }
+
+  /** Frees what the transports and the pml keep for a guest. See {@link BtlModule#release}. */
+  public synchronized void release(Peer guest) {
+    PeerRoute route = routes.get(guest.index());
+    if (route != null) {
+      progress.callFirst(
+          () -> {
+            transports.forEach(transport -> transport.module().release(guest));
+            route.reset();
+            listeners.forEach(listener -> listener.parted(guest.index()));
+            return route;
+          });
+      bells.release(route);
+    }
+    peers.dropCard(guest);
+  }
+
+  /** Drops the last of a guest that has been forgotten. */
+  public synchronized void forget(Peer guest) {
+    release(guest);
+    progress.callFirst(
+        () -> {
+          listeners.forEach(listener -> listener.forgotten(guest.index()));
+          routes.remove(guest.index());
+          return guest;
+        });
+    peers.forget(guest);
+  }
+
+  /**
+   * Stops a route while the two part, or its peer's job changes transports. Returns the fragments
+   * sent so far.
+   */
   public synchronized long suspend(PeerRoute route) {
     return progress.callFirst(
         () -> {
@@ -139,11 +185,7 @@ public final class Router {
   }
 
   public Doorbell doorbell(int peer) {
-    PeerRoute route = route(peer);
-    if (route.peer().sameHost() && bellsSought.add(route)) {
-      service.execute(() -> findBell(route));
-    }
-    return route.bell();
+    return bells.of(route(peer));
   }
 
   void connectSoon(PeerRoute route) {
@@ -205,6 +247,9 @@ public final class Router {
   }
 
   private void connect(PeerRoute route) {
+    if (hasParted(route)) {
+      return;
+    }
     try {
       // Outside the monitor, as the launcher may be waiting for a swap.
       var _ = peers.card(route.peer());
@@ -218,8 +263,13 @@ public final class Router {
     progress.wake();
   }
 
+  /** Whatever asked for a connection to this guest has gone since. */
+  private boolean hasParted(PeerRoute route) {
+    return !route.peer().sameJob() && !isInUse(route.peer());
+  }
+
   private synchronized void connectToKnown(PeerRoute route) {
-    if (route.isInDoubt()) {
+    if (route.isInDoubt() || hasParted(route)) {
       return; // Only this monitor's holder suspends a route, and resuming it asks again.
     }
     Peer peer = route.peer();
@@ -325,17 +375,5 @@ public final class Router {
       log.info("%s reaches %s over %s (%s)".formatted(peers.self(), peer, identity, reason));
     }
     return connection;
-  }
-
-  private void findBell(PeerRoute route) {
-    try {
-      String address = peers.card(route.peer()).bell();
-      if (!address.isEmpty()) {
-        route.bell().attach(address, bells);
-        route.bell().ring();
-      }
-    } catch (IOException | MpiError unreachable) {
-      log.debug(route.peer() + " will wake by its timer only: " + unreachable.getMessage());
-    }
   }
 }

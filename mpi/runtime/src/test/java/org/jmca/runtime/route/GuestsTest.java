@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jmca.base.Log;
 import org.jmca.base.Scope;
@@ -15,6 +16,7 @@ import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.control.Listening;
 import org.jmca.runtime.control.Message;
 import org.jmca.runtime.control.Reply;
+import org.jmca.spi.Peer;
 import org.jmca.spi.PeerId;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.support.launch.Hosts;
@@ -57,6 +59,31 @@ class GuestsTest {
     Job host = job("host");
     host.guests().admit(job("guest").contact());
     assertThat(job("guest").ask(host, "open").refusal()).contains("no answer");
+  }
+
+  @Test
+  void onlyTheLastGuestsToPartAreRemembered() throws IOException {
+    Guests guests = job("host").guests();
+    Contact model = job("model").contact();
+    List<Peer> forgotten = new ArrayList<>();
+    for (int rank = 0; rank < 300; rank++) {
+      Contact contact =
+          new Contact(new PeerId(rank < 9 ? "early" : "late", rank), "", "", model.jobKey());
+      Peer guest = guests.admit(contact);
+      guests.dismiss(guest.index());
+      if (rank == 9) {
+        guests.admit(contact); // It is about to be held again.
+      }
+      Peer oldest = guests.markParted(guest);
+      if (oldest != null && guests.forget(oldest)) {
+        forgotten.add(oldest);
+      }
+    }
+    assertThat(guests.all()).hasSize(257).doesNotContainAnyElementsOf(forgotten);
+    assertThat(guests.all().getFirst().id().rank()).isEqualTo(9);
+    assertThat(guests.secretWith("early")).isNull();
+    assertThat(guests.secretWith("late")).isNotNull();
+    assertThat(guests.admit(model).index()).isEqualTo(301);
   }
 
   private Job job(String id) throws IOException {

@@ -39,6 +39,12 @@
  * one fragment per peer and poll lets a waiting receive return before the next message is taken for
  * an unexpected one. An arrival must wake a sleeping rank: see {@link org.jmca.spi.Doorbell}.
  *
+ * <h2>Parting</h2>
+ *
+ * When no communicator joins two ranks of different jobs any more, the runtime brings their traffic
+ * to rest, and each has its modules {@linkplain org.jmca.spi.btl.BtlModule#release release} the
+ * other. A module that keeps memory or descriptors for each peer frees them then.
+ *
  * <h2>Closing</h2>
  *
  * A transport keeps nothing for a successor. The runtime pauses the routes and polls until each

@@ -1,0 +1,78 @@
+package org.jmca.runtime.route;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import org.jmca.base.Log;
+import org.jmca.spi.Doorbell;
+import org.jmca.spi.MpiError;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the doorbells of the peers on this host, on the service thread, and keeps them mapped. */
+public final class PeerBells implements AutoCloseable {
+  private final Peers peers;
+  private final Executor service;
+  private final Log log;
+  private final Set<PeerRoute> sought = ConcurrentHashMap.newKeySet();
+
+  /** Closing a shared arena stops every thread of the JVM, so a job's own ranks share one. */
+  private @Nullable Arena ofThisJob;
+
+  private final Map<PeerRoute, Arena> ofGuests = new HashMap<>();
+
+  /** It must outlive the service thread. */
+  public PeerBells(Peers peers, Executor service, Log log) {
+    this.peers = peers;
+    this.service = service;
+    this.log = log;
+  }
+
+  Doorbell of(PeerRoute route) {
+    if (route.peer().sameHost() && sought.add(route)) {
+      service.execute(() -> find(route));
+    }
+    return route.bell();
+  }
+
+  /** The guest's bell falls silent until it is next asked for. */
+  synchronized void release(PeerRoute route) {
+    sought.remove(route);
+    Arena arena = ofGuests.remove(route);
+    if (arena != null) {
+      arena.close();
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    ofGuests.values().forEach(Arena::close);
+    if (ofThisJob != null) {
+      ofThisJob.close();
+    }
+  }
+
+  private void find(PeerRoute route) {
+    try {
+      String address = sought.contains(route) ? peers.card(route.peer()).bell() : "";
+      if (!address.isEmpty()) {
+        attach(route, address);
+        route.bell().ring();
+      }
+    } catch (IOException | MpiError unreachable) {
+      log.debug(route.peer() + " will wake by its timer only: " + unreachable.getMessage());
+    }
+  }
+
+  private synchronized void attach(PeerRoute route, String address) throws IOException {
+    if (route.peer().sameJob()) {
+      ofThisJob = ofThisJob == null ? Arena.ofShared() : ofThisJob;
+      route.bell().attach(address, ofThisJob);
+    } else if (sought.contains(route)) {
+      route.bell().attach(address, ofGuests.computeIfAbsent(route, _ -> Arena.ofShared()));
+    }
+  }
+}
