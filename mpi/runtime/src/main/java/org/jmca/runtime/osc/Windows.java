@@ -82,6 +82,9 @@ public final class Windows {
       }
       byNumber.put(number, window);
       window.scope.onClose(() -> byNumber.remove(number));
+      // It keeps jobs connected after its communicator has been freed.
+      core.joins().hold(comm.local());
+      window.scope.onClose(() -> core.joins().release(comm.local()));
       select(window, founders);
       locked(made::increment);
       return window;
