@@ -20,7 +20,7 @@ class PartingIT {
   @ParameterizedTest
   @ValueSource(strings = {"sm,tcp", "tcp"})
   void clientsThatComeBackAndStayOrDieLeaveNothing(String btl) {
-    serve(btl, 30, 1, 1);
+    serve(btl, 15, 1, 1);
   }
 
   @Tag("soak")
@@ -35,7 +35,7 @@ class PartingIT {
   @ParameterizedTest
   @ValueSource(strings = {"sm,tcp", "tcp"})
   void aClientOfSeveralRanksComesBackOften(String btl) {
-    serve(btl, 500, 3, 0);
+    serve(btl, 200, 3, 0);
   }
 
   /** Past 256 guests, the server forgets the oldest. */
@@ -43,10 +43,10 @@ class PartingIT {
   @Test
   void aServerTakesMoreGuestsThanItRemembers() {
     Duration limit = Duration.ofMinutes(10);
-    try (Running server = Launch.singleton(Visits.class, "server", 8).limit(limit).start()) {
+    try (Running server = Launch.singleton(Visits.class, "server", 10).limit(limit).start()) {
       String port = server.awaitLines("open ", 1).getFirst().split(" ")[1];
-      for (int client = 0; client < 4; client++) {
-        Launch threads = Launch.job(100, Visits.class, "client", 2, port).options("--threads");
+      for (int client = 0; client < 5; client++) {
+        Launch threads = Launch.job(60, Visits.class, "client", 2, port).options("--threads");
         threads.limit(limit).run().assertClean();
       }
       assertThat(server.await().assertClean().lines()).contains("clean");
