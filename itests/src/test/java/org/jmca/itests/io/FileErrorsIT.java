@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import mpi.Datatype;
 import mpi.File;
 import mpi.Intracomm;
@@ -18,6 +20,8 @@ import mpi.Request;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jmca.itests.harness.Needs;
 import org.jmca.junit.MpiTest;
+import org.jmca.runtime.Rank;
+import org.jmca.spi.MpiError;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -122,6 +126,22 @@ class FileErrorsIT {
       assertThat(file.readAllEnd(ints).getCount(MPI.INT)).isZero();
       assertThat(file.getSize()).isZero();
     }
+  }
+
+  @MpiTest
+  void anErrorOnOneRankLeavesNoOtherWaiting(Rank rank, @TempDir Path folder) {
+    boolean first = rank.job().rank() == 0;
+    Supplier<Map<String, String>> hints =
+        () -> {
+          if (first) {
+            throw new StackOverflowError("too deep");
+          }
+          return Map.of();
+        };
+    assertThatThrownBy(
+            () -> rank.files().open(rank.communicators().world(), folder + "/data", NEW, hints))
+        .isInstanceOf(first ? StackOverflowError.class : MpiError.class)
+        .hasMessageContaining("too deep");
   }
 
   @MpiTest

@@ -4,17 +4,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.jmca.itests.io.FileIT.everyNth;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import mpi.File;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
+import mpi.Session;
 import mpi.Win;
+import org.jmca.base.host.Container;
+import org.jmca.base.host.ParamSources;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Needs;
+import org.jmca.runtime.Rank;
 import org.jmca.runtime.threads.Ranks;
+import org.jmca.runtime.threads.Seat;
+import org.jmca.runtime.threads.ThreadJob;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,6 +70,27 @@ class LostAccessIT {
             failed ->
                 assertThat(failed.status())
                     .isEqualTo(how.matches(".*(put|get)") ? MPI.ERR_RMA_RANGE : MPI.ERR_NO_SPACE));
+  }
+
+  @Test
+  void theLastSessionsCloseThrowsAndFailsTheJob() throws IOException {
+    ParamSources sources = ParamSources.ofProcess();
+    AtomicInteger thrown = new AtomicInteger();
+    try (Container container = ThreadJob.newContainer(sources)) {
+      ThreadJob.Body body =
+          thread -> {
+            Rank rank = thread.startRank();
+            try (Session _ = Session.over(rank, rank::close);
+                Session earlier = Session.over(rank, () -> {})) {
+              new File(earlier.self(), FULL_DISK, MPI.MODE_WRONLY).iWrite(new int[1], 1, MPI.INT);
+            } catch (MPIException lost) {
+              thrown.set(lost.getErrorClass());
+            }
+          };
+      ThreadJob job = new ThreadJob(container, sources, Seat.alike(1, Map.of()));
+      assertThat(job.run(body, Duration.ofMinutes(2)).describe()).contains("found in Finalize");
+    }
+    assertThat(thrown).hasValue(MPI.ERR_NO_SPACE);
   }
 
   @Test

@@ -29,7 +29,7 @@ final class TwoPhase implements AutoCloseable {
   private final MemorySegment window;
   private final MemorySegment out;
   private final MemorySegment in;
-  private @Nullable RuntimeException failure;
+  private @Nullable Throwable failure;
 
   TwoPhase(
       FileGroup group,
@@ -153,14 +153,17 @@ final class TwoPhase implements AutoCloseable {
   private void attempt(Runnable work) {
     try {
       work.run();
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       failure = failure == null ? e : failure;
     }
   }
 
   private void throwFailure() {
-    if (failure != null) {
-      throw failure;
+    if (failure instanceof Error error) {
+      throw error;
+    }
+    if (failure instanceof RuntimeException exception) {
+      throw exception;
     }
   }
 }

@@ -59,10 +59,10 @@ final class Fellows implements FileGroup {
    */
   long[] gather(Step step, long common, LongSupplier work) {
     long result = 0;
-    RuntimeException failure = null;
+    Throwable failure = null;
     try {
       result = inCall(work);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       failure = e;
     }
     long failureClass = failure == null ? -1 : asError(failure).errorClass().ordinal();
@@ -148,13 +148,16 @@ final class Fellows implements FileGroup {
         : new MpiError(ErrorClass.OTHER, failure.toString(), failure);
   }
 
-  private void throwAnyFailure(long[][] said, @Nullable RuntimeException own) {
+  private void throwAnyFailure(long[][] said, @Nullable Throwable own) {
     for (int rank = 0; rank < said.length; rank++) {
       if (said[rank][FAILURE] >= 0) {
         String told = own != null && rank == comm().rank() ? asError(own).detail() : "";
         byte[] detail = allGatherBytes(told.getBytes(UTF_8))[rank];
-        throw own != null
-            ? own
+        if (own instanceof Error error) {
+          throw error;
+        }
+        throw own instanceof RuntimeException exception
+            ? exception
             : new MpiError(
                 ErrorClass.values()[(int) said[rank][FAILURE]],
                 new String(detail, UTF_8) + " (on rank " + rank + ")");
