@@ -1,4 +1,6 @@
 #!/bin/sh
 # MPJ Express's name for its launcher.
 jmca_self=$(readlink -f -- "$0")
-exec "${jmca_self%/*}/jmca" mpjrun "$@"
+set -- mpjrun "$@"
+# shellcheck source=/dev/null
+. "${jmca_self%/*}/jmca"

@@ -52,7 +52,7 @@ public final class JavaCommand implements Command {
     }
     String start = ShellWords.join(command.subList(0, command.size() - kept));
     System.out.writeBytes(
-        RawBytes.encode("shift " + (args.size() - kept) + "; exec " + start + " \"$@\""));
+        RawBytes.encode("shift " + (args.size() - kept) + "; exec_whole " + start + " \"$@\""));
     return 0;
   }
 

@@ -39,7 +39,8 @@ class CheckoutScriptIT {
   @BeforeEach
   void copyTheScripts() throws IOException {
     checkout = folder.resolve("a checkout");
-    for (String name : List.of("jmca", "assembly/src/main/dist/lib/find-jdk.sh")) {
+    String lib = "assembly/src/main/dist/lib/";
+    for (String name : List.of("jmca", lib + "find-jdk.sh", lib + "environment.sh")) {
       Path copy = checkout.resolve(name);
       Files.createDirectories(copy.getParent());
       Files.copy(Distribution.CHECKOUT.resolve(name), copy, StandardCopyOption.COPY_ATTRIBUTES);

@@ -105,6 +105,20 @@ class InheritanceIT {
   }
 
   @Test
+  void variablesWhoseNamesNoShellCouldUseArrive() throws IOException {
+    String value = "() {  echo 'it''s' \"$1\" \\ `x`\n}";
+    Path source =
+        Files.writeString(
+            folder.resolve("Show.java"), "void main() { IO.println(System.getenv(\"a.b%%\")); }");
+    for (Launch launch :
+        List.of(
+            Launch.command(Distribution.bin("mpirun"), "-n", 1, "printenv", "a.b%%"),
+            Launch.jmca("run", "-n", 1, "env", "java", source).optimised())) {
+      assertThat(launch.env("a.b%%", value).run().assertClean().out()).isEqualTo(value + "\n");
+    }
+  }
+
+  @Test
   void anInstalledLocaleThatIsNotUtf8IsKept() {
     Needs.that(Files.exists(Path.of("/usr/share/i18n/locales/de_DE")), "the sources of locales");
     Launch.command(Needs.program("localedef"), "-i", "de_DE", "-f", "ISO-8859-1")
