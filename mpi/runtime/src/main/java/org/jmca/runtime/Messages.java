@@ -30,6 +30,11 @@ public final class Messages {
   @FunctionalInterface
   public interface Receipt<T> {
     T of(int source, int tag, long bytes);
+
+    /** For a caller that needs more of the completed request, which it must not keep. */
+    default T of(ReceiveRequest got) {
+      return of(got.matchedSource(), got.matchedTag(), got.end());
+    }
   }
 
   /** What a probe of {@code PROC_NULL} finds. */
@@ -350,7 +355,7 @@ public final class Messages {
     request.forgetBuffer();
     ownReceiveTaken &= request != ownReceive;
     checkOutcome(request);
-    return receipt.of(request.matchedSource(), request.matchedTag(), request.end());
+    return receipt.of(request);
   }
 
   private boolean find(Communicator comm, int source, int tag, boolean wait) {

@@ -20,6 +20,7 @@ import org.jmca.runtime.comm.Communicators;
 import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.dynamic.Dynamics;
 import org.jmca.runtime.ending.CallingThreads;
+import org.jmca.runtime.ending.DeferredClose;
 import org.jmca.runtime.ending.Ending;
 import org.jmca.runtime.ending.OwnedJvm;
 import org.jmca.runtime.ending.SharedJvm;
@@ -62,6 +63,7 @@ public final class Rank implements AutoCloseable {
   private final AtomicBoolean closed = new AtomicBoolean();
   private final CallingThreads callers = new CallingThreads();
   private final Ending ending;
+  private final DeferredClose deferredClose;
   private final Container container;
   private final Mca mca;
   private final Launcher launcher;
@@ -83,6 +85,7 @@ public final class Rank implements AutoCloseable {
 
   private Rank(RankOptions options, Thread caller) throws IOException {
     ending = options.ownsJvm() ? new OwnedJvm(caller, callers) : new SharedJvm();
+    deferredClose = new DeferredClose(ending, this::close);
     boolean linked = false;
     try {
       Container given = options.container();
@@ -182,6 +185,10 @@ public final class Rank implements AutoCloseable {
 
   public CallingThreads callers() {
     return callers;
+  }
+
+  public DeferredClose deferredClose() {
+    return deferredClose;
   }
 
   public Container container() {

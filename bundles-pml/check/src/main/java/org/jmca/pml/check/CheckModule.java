@@ -68,7 +68,8 @@ final class CheckModule implements PmlModule, ProgramObserver {
       long offset,
       long bytes,
       TypeMap type) {
-    return outboxes.holdsNothing()
+    return tag < 0
+        && outboxes.holdsNothing()
         && inner.trySendSigned(comm, dest, tag, signature, base, offset, bytes, type);
   }
 

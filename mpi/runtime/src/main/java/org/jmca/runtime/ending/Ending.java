@@ -25,6 +25,9 @@ public interface Ending extends PtlEvents {
   /** Runs the action, which must be quick, if the JVM is about to end under an open rank. */
   default void beforeHalt(Runnable action) {}
 
+  /** Tells of the program's end, if that is the JVM's. */
+  default void atExit(DeferredClose close) {}
+
   /** Ends the job. It returns only where the JVM is somebody else's. */
   void abort(int status, String report);
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jmca.base.host.JobWarnings;
 import org.jmca.base.host.Shortages;
 import org.jmca.runtime.progress.Headroom;
@@ -12,6 +13,7 @@ import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.PtlModule;
 import org.jmca.support.launch.FolderHold;
 import org.jmca.support.launch.JobFolders;
+import org.jmca.support.launch.Shutdown;
 import org.jmca.support.launch.WrongApi;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,7 @@ public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
   private volatile @Nullable Watched watched;
   private volatile @Nullable FolderHold containerFolder;
   private volatile @Nullable Runnable lastAction;
+  private volatile @Nullable DeferredClose deferredClose;
   private volatile boolean finished;
 
   public OwnedJvm(Thread initCaller, CallingThreads callers) {
@@ -43,6 +46,11 @@ public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
   @Override
   public void beforeHalt(Runnable action) {
     lastAction = action;
+  }
+
+  @Override
+  public void atExit(DeferredClose close) {
+    deferredClose = close;
   }
 
   @Override
@@ -209,6 +217,10 @@ public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
   }
 
   private void leaving() {
+    DeferredClose deferred = deferredClose;
+    if (deferred != null && Shutdown.signal().isEmpty()) {
+      deferred.programEnded(Stream.of(leadingThreads()).noneMatch(Thread::isAlive));
+    }
     Watched rank = watched;
     if (rank != null && !finished) {
       releaseFolder();

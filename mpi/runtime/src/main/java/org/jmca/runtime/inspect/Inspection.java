@@ -106,7 +106,7 @@ public final class Inspection implements AutoCloseable {
         new Sentry(
             "jmca-stragglers-" + rank.job().rank(),
             () -> {
-              if (detects.get()) {
+              if (detects.get() && !rank.deferredClose().isPending()) {
                 stragglers.round();
               }
               return true;

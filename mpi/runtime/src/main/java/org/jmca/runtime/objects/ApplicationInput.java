@@ -85,6 +85,8 @@ final class ApplicationInput extends ObjectInputStream {
   }
 
   private static boolean isOfLibrary(String packageName) {
-    return packageName.equals("mpi") || packageName.equals(ApplicationInput.class.getPackageName());
+    return packageName.equals("mpi")
+        || packageName.equals("mpjbuf")
+        || packageName.equals(ApplicationInput.class.getPackageName());
   }
 }

@@ -119,9 +119,11 @@ public final class ThreadRank implements RankSource {
   /** Its program has called {@code System.exit}, which only after Finalize may be no failure. */
   void exit(int status) {
     if (status == 0) {
-      ended();
+      ended(false);
     } else {
-      abort(status, "exited with status " + status + (finished ? " after Finalize" : ""));
+      Rank rank = started;
+      boolean finalized = finished || (rank != null && rank.deferredClose().isPending());
+      abort(status, "exited with status " + status + (finalized ? " after Finalize" : ""));
     }
     exited.complete(null);
   }
@@ -153,6 +155,14 @@ public final class ThreadRank implements RankSource {
 
   /** Its program has ended, which it must not do before Finalize. */
   void ended() {
+    ended(true);
+  }
+
+  private void ended(boolean returned) {
+    Rank rank = started;
+    if (rank != null) {
+      rank.deferredClose().programEnded(returned);
+    }
     if (!finished) {
       String report = "ended without calling " + (joined ? "MPI.Finalize" : "MPI.Init");
       var _ = rendezvous.firstJoin().thenRun(() -> abort(FAILED, report));

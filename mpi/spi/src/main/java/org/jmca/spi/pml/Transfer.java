@@ -89,7 +89,7 @@ public abstract sealed class Transfer extends Request permits SendRequest, Recei
 
   /**
    * Of a send, what travels beside its envelope; of a receive, what it expects there. Only a
-   * collective's transfers have one, and all others 0. It plays no part in matching.
+   * collective's transfers and the MPJ facade's sends have one. It plays no part in matching.
    */
   public final long signature() {
     return signature;
