@@ -120,6 +120,12 @@ final class Collectives extends MPI {
     world.Allreduce(new boolean[] {rank == 2}, 0, any, 0, 1, BOOLEAN, LOR);
     Check.equal(any[0], true);
     Check.refused("MPI.OBJECT", () -> world.Allreduce(of(1), 0, of(1), 0, 1, OBJECT, SUM));
+    int[] bits = new int[2];
+    world.Allreduce(Check.ints(1 << rank), 0, bits, 0, 1, INT, BOR);
+    world.Allreduce(Check.ints(3 << rank), 0, bits, 1, 1, INT, BXOR);
+    Check.equal(bits, Check.ints(15, 17));
+    world.Reduce_scatter(Check.ints(1, 2, rank, 4), 0, bits, 1, Check.ints(1, 1, 1, 1), INT, SUM);
+    Check.equal(bits[1], Check.ints(4, 8, 6, 16)[rank]);
     Check.refused("BAND", () -> world.Allreduce(sum, 0, where, 0, 1, DOUBLE, BAND));
   }
 

@@ -220,7 +220,7 @@ final class Messages extends MPI {
     position = world.Unpack(in, position, point, 0, 1, OBJECT);
     int end = world.Unpack(in, position, real, 0, 1, DOUBLE);
     Check.equal(small[0] + " " + point[0].x() + " " + real[0], "2 " + sender + " 0.25");
-    Check.refused("do not fit", () -> world.Unpack(in, end, real, 0, 1, DOUBLE));
+    Check.refused("no section is left", () -> world.Unpack(in, end, real, 0, 1, DOUBLE));
   }
 
   /** MPJ Express gives -1 at an edge, and its Irecv refuses that and PROC_NULL. */

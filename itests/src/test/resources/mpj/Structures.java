@@ -33,7 +33,10 @@ final class Structures extends MPI {
     Check.equal(Group.Compare(Group.Intersection(odd, even), GROUP_EMPTY), IDENT);
     Check.equal(Group.Compare(all.Range_excl(new int[][] {{0, 0, 1}}), odd), UNEQUAL);
     Intracomm made = world.Create(odd);
-    Check.equal(made == null ? UNDEFINED : made.Rank(), odd.Rank());
+    Check.equal(made.Rank(), odd.Rank());
+    if (made.Rank() == UNDEFINED) {
+      Check.refused("not in it", made::Barrier);
+    }
   }
 
   /** MPJ Express's Split throws for UNDEFINED. */

@@ -12,11 +12,14 @@ public class WholeApi {
     new Messages(world).run();
     new Collectives(world).run();
     new Structures(world).run();
+    new Habits(world).run();
+    new Failures(world).run();
     String host = MPI.Get_processor_name();
     MPI.Finalize();
     System.out.println(world.Rank() + " " + Arrays.toString(args) + Arrays.toString(own));
     Check.equal(world.Size(), 4);
     Check.equal(MPI.Get_processor_name(), host);
-    Check.refused("finalized", world::Barrier);
+    Check.refused("finalized", MPI::Finalize);
+    world.Barrier();
   }
 }

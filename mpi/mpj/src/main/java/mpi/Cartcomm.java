@@ -3,7 +3,7 @@ package mpi;
 import static mpi.MPIException.guard;
 import static mpi.MPIException.guardVoid;
 
-import org.jmca.runtime.Rank;
+import java.util.Objects;
 import org.jmca.runtime.comm.Grid;
 import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.runtime.comm.Topologies;
@@ -31,7 +31,14 @@ public final class Cartcomm extends Intracomm {
 
   /** Collective: cuts the grid into the slices that keep some of its dimensions. */
   public Cartcomm Sub(boolean[] remainDims) throws MPIException {
-    return new Cartcomm(guard(() -> Topologies.slice(open(), remainDims)));
+    for (boolean remains : remainDims) {
+      if (remains) {
+        return new Cartcomm(guard(() -> Topologies.slice(open(), remainDims)));
+      }
+    }
+    // Where the standard has no dimension left, MPJ Express has one of length 1.
+    return Objects.requireNonNull(
+        ((Intracomm) MPI.COMM_SELF).Create_cart(new int[] {1}, new boolean[1], false));
   }
 
   /** This process's rank in such a grid, or {@link MPI#UNDEFINED} if it would be left over. */
@@ -59,6 +66,6 @@ public final class Cartcomm extends Intracomm {
   }
 
   private Grid grid() {
-    return open().topology(Grid.class);
+    return last().topology(Grid.class);
   }
 }

@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A group of ranks that exchange messages, apart from those of any other communicator. */
 public class Comm extends PointToPoint implements Cloneable {
-  /** The same as {@link #Group()}. */
+  /** The ranks that are sources and destinations: of an intercommunicator, the remote ones. */
   public Group group;
+
+  private boolean excluded;
 
   Comm(@Nullable OpenCommunicator comm) {
     super(comm);
-    group = new Group(comm == null ? null : comm.view().local());
+    group = new Group(comm == null ? null : comm.view().remote());
     if (comm != null) {
       MPI.host().view().observation().made(comm, "a communicator");
     }
@@ -27,36 +29,42 @@ public class Comm extends PointToPoint implements Cloneable {
 
   /** The number of ranks in the local group. */
   public int Size() throws MPIException {
-    return lastView().size();
+    Lifecycle.noteCaller();
+    return excluded ? group.Size() : view().size();
   }
 
   /** This process's rank. */
   public int Rank() throws MPIException {
-    return lastView().rank();
+    Lifecycle.noteCaller();
+    return excluded ? MPI.UNDEFINED : view().rank();
   }
 
   /** The local group. */
   public Group Group() throws MPIException {
-    return new Group(view().local());
+    return excluded ? group : new Group(view().local());
   }
 
   /** {@link MPI#IDENT}, {@link MPI#CONGRUENT}, {@link MPI#SIMILAR} or {@link MPI#UNEQUAL}. */
   public static int Compare(Comm comm1, Comm comm2) throws MPIException {
-    return Group.code(comm1.open().compare(comm2.open()));
+    return Group.code(comm1.last().compare(comm2.last()));
   }
 
-  /** Frees it. Operations that have begun still complete. */
+  /**
+   * Frees what its collectives need, unless it is predefined. Inquiries and point-to-point calls
+   * still work, since this call does nothing in MPJ Express.
+   */
   public void Free() throws MPIException {
-    OpenCommunicator comm = open();
-    guardVoid(comm::requireFreeable);
-    bind(null);
-    MPI.host().view().observation().freed(comm);
-    guardVoid(comm::free);
+    if (!Is_null() && !Lifecycle.isPredefined(this)) {
+      OpenCommunicator comm = open();
+      markFreed();
+      MPI.host().view().observation().freed(comm);
+      guardVoid(comm::free);
+    }
   }
 
   /** Whether it is an intercommunicator. */
   public boolean Test_inter() throws MPIException {
-    return view().isInter();
+    return !excluded && view().isInter();
   }
 
   /** Collective over two groups, whose leaders both belong to this communicator: joins them. */
@@ -66,7 +74,11 @@ public class Comm extends PointToPoint implements Cloneable {
         guard(
             () ->
                 Intercommunicators.create(
-                    localComm.open(), localLeader, this::open, remoteLeader, tag)));
+                    localComm.open(),
+                    localLeader,
+                    this::open,
+                    remoteLeader,
+                    Wildcards.sendTag(tag))));
   }
 
   /**
@@ -93,22 +105,24 @@ public class Comm extends PointToPoint implements Cloneable {
     return guard(() -> Packing.size(incount, datatype));
   }
 
-  /** Adds data to the end of a buffer, whatever the position, and returns the buffer's size. */
+  /** Writes a section in the place of all that lies from a position on, and returns the next. */
   public int Pack(
       Object inbuf, int offset, int incount, Datatype datatype, Buffer outbuf, int position)
       throws MPIException {
-    outbuf.append(guard(() -> Packing.pack(new Slice(inbuf, offset, incount, datatype))));
+    outbuf.setSize(position);
+    guardVoid(() -> Sections.write(new Slice(inbuf, offset, incount, datatype), outbuf));
     return outbuf.getSize();
   }
 
   /**
-   * Takes the next data from a buffer, whatever the position, and returns the bytes read so far.
+   * Reads the next section, whatever the position, or as much of it as the count allows. Returns
+   * the position plus the {@link #Pack_size}.
    */
   public int Unpack(
       Buffer inbuf, int position, Object outbuf, int offset, int outcount, Datatype datatype)
       throws MPIException {
-    return inbuf.skip(
-        guard(() -> Packing.unpack(inbuf.unread(), new Slice(outbuf, offset, outcount, datatype))));
+    guardVoid(() -> Sections.read(inbuf, new Slice(outbuf, offset, outcount, datatype)));
+    return position + Pack_size(outcount, datatype);
   }
 
   /** Packs at a position, and returns the next. This is mpiJava's; MPJ Express lacks it. */
@@ -138,7 +152,7 @@ public class Comm extends PointToPoint implements Cloneable {
 
   /** {@link MPI#CART}, {@link MPI#GRAPH} or {@link MPI#UNDEFINED}. */
   public int Topo_test() throws MPIException {
-    Topology topology = open().topology();
+    Topology topology = excluded ? null : last().topology();
     return topology == null ? MPI.UNDEFINED : topology instanceof Grid ? MPI.CART : MPI.GRAPH;
   }
 
@@ -152,7 +166,13 @@ public class Comm extends PointToPoint implements Cloneable {
   /** Collective: a communicator of the same class, groups and topology. */
   @Override
   public Object clone() throws MPIException {
-    return like(guard(() -> new Duplication(open()).result()));
+    return excluded ? this : like(guard(() -> new Duplication(open()).result()));
+  }
+
+  /** Makes it the communicator of a group that this rank is not in. */
+  final void exclude(Group members) {
+    group = members;
+    excluded = true;
   }
 
   Comm like(OpenCommunicator duplicate) {
@@ -162,6 +182,6 @@ public class Comm extends PointToPoint implements Cloneable {
   @Override
   final void bind(@Nullable OpenCommunicator comm) {
     super.bind(comm);
-    group = new Group(comm == null ? null : comm.view().local());
+    group = new Group(comm == null ? null : comm.view().remote());
   }
 }

@@ -119,10 +119,10 @@ public final class Datatype {
             .filter(kind -> !kind.isMarker())
             .distinct()
             .toList();
-    if (kinds.size() != 1) {
+    if (kinds.size() > 1) {
       throw new MPIException("the types in a Struct need one element type, but have " + kinds);
     }
-    Element kind = kinds.getFirst();
+    Element kind = kinds.isEmpty() ? Element.NONE : kinds.getFirst();
     long[] places = times(displacements, kind.bytes);
     long[] lengths = times(blocklengths, 1);
     TypeMap[] maps = new TypeMap[blocks];
@@ -131,7 +131,15 @@ public final class Datatype {
     for (int i = 0; i < blocks; i++) {
       maps[i] = types[i].map;
       if (types[i].element.isMarker() && lengths[i] > 0) {
-        (types[i].element == Element.LB ? lower : upper).accept(places[i]);
+        // The map of a type without elements counts one byte for each.
+        long first = places[i] + maps[i].lb() * kind.bytes;
+        long extent = maps[i].extent() * kind.bytes;
+        if (types[i].element == Element.LB || extent != 0) {
+          lower.accept(first);
+        }
+        if (types[i].element == Element.UB || extent != 0) {
+          upper.accept(first + lengths[i] * extent);
+        }
         lengths[i] = 0;
       }
     }
@@ -146,6 +154,9 @@ public final class Datatype {
 
   @Override
   public String toString() {
+    if (element == Element.NONE) {
+      return "a datatype without elements";
+    }
     return (map == element.map || element.isMarker() ? "MPI." : "a datatype made of MPI.")
         + element;
   }

@@ -1,5 +1,6 @@
 package mpi;
 
+import mpjbuf.Type;
 import org.jmca.spi.datatype.TypeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,9 @@ enum Element {
   LB(void.class, TypeMap.BYTE),
   UB(void.class, TypeMap.BYTE),
   /** In a type map, one byte stands for one reference. */
-  OBJECT(Object.class, TypeMap.BYTE);
+  OBJECT(Object.class, TypeMap.BYTE),
+  /** Of a Struct that holds no data. */
+  NONE(void.class, TypeMap.BYTE);
 
   final Class<?> component;
 
@@ -40,7 +43,20 @@ enum Element {
   }
 
   boolean isMarker() {
-    return this == LB || this == UB;
+    return this == LB || this == UB || this == NONE;
+  }
+
+  /** The type of a section of such elements, if an {@link mpjbuf.Buffer} has one. */
+  @Nullable Type section() {
+    return this == OBJECT
+        ? Type.OBJECT
+        : this == PACKED || component == void.class ? null : Type.getType(ordinal() - 1);
+  }
+
+  static Element of(Type section) {
+    int code = section.getCode();
+    int object = Type.OBJECT.getCode();
+    return code == object ? OBJECT : values()[code > object ? code - object : code + 1];
   }
 
   /** The pair of a value and an index that MINLOC and MAXLOC take, if there is one. */

@@ -36,6 +36,6 @@ public final class Graphcomm extends Intracomm {
   }
 
   private Graph graph() {
-    return open().topology(Graph.class);
+    return last().topology(Graph.class);
   }
 }

@@ -16,9 +16,9 @@ public final class Group {
     this.members = members;
   }
 
-  /** The number of members. */
+  /** The number of members; of {@link MPI#GROUP_NULL}, {@link MPI#UNDEFINED}. */
   public int Size() throws MPIException {
-    return members().size();
+    return members == null ? MPI.UNDEFINED : members.size();
   }
 
   /** This process's rank, or {@link MPI#UNDEFINED} if it is no member. */
@@ -40,32 +40,44 @@ public final class Group {
 
   /** {@link MPI#IDENT}, {@link MPI#SIMILAR} or {@link MPI#UNEQUAL}. */
   public static int Compare(Group group1, Group group2) throws MPIException {
+    if ((group1.members == null) != (group2.members == null)) {
+      return MPI.UNEQUAL;
+    }
     return code(Groups.compare(group1.members(), group2.members()));
   }
 
   /** The members of the first group, then those of the second that the first lacks. */
   public static Group Union(Group group1, Group group2) throws MPIException {
-    return new Group(Groups.union(group1.members(), group2.members()));
+    if (group1.members == null || group2.members == null) {
+      return group1.members == null ? group2 : group1;
+    }
+    return of(Groups.union(group1.members(), group2.members()));
   }
 
   /** The members of the first group that the second has too. */
   public static Group Intersection(Group group1, Group group2) throws MPIException {
-    return new Group(Groups.intersection(group1.members(), group2.members()));
+    if (group1.members == null || group2.members == null) {
+      return MPI.GROUP_NULL;
+    }
+    return of(Groups.intersection(group1.members(), group2.members()));
   }
 
   /** The members of the first group that the second lacks. */
   public static Group Difference(Group group1, Group group2) throws MPIException {
-    return new Group(Groups.difference(group1.members(), group2.members()));
+    if (group1.members == null || group2.members == null) {
+      return group1;
+    }
+    return of(Groups.difference(group1.members(), group2.members()));
   }
 
   /** The members with these ranks, in the order given. */
   public Group Incl(int[] ranks) throws MPIException {
-    return new Group(guard(() -> Groups.include(members(), ranks)));
+    return of(guard(() -> Groups.include(members(), ranks)));
   }
 
   /** The members without these ranks. */
   public Group Excl(int[] ranks) throws MPIException {
-    return new Group(guard(() -> Groups.exclude(members(), ranks)));
+    return of(guard(() -> Groups.exclude(members(), ranks)));
   }
 
   /** As {@link #Incl}, for triples of first rank, last rank and stride. */
@@ -85,6 +97,10 @@ public final class Group {
   @Override
   @SuppressWarnings({"removal", "Finalize"}) // Programs call it. The JVM passes over an empty one.
   public void finalize() throws MPIException {}
+
+  private static Group of(Members members) {
+    return members.size() == 0 ? MPI.GROUP_EMPTY : new Group(members);
+  }
 
   Members members() {
     if (members == null) {

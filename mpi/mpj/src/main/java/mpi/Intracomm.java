@@ -3,8 +3,7 @@ package mpi;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jmca.runtime.Rank;
-import org.jmca.runtime.coll.CollCall;
+import java.util.stream.IntStream;
 import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.runtime.comm.Subsets;
 import org.jmca.runtime.comm.Topologies;
@@ -14,22 +13,40 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A communicator within one group, with the collective calls. Every member makes each of them, in
- * the same order. A call may send from the array that it receives into. Displacements count items.
+ * the same order. A call may send from the array that it receives into. Displacements count array
+ * elements, whatever the datatype.
  */
 public class Intracomm extends Comm {
   Intracomm(@Nullable OpenCommunicator comm) {
     super(comm);
   }
 
+  /** What {@link #Create} gives a rank outside the group. */
+  private static Intracomm outside(Group group) {
+    Intracomm outside = new Intracomm(null);
+    outside.exclude(group);
+    return outside;
+  }
+
   /** A communicator for each colour, ordered by key. {@link MPI#UNDEFINED} gives null. */
   public @Nullable Intracomm Split(int color, int key) throws MPIException {
-    OptionalInt colour = color == MPI.UNDEFINED ? OptionalInt.empty() : OptionalInt.of(color);
+    // The runtime takes no negative colour, so a colour is known by the first rank that has it.
+    int[] colours = new int[Size()];
+    Allgather(new int[] {color}, 0, 1, MPI.INT, colours, 0, 1, MPI.INT);
+    OptionalInt colour =
+        IntStream.range(0, colours.length)
+            .filter(rank -> color != MPI.UNDEFINED && colours[rank] == color)
+            .findFirst();
     return make(() -> Subsets.split(open(), colour, key), Intracomm::new);
   }
 
-  /** A communicator of a group; null for a rank outside it. */
-  public @Nullable Intracomm Create(Group group) throws MPIException {
-    return make(() -> Subsets.create(open(), group.members()), Intracomm::new);
+  /**
+   * A communicator of a group, whose members must all call this. Any other rank may too, and gets
+   * one that tells only the group, and that its {@link #Rank} is {@link MPI#UNDEFINED}.
+   */
+  public Intracomm Create(Group group) throws MPIException {
+    Intracomm made = make(() -> Subsets.createGroup(open(), group.members(), 0), Intracomm::new);
+    return made == null ? outside(group) : made;
   }
 
   /** A grid, in which ranks keep their order; null for a rank that is left over. */
@@ -51,12 +68,13 @@ public class Intracomm extends Comm {
   public void Barrier() throws MPIException {
     try {
       open().collectives().call(Collective.BARRIER, 0, false).run();
+      FreedReceives.deliver();
     } catch (MpiError e) {
       throw MPIException.of(e);
     }
   }
 
-  /** Copies the root's data to every other rank. */
+  /** Copies the root's data to every other rank, whose count may be larger than the root's. */
   public void Bcast(@Nullable Object buf, int offset, int count, Datatype type, int root)
       throws MPIException {
     Layout data = Layout.of(buf, offset, count, type);
@@ -292,11 +310,10 @@ public class Intracomm extends Comm {
     if (recvcounts.length < Size()) {
       throw new MPIException("the call needs a count for each of " + Size() + " ranks");
     }
-    Layout send = new Layout(new Slice(sendbuf, sendoffset, 0, datatype), recvcounts, null);
     run(
         Collective.REDUCE_SCATTER,
-        send,
-        Layout.of(recvbuf, recvoffset, recvcounts[Rank()], datatype),
+        new Layout(new Slice(sendbuf, sendoffset, 0, datatype), recvcounts, null),
+        Layout.of(recvbuf, recvoffset, recvcounts[open().view().rank()], datatype),
         op,
         0);
   }
@@ -313,15 +330,10 @@ public class Intracomm extends Comm {
     try {
       if (onEveryRank.isParcel()) {
         new ParcelCollective(comm, send, receive).run(collective, root, op);
-        return;
+      } else {
+        new PrimitiveCollective(comm, send, receive).run(collective, root, op);
       }
-      CollCall call = comm.collectives().call(collective, root, false);
-      send.describe(call.send(), call.receive().matters() ? receive.first().buf() : null);
-      receive.describe(call.receive(), null);
-      if (op != null) {
-        call.op(op.on(onEveryRank.type()));
-      }
-      call.run();
+      FreedReceives.deliver();
     } catch (MpiError e) {
       throw MPIException.of(e);
     }

@@ -1,6 +1,7 @@
 package mpi;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jmca.runtime.coll.Operand;
 import org.jmca.runtime.request.SendBuffers;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One side of a collective: a block for each rank that it concerns. Without counts they are alike,
- * and without displacements they follow one another.
+ * and without displacements they follow one another. A displacement counts array elements.
  */
 @SuppressWarnings("ArrayRecordComponent") // It lives for one call, and is never compared.
 record Layout(Slice first, int @Nullable [] counts, int @Nullable [] displs) {
@@ -32,6 +33,28 @@ record Layout(Slice first, int @Nullable [] counts, int @Nullable [] displs) {
         displs == null ? new int[0] : displs);
   }
 
+  /** Each block as one item. */
+  Layout whole() {
+    return new Layout(first.whole(), null, null);
+  }
+
+  /** The one block, to be sent to each of so many ranks. */
+  Layout repeated(int number) {
+    int[] each = new int[number];
+    Arrays.fill(each, first.count());
+    return new Layout(first.block(0, 0), each, new int[number]);
+  }
+
+  /** What the array has room for, of the blocks that a v form receives. */
+  Layout room(int number) {
+    return counts == null
+        ? new Layout(first.room(), null, null)
+        : new Layout(
+            first,
+            blocks(number).stream().mapToInt(block -> block.room().count()).toArray(),
+            displs);
+  }
+
   List<Slice> blocks(int number) {
     if ((counts != null && counts.length < number) || (displs != null && displs.length < number)) {
       throw new MpiError(
@@ -42,7 +65,7 @@ record Layout(Slice first, int @Nullable [] counts, int @Nullable [] displs) {
     long next = 0;
     for (int i = 0; i < number; i++) {
       int count = counts == null ? first.count() : counts[i];
-      blocks.add(first.block(displs == null ? next : displs[i], count));
+      blocks.add(displs == null ? first.block(next, count) : first.displaced(displs[i], count));
       next += count;
     }
     return blocks;
@@ -77,7 +100,13 @@ record Layout(Slice first, int @Nullable [] counts, int @Nullable [] displs) {
     } else if (displs == null) {
       operand.setConsecutive(array, offset, counts, type.map);
     } else {
-      operand.set(array, offset, counts, displs, type.map);
+      long[] places = new long[operand.blocks()];
+      TypeMap[] types = new TypeMap[places.length];
+      for (int i = 0; i < places.length; i++) {
+        places[i] = type.bytes(displs[i]);
+        types[i] = type.map;
+      }
+      operand.set(array, offset, counts, places, types);
     }
   }
 }

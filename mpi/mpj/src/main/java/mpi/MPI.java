@@ -1,14 +1,9 @@
 package mpi;
 
-import static mpi.MPIException.guard;
 import static mpi.MPIException.guardVoid;
 
 import java.nio.ByteBuffer;
-import java.util.Objects;
-import org.jmca.runtime.BufferedSends;
 import org.jmca.runtime.Rank;
-import org.jmca.runtime.RankLease;
-import org.jmca.runtime.RankSource;
 import org.jmca.spi.Members;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
@@ -87,7 +82,7 @@ public class MPI {
   public static final Errhandler ERRORS_RETURN = new Errhandler();
 
   public static final Status EMPTY_STATUS = new Status();
-  public static final Request REQUEST_NULL = new Request(null);
+  public static final Request REQUEST_NULL = new Request(false);
   public static final Group GROUP_EMPTY = new Group(Members.of());
   public static final Group GROUP_NULL = new Group(null);
   public static final Comm COMM_NULL = new Comm(null);
@@ -99,44 +94,37 @@ public class MPI {
   @SuppressWarnings("NonFinalStaticField") // Some programs assign to it.
   public static Intracomm COMM_WORLD = new Intracomm(null);
 
-  private static volatile @Nullable Rank host;
-  private static @Nullable Runnable release;
-  private static volatile @Nullable Thread mainThread;
-  private static volatile @Nullable String processorName;
   private static volatile Errhandler errhandler = ERRORS_RETURN;
 
   /** Some programs extend this class, to name its constants more briefly. */
   public MPI() {}
 
-  /** Starts MPI. Returns the arguments, without the first three if a launcher added those. */
+  /**
+   * Starts MPI, or starts it again after {@link #Finalize}. Returns the arguments, without the
+   * first three if a launcher added those.
+   */
   public static synchronized String @Nullable [] Init(String @Nullable [] args)
       throws MPIException {
-    if (mainThread != null) {
-      throw new MPIException("MPI is already initialized.");
-    }
-    RankLease lease = guard(() -> RankSource.leaseFor(MPI.class));
-    Rank rank = lease.rank();
-    release = lease.release();
-    COMM_WORLD.bind(rank.communicators().world());
-    COMM_SELF.bind(rank.communicators().self());
-    mainThread = Thread.currentThread();
-    host = rank;
+    guardVoid(Lifecycle::init);
     return args == null ? null : MpjArguments.strip(args);
   }
 
-  /** As {@link #Init}. Whatever is required, the level is {@link #THREAD_MULTIPLE}. */
+  /**
+   * As {@link #Init}, which may also come before or after it. Whatever is required, the level is
+   * {@link #THREAD_MULTIPLE}.
+   */
   public static String @Nullable [] initThread(
       int required, int provided, String @Nullable [] args) {
-    String[] rest = Init(args);
+    guardVoid(Lifecycle::initUnlessDone);
     if (required == THREAD_MULTIPLE) {
       host().inspection().declareThreads(true);
     }
-    return rest;
+    return args == null ? null : MpjArguments.strip(args);
   }
 
   /** Whether this is the thread that called {@link #Init}. */
   public static boolean isMainThread() {
-    return Thread.currentThread() == mainThread;
+    return Lifecycle.isMainThread();
   }
 
   /** Always {@link #THREAD_MULTIPLE}. */
@@ -146,35 +134,32 @@ public class MPI {
 
   /** Whether {@link #Init} has been called, and {@link #Finalize} has not. */
   public static boolean Initialized() throws MPIException {
-    return host != null;
+    return Lifecycle.isInitialized();
   }
 
-  /** Waits for every rank to call it, and ends MPI. */
+  /** Waits for every rank to call it. The rank itself ends when its program does. */
   public static synchronized void Finalize() throws MPIException {
-    processorName = guard(host().view().self()::host);
-    host = null;
-    guardVoid(Objects.requireNonNull(release));
+    guardVoid(Lifecycle::finish);
   }
 
-  /** Gives buffered sends as much room as the buffer has. */
+  /** Gives buffered sends as much more room as the buffer has, in the place of an earlier one's. */
   public static void Buffer_attach(ByteBuffer buffer) throws MPIException {
-    attach(buffer, buffer.capacity());
+    Outbox.BUFFERED.attach(buffer.capacity());
   }
 
   /** The same for an array. This is mpiJava's; MPJ Express lacks it. */
   public static void Buffer_attach(byte[] buffer) throws MPIException {
-    attach(buffer, buffer.length);
+    Outbox.BUFFERED.attach(buffer.length);
   }
 
   /** Waits until the buffered sends have left, and takes their room away. */
   public static void Buffer_detach() throws MPIException {
-    guardVoid(host().bufferedSends()::detach);
+    guardVoid(Outbox.BUFFERED::detach);
   }
 
-  /** The name of this rank's machine, also after {@link #Finalize}. */
+  /** The name of this rank's machine, at any time. */
   public static String Get_processor_name() throws MPIException {
-    String known = processorName;
-    return known == null ? guard(host().view().self()::host) : known;
+    return Lifecycle.processorName();
   }
 
   /** Notes a handler. Errors throw under either. */
@@ -198,16 +183,6 @@ public class MPI {
   }
 
   static Rank host() {
-    Rank rank = host;
-    if (rank == null) {
-      throw new MPIException(mainThread == null ? "MPI is not initialized." : "MPI is finalized.");
-    }
-    return rank;
-  }
-
-  /** {@link #BSEND_OVERHEAD} is 0, so the runtime's own overhead comes on top of the size. */
-  private static void attach(Object buffer, long size) {
-    guardVoid(
-        () -> host().bufferedSends().attach(buffer, size + size / 8 + BufferedSends.OVERHEAD));
+    return Lifecycle.host();
   }
 }

@@ -51,11 +51,26 @@ public class Op {
   @SuppressWarnings({"removal", "Finalize"}) // Programs call it. The JVM passes over an empty one.
   public void finalize() throws MPIException {}
 
-  /** What the runtime applies to primitive data of this type. */
-  final Reduction on(Datatype type) {
-    if (predefined == null) {
-      return new UserReduction(onObjects(), commutes, type);
+  final boolean isUsers() {
+    return function != null;
+  }
+
+  /**
+   * The program's function on so many items.
+   *
+   * @param gathers whether the data moves towards one rank, where MPJ Express gives the function
+   *     the higher ranks' operand first. A function that is said to commute may still break ties so
+   */
+  final UserReduction onWhole(Datatype type, int count, boolean gathers) {
+    if (function == null) {
+      throw new MpiError(ErrorClass.OP, predefined + " is not defined on MPI.OBJECT");
     }
+    return new UserReduction(function, type, count, commutes && gathers);
+  }
+
+  /** What the runtime applies for a predefined operation on primitive data of this type. */
+  final Reduction on(Datatype type) {
+    Objects.requireNonNull(predefined);
     if (predefined.isDefinedOn(type.map)) {
       return predefined;
     }
@@ -65,13 +80,6 @@ public class Op {
         pair != null && type.map.isContiguous() && type.map.size() % pair.size() == 0;
     return new Elementwise(
         predefined, onPairs && hasPairs ? Objects.requireNonNull(pair) : type.element.map);
-  }
-
-  final User_function onObjects() {
-    if (function == null) {
-      throw new MpiError(ErrorClass.OP, predefined + " is not defined on MPI.OBJECT");
-    }
-    return function;
   }
 
   /** A predefined operation on each element of a derived datatype. */

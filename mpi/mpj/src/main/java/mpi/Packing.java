@@ -10,16 +10,14 @@ import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.Memory;
 import org.jmca.spi.datatype.TypeMap;
 
-/** The packed form: primitive data as it is, and objects as an int length and an object message. */
+/** The form in a {@code byte[]}: primitive data as it is, and objects as a length and a stream. */
 final class Packing {
   private Packing() {}
 
   static int size(int count, Datatype type) {
     long bytes = type.element == Element.OBJECT ? 0 : count * type.map.size();
-    // Programs size their buffers with this, so it is no less than MPJ Express's.
-    long size =
-        Math.ceilDiv(bytes, Buffer.ALIGNMENT_UNIT) * Buffer.ALIGNMENT_UNIT
-            + Buffer.SECTION_OVERHEAD;
+    // MPJ Express pads so, and programs compute their positions with it.
+    long size = Buffer.SECTION_OVERHEAD + bytes + bytes % Buffer.ALIGNMENT_UNIT;
     if (count < 0 || size > Integer.MAX_VALUE) {
       throw new MpiError(
           ErrorClass.COUNT, count + " of " + type + " have no packed size that an int holds");
@@ -52,7 +50,7 @@ final class Packing {
       return (int) data.size();
     }
     int length = Memory.getInt(part(packed, 0, Integer.BYTES), 0);
-    data.unwrap(part(packed, Integer.BYTES, length));
+    data.decode(part(packed, Integer.BYTES, length));
     return Integer.BYTES + length;
   }
 

@@ -1,14 +1,13 @@
 package mpi;
 
 import static mpi.MPIException.guard;
+import static mpi.MPIException.guardVoid;
 
 import java.util.Objects;
-import mpi.Operation.Kind;
 import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.pml.Envelope;
 import org.jmca.spi.pml.SendRequest.Mode;
-import org.jmca.spi.pml.Transfer;
 import org.jspecify.annotations.Nullable;
 
 /** The sends, receives and probes of a {@link Comm}. */
@@ -21,16 +20,14 @@ abstract class PointToPoint extends CommHandle {
   public void Send(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
-    if (Slice.isParcel(buf, datatype) || dest < 0) {
-      start(Kind.SEND, buf, offset, count, datatype, dest, tag).Wait();
-      return;
-    }
     try {
-      Object array = Buffers.holding(buf, offset, count, datatype);
-      MPI.host()
-          .messages()
-          .send(
-              view(), dest, tag, array, datatype.bytes(offset), count, datatype.map, Mode.STANDARD);
+      if (!Slice.isParcel(buf, datatype) && dest >= 0) {
+        Object array = Buffers.holding(buf, offset, count, datatype);
+        if (Sending.atOnce(MPI.host(), view(), dest, tag, array, offset, count, datatype)) {
+          return;
+        }
+      }
+      sending(Mode.STANDARD, buf, offset, count, datatype, dest, tag).run();
     } catch (MpiError e) {
       throw MPIException.of(e);
     }
@@ -46,18 +43,20 @@ abstract class PointToPoint extends CommHandle {
     try {
       int room = Buffers.room(buf, offset, count, datatype);
       Object array = Buffers.holding(buf, offset, room, datatype);
-      return MPI.host()
-          .messages()
-          .receive(
-              view(),
-              Wildcards.source(source),
-              Wildcards.tag(tag),
-              array,
-              datatype.bytes(offset),
-              room,
-              datatype.map,
-              Status.RECEIPT)
-          .counted(datatype);
+      Status status =
+          MPI.host()
+              .messages()
+              .receive(
+                  view(),
+                  Wildcards.source(source),
+                  Wildcards.tag(tag),
+                  array,
+                  datatype.bytes(offset),
+                  room,
+                  datatype.map,
+                  Status.RECEIPT);
+      FreedReceives.deliver();
+      return status.requireTag(tag).received(datatype, count);
     } catch (MpiError e) {
       throw MPIException.of(e);
     }
@@ -67,95 +66,93 @@ abstract class PointToPoint extends CommHandle {
   public void Ssend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
-    Issend(buf, offset, count, datatype, dest, tag).Wait();
+    guardVoid(sending(Mode.SYNCHRONOUS, buf, offset, count, datatype, dest, tag)::run);
   }
 
-  /** Sends a copy, for which {@link MPI#Buffer_attach} has made room, and returns at once. */
+  /**
+   * Sends a copy. It waits only while earlier copies fill the room of {@link MPI#Buffer_attach}.
+   */
   public void Bsend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
-    Ibsend(buf, offset, count, datatype, dest, tag).Wait();
+    guardVoid(sending(Mode.BUFFERED, buf, offset, count, datatype, dest, tag)::run);
   }
 
   /** Sends to a receive that has been posted. */
   public void Rsend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
-    Irsend(buf, offset, count, datatype, dest, tag).Wait();
+    guardVoid(sending(Mode.READY, buf, offset, count, datatype, dest, tag)::run);
   }
 
   /** Begins a {@link #Send}. */
   public Request Isend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
-    return start(Kind.SEND, buf, offset, count, datatype, dest, tag);
+    return start(sending(Mode.STANDARD, buf, offset, count, datatype, dest, tag));
   }
 
   /** Begins a {@link #Ssend}. */
   public Request Issend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
-    return start(Kind.SYNCHRONOUS_SEND, buf, offset, count, datatype, dest, tag);
+    return start(sending(Mode.SYNCHRONOUS, buf, offset, count, datatype, dest, tag));
   }
 
   /** Begins a {@link #Bsend}. */
   public Request Ibsend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
-    return start(Kind.BUFFERED_SEND, buf, offset, count, datatype, dest, tag);
+    return start(sending(Mode.BUFFERED, buf, offset, count, datatype, dest, tag));
   }
 
   /** Begins a {@link #Rsend}. */
   public Request Irsend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
-    return start(Kind.READY_SEND, buf, offset, count, datatype, dest, tag);
+    return start(sending(Mode.READY, buf, offset, count, datatype, dest, tag));
   }
 
   /** Begins a {@link #Recv}. */
   public Request Irecv(
       @Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag)
       throws MPIException {
-    return start(Kind.RECEIVE, buf, offset, count, datatype, source, tag);
+    return start(receiving(buf, offset, count, datatype, source, tag));
   }
 
   /** A persistent {@link #Send}. */
   public Prequest Send_init(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
-    return new Prequest(operation(Kind.SEND, new Slice(buf, offset, count, datatype), dest, tag));
+    return new Prequest(() -> sending(Mode.STANDARD, buf, offset, count, datatype, dest, tag));
   }
 
   /** A persistent {@link #Ssend}. */
   public Prequest Ssend_init(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
-    return new Prequest(
-        operation(Kind.SYNCHRONOUS_SEND, new Slice(buf, offset, count, datatype), dest, tag));
+    return new Prequest(() -> sending(Mode.SYNCHRONOUS, buf, offset, count, datatype, dest, tag));
   }
 
   /** A persistent {@link #Bsend}. */
   public Prequest Bsend_init(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
-    return new Prequest(
-        operation(Kind.BUFFERED_SEND, new Slice(buf, offset, count, datatype), dest, tag));
+    return new Prequest(() -> sending(Mode.BUFFERED, buf, offset, count, datatype, dest, tag));
   }
 
   /** A persistent {@link #Rsend}. */
   public Prequest Rsend_init(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
-    return new Prequest(
-        operation(Kind.READY_SEND, new Slice(buf, offset, count, datatype), dest, tag));
+    return new Prequest(() -> sending(Mode.READY, buf, offset, count, datatype, dest, tag));
   }
 
   /** A persistent {@link #Recv}. */
   public Prequest Recv_init(
       @Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag)
       throws MPIException {
-    return new Prequest(
-        operation(Kind.RECEIVE, new Slice(buf, offset, count, datatype), source, tag));
+    return new Prequest(() -> receiving(buf, offset, count, datatype, source, tag));
   }
 
   /** Sends and receives at once, so that ranks in a ring do not wait for each other. */
@@ -177,18 +174,14 @@ abstract class PointToPoint extends CommHandle {
     Slice in = new Slice(recvbuf, recvoffset, recvcount, recvtype);
     return guard(
         () -> {
-          Operation receive = operation(Kind.RECEIVE, in, source, recvtag);
-          Operation send =
-              operation(
-                  Kind.SEND,
-                  dest != MPI.PROC_NULL && out.overlaps(in) ? out.copy() : out,
-                  dest,
-                  sendtag);
-          Transfer sent = send.start();
+          Receiving receive = new Receiving(MPI.host(), view(), in, source, recvtag);
+          Sending send = new Sending(MPI.host(), view(), Mode.STANDARD, out, dest, sendtag);
+          send.start(dest != MPI.PROC_NULL && out.overlaps(in), false);
           try {
-            return receive.await(receive.start());
+            receive.start(false);
+            return receive.await();
           } finally {
-            send.await(sent);
+            send.await();
           }
         });
   }
@@ -222,23 +215,35 @@ abstract class PointToPoint extends CommHandle {
     try {
       Envelope found =
           MPI.host().messages().probe(view(), Wildcards.source(source), Wildcards.tag(tag), waits);
-      return found == null ? null : new Status(found.source(), found.tag(), found.bytes());
+      FreedReceives.deliver();
+      return found == null
+          ? null
+          : new Status(found.source(), found.tag(), found.bytes(), found.signature())
+              .requireTag(tag);
     } catch (MpiError e) {
       throw MPIException.of(e);
     }
   }
 
-  private Request start(
-      Kind kind, @Nullable Object buf, int offset, int count, Datatype type, int partner, int tag) {
-    Request request =
-        new Request(operation(kind, new Slice(buf, offset, count, type), partner, tag));
-    request.begin();
+  private static Request start(Operation operation) {
+    Request request = new Request(false);
+    request.begin(operation);
     return request;
   }
 
-  private Operation operation(Kind kind, Slice data, int partner, int tag) {
+  private Sending sending(
+      Mode mode, @Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
     try {
-      return new Operation(MPI.host(), view(), kind, data, partner, tag);
+      return new Sending(MPI.host(), view(), mode, new Slice(buf, offset, count, type), dest, tag);
+    } catch (MpiError e) {
+      throw MPIException.of(e);
+    }
+  }
+
+  private Receiving receiving(
+      @Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
+    try {
+      return new Receiving(MPI.host(), view(), new Slice(buf, offset, count, type), source, tag);
     } catch (MpiError e) {
       throw MPIException.of(e);
     }

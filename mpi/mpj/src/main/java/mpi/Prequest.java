@@ -1,20 +1,29 @@
 package mpi;
 
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** A request that can be started again and again. Each start sends the buffer as it is then. */
 public final class Prequest extends Request {
-  Prequest(Operation operation) {
-    super(operation);
+  // Its arguments are checked at each start: programs make requests for absent neighbours too.
+  private final Supplier<Operation> operation;
+
+  Prequest(Supplier<Operation> operation) {
+    super(true);
+    this.operation = operation;
   }
 
-  /** Starts it. It must be inactive. */
+  /** Starts it. A receive must be inactive; an earlier send goes on by itself. */
   public void Start() throws MPIException {
-    begin();
+    begin(operation.get());
   }
 
-  /** Starts each in turn. */
-  public static void Startall(Prequest[] requests) throws MPIException {
+  /** Starts each in turn, and passes over null elements. */
+  public static void Startall(@Nullable Prequest[] requests) throws MPIException {
     for (Prequest request : requests) {
-      request.Start();
+      if (request != null) {
+        request.Start();
+      }
     }
   }
 }

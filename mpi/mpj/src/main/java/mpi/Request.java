@@ -16,42 +16,48 @@ import org.jspecify.annotations.Nullable;
  * calls on arrays pass over inactive requests and null elements.
  */
 public class Request {
-  private final @Nullable Operation operation;
-  private @Nullable Transfer transfer;
+  private @Nullable Operation active;
+  private boolean unstarted;
 
-  Request(@Nullable Operation operation) {
-    this.operation = operation;
+  Request(boolean unstarted) {
+    this.unstarted = unstarted;
   }
 
-  /** Waits for its end. An inactive request gives an empty status. */
+  /** Waits for its end. An inactive request gives {@link MPI#EMPTY_STATUS}. */
   public Status Wait() throws MPIException {
     return Objects.requireNonNull(complete(true));
   }
 
-  /** Its status if it has ended, or else null. */
+  /**
+   * Its status if it has ended, or else null, as also before a persistent request's first start.
+   */
   public @Nullable Status Test() throws MPIException {
-    return complete(false);
+    return unstarted ? null : complete(false);
   }
 
-  /** Tries to cancel it. It must still be waited for. */
+  /**
+   * Cancels a receive that no message has matched. A send is still delivered, as in MPJ Express,
+   * but no longer waits for that. Either must still be waited for.
+   */
   public void Cancel() throws MPIException {
-    Transfer active = transfer;
     if (active != null) {
-      guardVoid(() -> operation().messages().cancel(active));
+      guardVoid(active::cancel);
     }
   }
 
-  /** Whether it is inactive. */
+  /** Whether it has been started, and a wait or a test has reported its end. */
   public boolean Is_null() throws MPIException {
-    return transfer == null;
+    return active == null && !unstarted;
   }
 
   /** Forgets it, while the transfer goes on. This is mpiJava's; MPJ Express lacks it. */
   public void Free() throws MPIException {
-    if (transfer != null) {
-      operation().observer().ended(transfer, false);
+    Operation freed = active;
+    active = null;
+    unstarted = false;
+    if (freed != null) {
+      guardVoid(freed::free);
     }
-    transfer = null;
   }
 
   /** Does nothing: the garbage collector frees it. */
@@ -65,19 +71,20 @@ public class Request {
     return ended == null ? new Status() : ended[0];
   }
 
-  /** As {@link #Waitany}, but null if it would wait. */
+  /** As {@link #Waitany}, but null if it would wait or none is active. */
   public static @Nullable Status Testany(@Nullable Request[] requests) throws MPIException {
     Status[] ended = some(requests, false, 1);
-    return ended == null ? new Status() : ended.length == 0 ? null : ended[0];
+    return ended == null || ended.length == 0 ? null : ended[0];
   }
 
-  /** Waits for all, and gives a status for each element. */
-  public static Status[] Waitall(@Nullable Request[] requests) throws MPIException {
+  /** Waits for all, and gives a status for each element that is not null. */
+  public static @Nullable Status[] Waitall(@Nullable Request[] requests) throws MPIException {
     return Objects.requireNonNull(all(requests, true));
   }
 
   /** As {@link #Waitall}, but null if it would wait. */
-  public static Status @Nullable [] Testall(@Nullable Request[] requests) throws MPIException {
+  public static @Nullable Status @Nullable [] Testall(@Nullable Request[] requests)
+      throws MPIException {
     return all(requests, false);
   }
 
@@ -85,52 +92,49 @@ public class Request {
    * Waits for at least one, and gives the statuses of all that have ended; null if none is active.
    */
   public static Status @Nullable [] Waitsome(@Nullable Request[] requests) throws MPIException {
-    return some(requests, true, requests.length);
+    return requests.length == 0 ? new Status[0] : some(requests, true, requests.length);
   }
 
-  /** As {@link #Waitsome}, but empty if it would wait. */
-  public static Status @Nullable [] Testsome(@Nullable Request[] requests) throws MPIException {
-    return some(requests, false, requests.length);
+  /** As {@link #Waitsome}, but empty if it would wait or none is active. */
+  public static Status[] Testsome(@Nullable Request[] requests) throws MPIException {
+    return Objects.requireNonNullElse(some(requests, false, requests.length), new Status[0]);
   }
 
-  final void begin() {
-    if (transfer != null) {
-      throw new MPIException("the request is active already; wait for it before the next Start");
+  final void begin(Operation operation) {
+    if (active != null && active.receives()) {
+      throw new MPIException("the receive is active already; wait for it before the next Start");
+    }
+    if (active != null) {
+      Free();
     }
     try {
-      transfer = operation().startApart();
-      operation().observer().began(transfer);
+      operation.startForRequest();
     } catch (MpiError e) {
       throw MPIException.of(e);
     }
-  }
-
-  private Operation operation() {
-    return Objects.requireNonNull(operation);
+    active = operation;
+    unstarted = false;
   }
 
   private @Nullable Status complete(boolean waits) {
-    Transfer active = transfer;
+    Operation operation = active;
     try {
-      if (active != null && waits) {
-        operation().messages().await(active);
-      } else if (active != null && !operation().messages().test(active)) {
+      if (operation != null && waits) {
+        operation.messages().await(operation.transfer());
+      } else if (operation != null && !operation.messages().test(operation.transfer())) {
         return null;
       }
-      return finish();
+      FreedReceives.deliver();
+      return operation == null ? MPI.EMPTY_STATUS : finish();
     } catch (MpiError e) {
       throw MPIException.of(e);
     }
   }
 
   private Status finish() {
-    Transfer ended = transfer;
-    transfer = null;
-    if (ended == null) {
-      return new Status();
-    }
-    operation().observer().ended(ended, true);
-    return operation().finish(ended);
+    Operation ended = active;
+    active = null;
+    return ended == null ? new Status() : ended.finishRequest();
   }
 
   private static Status @Nullable [] all(@Nullable Request[] requests, boolean waits) {
@@ -147,13 +151,16 @@ public class Request {
 
   /** One request's failure does not keep the others' data from the program. */
   private static Status[] finish(@Nullable Request[] requests, int[] indexes) {
+    guardVoid(FreedReceives::deliver);
     Status[] statuses = new Status[indexes.length];
     MpiError failure = null;
     for (int i = 0; i < indexes.length; i++) {
       Request request = requests[indexes[i]];
       try {
-        statuses[i] = request == null ? new Status() : request.finish();
-        statuses[i].index = indexes[i];
+        if (request != null) {
+          statuses[i] = request.finish();
+          statuses[i].index = indexes[i];
+        }
       } catch (MpiError e) {
         failure = failure == null ? e : failure;
       }
@@ -170,9 +177,9 @@ public class Request {
     Messages messages = null;
     for (int i = 0; i < requests.length; i++) {
       Request request = requests[i];
-      if (request != null && request.transfer != null) {
-        transfers[i] = request.transfer;
-        messages = request.operation().messages();
+      if (request != null && request.active != null) {
+        transfers[i] = request.active.transfer();
+        messages = request.active.messages();
       }
     }
     return messages == null ? null : new Completions(messages, transfers, waits);

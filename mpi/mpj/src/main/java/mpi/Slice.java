@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import mpjbuf.Buffer;
+import org.jmca.runtime.objects.ObjectCodec;
 import org.jmca.runtime.request.SendBuffers;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -48,6 +49,16 @@ record Slice(@Nullable Object buf, long offset, int count, Datatype type) {
     return new Slice(buf, Buffers.index((int) offset, firstItem, type), items, type);
   }
 
+  /** So many items, from an array element on. */
+  Slice displaced(int elements, int items) {
+    return new Slice(buf, offset + elements, items, type);
+  }
+
+  /** The same data as one item, which no algorithm can cut up. */
+  Slice whole() {
+    return count <= 1 ? this : new Slice(buf, offset, 1, Datatype.Contiguous(count, type));
+  }
+
   /** Whether a receive into the other could change primitive data of this one. */
   boolean overlaps(Slice other) {
     return buf != null
@@ -67,20 +78,35 @@ record Slice(@Nullable Object buf, long offset, int count, Datatype type) {
   /** Its primitive data, with no gaps, in an array of its own. */
   Slice copy() {
     Element element = type.element;
-    int length = Math.toIntExact(size() / element.bytes);
     Object from = array();
-    Object copy = Array.newInstance(element.component, length);
-    TypeMap.copy(from, byteOffset(), type.map, copy, 0, element.map, size());
-    return new Slice(copy, 0, length, new Datatype(element));
+    Slice copy = allocate(element, size() / element.bytes);
+    TypeMap.copy(from, byteOffset(), type.map, copy.array(), 0, element.map, size());
+    return copy;
+  }
+
+  /** So many elements in a new array. */
+  static Slice allocate(Element element, long length) {
+    if (length == 0 && element.component == void.class) {
+      return new Slice(null, 0, 0, MPI.BYTE);
+    }
+    try {
+      Object array = Array.newInstance(element.component, Math.toIntExact(length));
+      return new Slice(array, 0, (int) length, new Datatype(element));
+    } catch (OutOfMemoryError | ArithmeticException tooLong) {
+      throw new MpiError(
+          ErrorClass.NO_MEM,
+          "the heap has no room for a copy of %d of MPI.%s".formatted(length, element),
+          tooLong);
+    }
   }
 
   /** Stores primitive data that has arrived, which may be less than it has room for. */
-  void store(MemorySegment message, int source, int tag) {
+  void store(MemorySegment message, int source, String how) {
     if (message.byteSize() > size()) {
       throw new MpiError(
           ErrorClass.TRUNCATE,
-          "rank %d sent %d bytes with tag %d, but the receive has room for %d bytes"
-              .formatted(source, message.byteSize(), tag, size()));
+          "rank %d sent %d bytes %s, but the receive has room for %d bytes"
+              .formatted(source, message.byteSize(), how, size()));
     }
     TypeMap.copy(message, 0, TypeMap.PACKED, array(), byteOffset(), type.map, message.byteSize());
   }
@@ -124,21 +150,11 @@ record Slice(@Nullable Object buf, long offset, int count, Datatype type) {
     }
   }
 
-  /** A copy of a parcel's data, to be sent as bytes. */
-  MemorySegment wrap() {
-    if (buf instanceof Buffer packed) {
-      MemorySegment contents = packed.contents();
-      return SendBuffers.pack(contents, 0, contents.byteSize(), TypeMap.BYTE);
+  /** Stores serialised objects, which may be fewer than it has room for. */
+  void decode(MemorySegment message) {
+    if (!(ObjectCodec.decode(message) instanceof Object[] objects)) {
+      throw new MpiError(ErrorClass.TYPE, "the message was not sent as MPI.OBJECT");
     }
-    return ObjectMessage.encode(objects());
-  }
-
-  /** Stores a parcel that has arrived. */
-  void unwrap(MemorySegment message) {
-    if (buf instanceof Buffer packed) {
-      packed.replace(message);
-    } else {
-      room().fill(ObjectMessage.decode(message));
-    }
+    room().fill(objects);
   }
 }

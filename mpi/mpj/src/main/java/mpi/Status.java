@@ -1,13 +1,30 @@
 package mpi;
 
 import org.jmca.runtime.Messages;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.pml.ReceiveRequest;
+import org.jspecify.annotations.Nullable;
 
 /** What a receive got, or a probe found. */
 @SuppressWarnings("SameNameButDifferent")
 public final class Status extends mpjdev.Status {
-  static final Messages.Receipt<Status> RECEIPT = Status::new;
+  static final Messages.Receipt<Status> RECEIPT =
+      new Messages.Receipt<>() {
+        @Override
+        public Status of(int source, int tag, long bytes) {
+          return new Status(source, tag, bytes, 0);
+        }
+
+        @Override
+        public Status of(ReceiveRequest got) {
+          return new Status(
+              got.matchedSource(), got.matchedTag(), got.end(), got.matchedSignature());
+        }
+      };
 
   private final long bytes;
+  private final long label;
   private boolean cancelled;
 
   /** An empty status. */
@@ -16,14 +33,28 @@ public final class Status extends mpjdev.Status {
     tag = MPI.ANY_TAG;
     index = MPI.UNDEFINED;
     bytes = 0;
+    label = 0;
   }
 
-  Status(int source, int tag, long bytes) {
+  /** Of a message, whose items are its elements until a receive says otherwise. */
+  Status(int source, int tag, long bytes, long label) {
     this.source = Wildcards.shownRank(source);
-    this.tag = tag < 0 ? MPI.ANY_TAG : tag;
+    this.tag = Wildcards.shownTag(tag, label);
     this.bytes = bytes;
+    this.label = label;
     index = MPI.UNDEFINED;
     countInBytes = (int) Math.min(bytes, Integer.MAX_VALUE);
+    Element sent = Label.element(label);
+    type = sent == null ? null : sent.section();
+    numEls = elements(sent == null ? Element.BYTE : sent);
+    count = numEls;
+  }
+
+  static Status ofSend(int tag) {
+    Status status = new Status();
+    status.source = MPI.UNDEFINED;
+    status.tag = tag;
+    return status;
   }
 
   static Status ofCancelled() {
@@ -32,14 +63,18 @@ public final class Status extends mpjdev.Status {
     return status;
   }
 
-  /** The whole items in the message, or {@link MPI#UNDEFINED} if the last is partial. */
+  /**
+   * The whole items in the message: {@link MPI#UNDEFINED} if the last is partial, and 0 if it has
+   * elements of another type.
+   */
   public int Get_count(Datatype datatype) throws MPIException {
-    return counted(datatype).count;
+    long item = datatype.map.size();
+    return item == 0 ? count : whole(size(datatype.element), item);
   }
 
-  /** The array elements in the message. */
+  /** The array elements in the message, or 0 if they have another type. */
   public int Get_elements(Datatype datatype) throws MPIException {
-    return counted(datatype).numEls;
+    return elements(datatype.element);
   }
 
   /** Whether {@link Request#Cancel} succeeded. */
@@ -50,13 +85,38 @@ public final class Status extends mpjdev.Status {
   /** Does nothing: the garbage collector frees it. */
   public void free() {}
 
-  /** Sets the fields that depend on the datatype. */
-  Status counted(Datatype type) {
-    long size = type.element == Element.OBJECT ? ObjectMessage.count(bytes) : bytes;
-    long item = type.map.size();
-    numEls = whole(size, type.element.bytes);
-    count = item == type.element.bytes ? numEls : item == 0 ? 0 : whole(size, item);
+  /** Throws if the message only seemed to have the tag that was asked for. */
+  Status requireTag(int wanted) {
+    if (tag != wanted && wanted != MPI.ANY_TAG && source != MPI.PROC_NULL) {
+      throw new MpiError(
+          ErrorClass.TAG,
+          "the tags %d and %d travel as one number; use only one of them".formatted(tag, wanted));
+    }
     return this;
+  }
+
+  /** Checks the type of the message, and sets the fields that depend on the receive's. */
+  Status received(Datatype datatype, int items) {
+    if (bytes > 0) {
+      Label.require(label, datatype, source);
+    }
+    boolean empty = datatype.map.size() == 0;
+    numEls = empty ? MPI.UNDEFINED : Get_elements(datatype);
+    count = empty ? items : Get_count(datatype);
+    return this;
+  }
+
+  private int elements(Element element) {
+    return whole(size(element), element.bytes);
+  }
+
+  /** Its length as the type map of such elements counts it. */
+  private long size(Element element) {
+    @Nullable Element sent = Label.element(label);
+    if (element == Element.OBJECT) {
+      return Label.objects(label);
+    }
+    return sent == null || sent == element || element == Element.PACKED ? bytes : 0;
   }
 
   private static int whole(long size, long unit) {

@@ -8,11 +8,19 @@ import org.jmca.spi.op.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A program's function on one datatype. It gets arrays of its own that start with the operands, as
- * many functions pay no heed to their offsets.
+ * A program's function on the whole vector, which the runtime sees as one item. It gets arrays of
+ * its own that start with the operands, as many functions pay no heed to their offsets.
+ *
+ * @param higherFirst whether the higher ranks' operand is the function's first
  */
-record UserReduction(User_function function, boolean isCommutative, Datatype datatype)
+record UserReduction(User_function function, Datatype datatype, int count, boolean higherFirst)
     implements Reduction {
+  /** The order is kept in any case, so that ties fall the same way with every algorithm. */
+  @Override
+  public boolean isCommutative() {
+    return false;
+  }
+
   @Override
   public String name() {
     return "user operation " + function.getClass().getName();
@@ -32,44 +40,44 @@ record UserReduction(User_function function, boolean isCommutative, Datatype dat
 
   @Override
   public void apply(
-      Object in, long inOffset, Object inOut, long inOutOffset, long count, TypeMap type) {
-    Slice left = operand((int) count);
-    Slice right = operand((int) count);
-    long bytes = count * type.size();
-    TypeMap.copy(in, inOffset, type, left.array(), left.byteOffset(), type, bytes);
-    TypeMap.copy(inOut, inOutOffset, type, right.array(), right.byteOffset(), type, bytes);
-    call(left, right);
-    TypeMap.copy(right.array(), right.byteOffset(), type, inOut, inOutOffset, type, bytes);
+      Object in, long inOffset, Object inOut, long inOutOffset, long vectors, TypeMap type) {
+    Slice lower = operand(datatype.element.component);
+    Slice higher = operand(datatype.element.component);
+    long bytes = vectors * type.size();
+    TypeMap.copy(in, inOffset, type, lower.array(), lower.byteOffset(), type, bytes);
+    TypeMap.copy(inOut, inOutOffset, type, higher.array(), higher.byteOffset(), type, bytes);
+    Slice result = call(lower, higher);
+    TypeMap.copy(result.array(), result.byteOffset(), type, inOut, inOutOffset, type, bytes);
   }
 
-  /** Combines two ranks' objects, each of them {@code count} items with no gaps. */
+  /** Combines two ranks' objects, which have no gaps. */
   @Nullable Object[] combine(
-      Class<?> component, int count, @Nullable Object[] lower, @Nullable Object[] higher) {
-    Slice left = operand(component, count);
-    Slice right = operand(component, count);
+      Class<?> component, @Nullable Object[] lower, @Nullable Object[] higher) {
+    Slice left = operand(component);
+    Slice right = operand(component);
+    if (lower.length != left.size() || higher.length != left.size()) {
+      throw new MpiError(
+          ErrorClass.COUNT,
+          "the ranks reduce %d and %d objects, where this one expects %d"
+              .formatted(lower.length, higher.length, left.size()));
+    }
     left.fill(lower);
     right.fill(higher);
-    call(left, right);
-    return right.objects();
+    return call(left, right).objects();
   }
 
-  private void call(Slice left, Slice right) {
-    if (left.size() > 0) {
+  /** Returns the operand that holds the result. */
+  private Slice call(Slice lower, Slice higher) {
+    Slice in = higherFirst ? higher : lower;
+    Slice inOut = higherFirst ? lower : higher;
+    if (in.size() > 0) {
       function.Call(
-          left.array(),
-          (int) left.offset(),
-          right.array(),
-          (int) right.offset(),
-          left.count(),
-          datatype);
+          in.array(), (int) in.offset(), inOut.array(), (int) inOut.offset(), count, datatype);
     }
+    return inOut;
   }
 
-  private Slice operand(int count) {
-    return operand(datatype.element.component, count);
-  }
-
-  private Slice operand(Class<?> component, int count) {
+  private Slice operand(Class<?> component) {
     TypeMap type = datatype.map;
     long start = type.spanStart(count);
     long bytes = Math.max(count * type.extent(), Math.max(0, start) + type.span(count));

@@ -6,6 +6,10 @@ import org.jmca.spi.MpiError;
 
 /** MPJ Express's special ranks and tags, which have other numbers in the runtime. */
 final class Wildcards {
+  // The runtime keeps negative tags for itself, so each travels as a positive one that no program
+  // is likely to use as well. The label tells the two apart.
+  private static final int TAG_FOLD = 0xB5A3C96B;
+
   private Wildcards() {}
 
   static int destination(int dest) {
@@ -19,11 +23,18 @@ final class Wildcards {
     return source == MPI.ANY_SOURCE ? Communicator.ANY_SOURCE : destination(source);
   }
 
+  /** The tag of a receive or a probe, as the runtime has it. */
   static int tag(int tag) {
-    if (tag < 0 && tag != MPI.ANY_TAG) {
-      throw new MpiError(ErrorClass.TAG, "tag " + tag + " is negative");
-    }
-    return tag < 0 ? Communicator.ANY_TAG : tag;
+    return tag == MPI.ANY_TAG ? Communicator.ANY_TAG : sendTag(tag);
+  }
+
+  static int sendTag(int tag) {
+    return tag < 0 ? tag ^ TAG_FOLD : tag;
+  }
+
+  /** The tag of a message, as its sender gave it. */
+  static int shownTag(int tag, long label) {
+    return tag < 0 ? MPI.ANY_TAG : Label.hasNegativeTag(label) ? tag ^ TAG_FOLD : tag;
   }
 
   /** A rank of the runtime's, as the program sees it. */

@@ -4,6 +4,12 @@ package mpjbuf;
 public final class BufferFactory {
   private BufferFactory() {}
 
+  /** Does nothing: there is no pool to choose. */
+  public static void init(String poolingAlgorithm) {}
+
+  /** Does nothing: there is no pool to empty. */
+  public static void shut() {}
+
   public static RawBuffer create(int capacity) {
     return () -> capacity;
   }

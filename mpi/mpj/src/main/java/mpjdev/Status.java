@@ -1,5 +1,8 @@
 package mpjdev;
 
+import mpjbuf.Type;
+import org.jspecify.annotations.Nullable;
+
 /** The fields of {@link mpi.Status}. */
 public class Status {
   /** The sender's rank. */
@@ -10,14 +13,17 @@ public class Status {
   /** The request's place in the array, after a call on several. */
   public int index;
 
-  /** The whole items of the receive's datatype. After a probe, {@code Get_count} sets it. */
+  /** The whole items of the receive's datatype. After a probe, the array elements. */
   public int count;
 
-  /** The array elements that arrived. After a probe, {@code Get_count} sets it. */
+  /** The array elements that arrived. */
   public int numEls;
 
   /** The length of the message, or the largest int if it is longer. */
   public int countInBytes;
+
+  /** The type of the message's elements, if it has one. */
+  public @Nullable Type type;
 
   public Status() {}
 }

@@ -161,10 +161,13 @@ class CheckIT {
                 int[] data = new int[2];
                 if (rank == 0) {
                   Request sent = MPI.COMM_WORLD.Isend(data, 0, 2, MPI.INT, 1, 3);
-                  data[1] = own.length;
+                  data[1] = 1;
                   sent.Wait();
                 } else {
                   MPI.COMM_WORLD.Recv(data, 0, 2, MPI.INT, 0, 3);
+                }
+                if (rank == 0 && own.length > 0) {
+                  MPI.COMM_WORLD.Send(data, 0, 1, MPI.INT, 1, 4);
                 }
                 MPI.Finalize();
               }
@@ -173,7 +176,7 @@ class CheckIT {
     Launch job = Launch.jmca("run", "-n", 2, "--threads", "--check", "--api", "mpj", source);
     assertThat(job.run().assertStatus(0).err().lines().filter(line -> line.startsWith("  ")))
         .containsOnly("  leaked handle, never freed: a communicator made by Split at Old.java:10");
-    job.args("change").run().assertFailed("Isend at Old.java:13", "Wait at Old.java:15");
+    job.args("unreceived").run().assertFailed("never received", "Old.java:20");
   }
 
   private static Outcome run(String mistake, Object... options) {

@@ -47,7 +47,7 @@ class CompatibilityIT {
 
   /** What docs/from-mpj-express.md lists as MPJ Express's internals. */
   private static final String INTERNALS =
-      ".*(mpjdev\\.(Comm|Group|Request|Status)|\\b(DEBUG|isOldSelected|EMPTY|code|srcID|type)$|Datatype new\\[\\]).*";
+      ".*(mpjdev\\.(Comm|Group|Request|Status)|\\b(DEBUG|isOldSelected|EMPTY|code|srcID)$|Datatype new\\[\\]).*";
 
   @TempDir Path folder;
 

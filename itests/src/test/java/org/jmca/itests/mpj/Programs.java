@@ -27,7 +27,11 @@ final class Programs {
   }
 
   static Path compile(Object classPath, Path classes) throws IOException {
-    try (Stream<Path> sources = Files.list(SOURCES)) {
+    return compile(SOURCES, classPath, classes);
+  }
+
+  static Path compile(Path folder, Object classPath, Path classes) throws IOException {
+    try (Stream<Path> sources = Files.list(folder)) {
       tool(
           "javac",
           Stream.concat(Stream.of("-proc:none", "-cp", classPath, "-d", classes), sources)
