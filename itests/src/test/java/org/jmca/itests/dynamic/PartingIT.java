@@ -47,7 +47,7 @@ class PartingIT {
       String port = server.awaitLines("open ", 1).getFirst().split(" ")[1];
       for (int client = 0; client < 5; client++) {
         Launch threads = Launch.job(60, Visits.class, "client", 2, port).options("--threads");
-        threads.limit(limit).run().assertClean();
+        threads.mca("btl", "thread,tcp").limit(limit).run().assertClean();
       }
       assertThat(server.await().assertClean().lines()).contains("clean");
     }

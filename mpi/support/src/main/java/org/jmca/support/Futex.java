@@ -6,13 +6,14 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import org.jspecify.annotations.Nullable;
 
 /** Linux's wait and wake on an int in memory that processes share. */
 public final class Futex {
   private static final long WAIT = 0;
   private static final long WAKE = 1;
-  private static final long SYSCALL_NUMBER =
-      LinuxAbi.current() instanceof LinuxAbi abi ? abi.futex() : -1;
+  private static final @Nullable LinuxAbi ABI = LinuxAbi.current();
+  private static final long SYSCALL_NUMBER = ABI == null ? -1 : ABI.futex();
 
   private Futex() {}
 
