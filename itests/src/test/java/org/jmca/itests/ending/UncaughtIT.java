@@ -2,6 +2,8 @@ package org.jmca.itests.ending;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Outcome;
@@ -41,6 +43,27 @@ class UncaughtIT {
     Outcome outcome = job(threads, how).run().assertStatus(1);
     assertThat(outcome.err()).startsWith("jmca: rank 0 ").containsOnlyOnce("the mistake");
     assertThat(outcome.out()).isEqualTo(how.equals("past-handler") ? "handler ran\n" : "");
+  }
+
+  @Test
+  void theRuleHoldsForMpjExpressToo(@TempDir Path folder) throws IOException {
+    String source =
+        """
+        import mpi.MPI;
+        public class Dies {
+          public static void main(String[] args) throws Exception {
+            MPI.Init(args);
+            Thread side = new Thread(() -> Integer.parseInt("harmless"));
+            side.start();
+            side.join();
+            new Thread(() -> Integer.parseInt("fatal" + MPI.COMM_WORLD.Rank()), "caller").start();
+            Thread.currentThread().join();
+          }
+        }
+        """;
+    Path file = Files.writeString(folder.resolve("Dies.java"), source);
+    assertThat(Launch.jmca("run", "--api", "mpj", "-n", 1, file).run().assertStatus(1).err())
+        .containsSubsequence("harmless", "jmca: rank 0", "thread \"caller\"", "fatal0");
   }
 
   @ParameterizedTest
