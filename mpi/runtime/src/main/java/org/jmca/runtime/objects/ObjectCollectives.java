@@ -168,7 +168,7 @@ public final class ObjectCollectives<T extends @Nullable Object> {
       if (rank + step < size) {
         MemorySegment lower = partial;
         MemorySegment higher = parcels.receive(rank + step);
-        boolean whole = lower != MISSING && higher != MISSING;
+        boolean whole = !lower.equals(MISSING) && !higher.equals(MISSING);
         partial = whole ? encode(() -> op.apply(decode(lower), decode(higher))) : MISSING;
       }
     }

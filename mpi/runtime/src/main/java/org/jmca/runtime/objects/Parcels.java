@@ -57,7 +57,7 @@ public final class Parcels {
     SendRequest request = new SendRequest();
     request.prepare(
         comm, dest, tag, bytes, 0, bytes.byteSize(), TypeMap.BYTE, SendRequest.Mode.STANDARD);
-    request.sign(bytes == MISSING ? outcome.signature() : signature);
+    request.sign(bytes.equals(MISSING) ? outcome.signature() : signature);
     sends.add(request);
     locked(() -> rank.pml().send(request));
   }
