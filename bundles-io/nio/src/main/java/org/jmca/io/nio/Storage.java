@@ -168,9 +168,8 @@ final class Storage implements AutoCloseable {
       return Descriptor.open(path, options);
     } catch (NoSuchFileException missing) {
       // NFS remembers that a name was missing, even if another host has made the file since.
-      // Opening the folder makes it ask again.
-      try {
-        Files.newDirectoryStream(path.toAbsolutePath().resolveSibling(".")).close();
+      try (var _ = Files.newDirectoryStream(path.toAbsolutePath().resolveSibling("."))) {
+        // Opening the folder makes it ask again.
       } catch (IOException _) {
         throw missing;
       }

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 import org.jmca.spi.MpiError;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -41,7 +42,7 @@ class RangeLocksTest {
         () -> {
           closer.start();
           while (closer.isAlive() && closer.getState() != Thread.State.BLOCKED) {
-            Thread.yield();
+            LockSupport.parkNanos(1_000_000);
           }
           assertThat(descriptor.channel().isOpen()).isTrue();
           return 0;
