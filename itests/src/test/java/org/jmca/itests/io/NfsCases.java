@@ -62,7 +62,8 @@ public final class NfsCases {
       }
       changesAreSeen(false);
       changesAreSeen(true);
-      aNameThatWasMissingIsFound();
+      // A new name, as a host may still remember the file of an earlier job.
+      aNameThatWasMissingIsFound(name("late-" + label));
       aFullServerFailsTheWrite();
     }
     int[] failures = {wrong.size()};
@@ -170,10 +171,10 @@ public final class NfsCases {
     }
   }
 
-  private void aNameThatWasMissingIsFound() throws Exception {
-    expect(!Files.exists(Path.of(name("late"))), "late exists");
+  private void aNameThatWasMissingIsFound(String late) throws Exception {
+    expect(!Files.exists(Path.of(late)), "late exists");
     world.barrier();
-    try (File file = new File(world, name("late"), NEW)) {
+    try (File file = new File(world, late, NEW)) {
       expect(file.getSize() == 0, "late is not empty");
     } catch (MPIException missing) {
       expect(false, missing.getMessage());
