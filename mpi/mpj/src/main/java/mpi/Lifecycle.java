@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * Init and Finalize. In MPJ Express a program may go on calling after Finalize, call Init again, or
  * leave Finalize out, and a launcher lets a process join only once. So the rank stays open until
  * its program ends, and Finalize is a barrier. In an OSGi container it gives the rank back instead.
- *
- * <p>Every change of state holds the monitor of {@link MPI}.
  */
 final class Lifecycle {
   private enum State {
@@ -76,7 +74,7 @@ final class Lifecycle {
     return last == null ? Hosts.localName() : last;
   }
 
-  static void init() {
+  static synchronized void init() {
     if (state == State.INITIALIZED) {
       throw new MPIException("MPI is already initialized.");
     }
@@ -84,24 +82,22 @@ final class Lifecycle {
     state = State.INITIALIZED;
   }
 
-  static void initUnlessDone() {
-    synchronized (MPI.class) {
-      if (isInitialized()) {
-        return;
-      }
-      Rank rank = host;
-      if (rank == null) {
-        open();
-      } else {
-        renew(rank.communicators());
-      }
-      MPI.COMM_WORLD = WORLD;
-      mainThread = Thread.currentThread();
-      state = State.PREPARED;
+  static synchronized void initUnlessDone() {
+    if (isInitialized()) {
+      return;
     }
+    Rank rank = host;
+    if (rank == null) {
+      open();
+    } else {
+      renew(rank.communicators());
+    }
+    MPI.COMM_WORLD = WORLD;
+    mainThread = Thread.currentThread();
+    state = State.PREPARED;
   }
 
-  static void finish() {
+  static synchronized void finish() {
     if (programEnded) {
       return; // A shutdown hook of the program's has come second.
     }
@@ -126,9 +122,11 @@ final class Lifecycle {
     }
   }
 
-  private static void meet() {
-    WORLD.Barrier();
-    state = State.FINALIZED;
+  private static synchronized void meet() {
+    if (isInitialized()) {
+      WORLD.Barrier();
+      state = State.FINALIZED;
+    }
   }
 
   private static MPIException notInitialized() {
@@ -174,11 +172,7 @@ final class Lifecycle {
     @Override
     public void endWithoutFinalize() {
       takeOver();
-      synchronized (MPI.class) {
-        if (isInitialized()) {
-          meet();
-        }
-      }
+      meet();
     }
 
     @Override

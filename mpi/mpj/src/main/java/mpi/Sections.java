@@ -9,6 +9,7 @@ import org.jmca.runtime.objects.ObjectCodec;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.TypeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Moves data into and out of the sections of a {@link Buffer}. */
 final class Sections {
@@ -19,7 +20,7 @@ final class Sections {
     try {
       to.putSectionHeader(section(element));
       if (element == Element.OBJECT) {
-        Object[] objects = data.objects();
+        @Nullable Object[] objects = data.objects();
         to.write(objects, 0, objects.length);
       } else {
         to.append(Packing.pack(data));

@@ -3,7 +3,6 @@ package mpi;
 import java.lang.foreign.MemorySegment;
 import mpjbuf.Buffer;
 import org.jmca.runtime.Messages;
-import org.jmca.runtime.Observation;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.objects.ObjectCodec;
 import org.jmca.spi.Communicator;
@@ -125,7 +124,7 @@ final class Sending extends Operation {
 
   /** A checker must see a program that relies on buffering wait. */
   private @Nullable Outbox eagerOutbox(long bytes) {
-    boolean checked = host.view().observation() instanceof Observation all && all.isWanted();
+    boolean checked = host.view().observation().isWanted();
     return mode != Mode.SYNCHRONOUS
             && bytes <= EAGER_LIMIT
             && host.ownsJvm()

@@ -1,6 +1,7 @@
 package mpjbuf;
 
 import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ways in which arrays fill a {@link Buffer}'s current section and are filled from it: in a
@@ -44,7 +45,7 @@ abstract class ArrayAccess {
     put(source, offset, count);
   }
 
-  public void write(Object[] source, int offset, int count) throws BufferException {
+  public void write(@Nullable Object[] source, int offset, int count) throws BufferException {
     put(source, offset, count);
   }
 
@@ -80,7 +81,7 @@ abstract class ArrayAccess {
     get(dest, offset, count);
   }
 
-  public void read(Object[] dest, int offset, int count) throws BufferException {
+  public void read(@Nullable Object[] dest, int offset, int count) throws BufferException {
     get(dest, offset, count);
   }
 
@@ -116,7 +117,8 @@ abstract class ArrayAccess {
     putAt(source, listed(count, first, indexes));
   }
 
-  public void gather(Object[] source, int count, int first, int[] indexes) throws BufferException {
+  public void gather(@Nullable Object[] source, int count, int first, int[] indexes)
+      throws BufferException {
     putAt(source, listed(count, first, indexes));
   }
 
@@ -152,7 +154,8 @@ abstract class ArrayAccess {
     getAt(dest, listed(count, first, indexes));
   }
 
-  public void scatter(Object[] dest, int count, int first, int[] indexes) throws BufferException {
+  public void scatter(@Nullable Object[] dest, int count, int first, int[] indexes)
+      throws BufferException {
     getAt(dest, listed(count, first, indexes));
   }
 
@@ -196,7 +199,8 @@ abstract class ArrayAccess {
     putAt(source, patch(at, rank, exts, strs, shape));
   }
 
-  public void strGather(Object[] source, int at, int rank, int exts, int strs, int[] shape)
+  public void strGather(
+      @Nullable Object[] source, int at, int rank, int exts, int strs, int[] shape)
       throws BufferException {
     putAt(source, patch(at, rank, exts, strs, shape));
   }
@@ -241,7 +245,7 @@ abstract class ArrayAccess {
     getAt(dest, patch(at, rank, exts, strs, shape));
   }
 
-  public void strScatter(Object[] dest, int at, int rank, int exts, int strs, int[] shape)
+  public void strScatter(@Nullable Object[] dest, int at, int rank, int exts, int strs, int[] shape)
       throws BufferException {
     getAt(dest, patch(at, rank, exts, strs, shape));
   }

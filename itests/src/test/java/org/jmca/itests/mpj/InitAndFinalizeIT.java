@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Programs for MPJ Express call Init again, go on after Finalize, or leave it out. */
-class LifecycleIT {
+class InitAndFinalizeIT {
   @TempDir static Path classes;
 
   @BeforeAll
