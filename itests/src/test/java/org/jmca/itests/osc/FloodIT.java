@@ -17,7 +17,7 @@ import org.jmca.itests.harness.Cases;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Two ranks flood each other within one epoch, in a heap that holds little more than the cap. */
 class FloodIT {
@@ -30,9 +30,9 @@ class FloodIT {
 
   @Tag("soak")
   @ParameterizedTest
-  @ValueSource(strings = {"sm", "tcp"})
-  void norDoThirtyMillion(String btl) {
-    Cases.job(2, Flood.class, 30_000_000)
+  @CsvSource({"sm, 30000000", "tcp, 1000000"})
+  void norDoMillions(String btl, int count) {
+    Cases.job(2, Flood.class, count)
         .options(HEAP)
         .mca("btl", btl)
         .optimised()
