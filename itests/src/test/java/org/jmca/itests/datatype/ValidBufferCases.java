@@ -150,7 +150,10 @@ final class ValidBufferCases {
         for (int call = 0; call < 6; call++) {
           in[0] = (byte) (call % 2 * 10);
           Thread.ofVirtual()
-              .start(() -> catchThrowable(() -> Comm.reduceLocal(in, sum, 1, whole, op)))
+              .start(
+                  () -> {
+                    Throwable _ = catchThrowable(() -> Comm.reduceLocal(in, sum, 1, whole, op));
+                  })
               .join();
           assertThat(directMemory() - before).isLessThanOrEqualTo(16 << 20);
         }
