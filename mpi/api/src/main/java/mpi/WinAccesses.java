@@ -1,10 +1,7 @@
 package mpi;
 
-import static org.jmca.spi.datatype.ElementKind.UNTYPED;
-
 import java.nio.Buffer;
 import org.jmca.runtime.osc.Accesses;
-import org.jmca.runtime.osc.MemoryKinds;
 import org.jmca.runtime.osc.Window;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -137,6 +134,9 @@ abstract class WinAccesses extends WinHandle {
       boolean moves = moves(targetRank, orgCount, orgType);
       Object base = readable(origin, needed(moves, orgCount), orgType);
       TypeMap type = orgType.committed();
+      if (moves) {
+        predefined(op).checkMemory(ElementKind.of(origin), type);
+      }
       accesses.accumulate(
           predefined(op),
           base,
@@ -150,8 +150,7 @@ abstract class WinAccesses extends WinHandle {
           targetRank,
           targetDisp,
           targetCount,
-          matching(orgType, targetType),
-          moves ? MemoryKinds.with(UNTYPED, origin, predefined(op), type) : UNTYPED);
+          matching(orgType, targetType));
     } catch (MpiError e) {
       throw fail(e);
     }
@@ -212,6 +211,9 @@ abstract class WinAccesses extends WinHandle {
       Object base = reads ? result : readable(origin, needed(moves, orgCount), orgType);
       Datatype operandType = reads ? resultType : orgType;
       matching(operandType, targetType);
+      if (moves) {
+        checkMemory(origin, resultAddr, operation, resultType.committed());
+      }
       accesses.accumulate(
           operation,
           base,
@@ -225,8 +227,7 @@ abstract class WinAccesses extends WinHandle {
           targetRank,
           targetDisp,
           targetCount,
-          matching(resultType, targetType),
-          moves ? kindOf(origin, resultAddr, operation, resultType.committed()) : UNTYPED);
+          matching(resultType, targetType));
     } catch (MpiError e) {
       throw fail(e);
     }
@@ -259,6 +260,9 @@ abstract class WinAccesses extends WinHandle {
       long count = Buffers.moved(1, targetRank);
       Object result = writable(resultAddr, count, dataType);
       Object base = operation == Predefined.NO_OP ? result : readable(origin, count, dataType);
+      if (count > 0) {
+        checkMemory(origin, resultAddr, operation, dataType.committed());
+      }
       accesses.fetchAndOp(
           operation,
           base,
@@ -267,8 +271,7 @@ abstract class WinAccesses extends WinHandle {
           Buffers.offset(resultAddr, result),
           dataType.committed(),
           targetRank,
-          targetDisp,
-          count > 0 ? kindOf(origin, resultAddr, operation, dataType.committed()) : UNTYPED);
+          targetDisp);
     } catch (MpiError e) {
       throw fail(e);
     }
@@ -305,10 +308,10 @@ abstract class WinAccesses extends WinHandle {
       Object compare = readable(compareAddr, count, targetType);
       Object result = writable(resultAddr, count, targetType);
       TypeMap type = targetType.committed();
-      ElementKind kind = UNTYPED;
+
       if (count > 0) {
-        kind = kindOf(origin, resultAddr, Predefined.REPLACE, type);
-        kind = MemoryKinds.with(kind, compareAddr, Predefined.REPLACE, type);
+        checkMemory(origin, resultAddr, Predefined.REPLACE, type);
+        Predefined.REPLACE.checkMemory(ElementKind.of(compareAddr), type);
       }
       accesses.compareAndSwap(
           base,
@@ -319,8 +322,7 @@ abstract class WinAccesses extends WinHandle {
           Buffers.offset(resultAddr, result),
           type,
           targetRank,
-          targetDisp,
-          kind);
+          targetDisp);
     } catch (MpiError e) {
       throw fail(e);
     }
@@ -335,10 +337,12 @@ abstract class WinAccesses extends WinHandle {
     return moves ? count : Math.min(count, 0);
   }
 
-  private static ElementKind kindOf(
+  private static void checkMemory(
       @Nullable Object origin, @Nullable Object result, Predefined op, TypeMap type) {
-    ElementKind kind = MemoryKinds.with(UNTYPED, result, op, type);
-    return op == Predefined.NO_OP ? kind : MemoryKinds.with(kind, origin, op, type);
+    op.checkMemory(ElementKind.of(result), type);
+    if (op != Predefined.NO_OP) {
+      op.checkMemory(ElementKind.of(origin), type);
+    }
   }
 
   private static Object readable(@Nullable Object buffer, long count, Datatype type) {

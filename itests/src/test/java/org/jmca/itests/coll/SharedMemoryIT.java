@@ -225,6 +225,18 @@ class SharedMemoryIT {
     checkCount(world);
   }
 
+  /** The short block suits the board and the long ones do not: before, at and after its making. */
+  @MpiTest(ranks = 3, mca = "coll_sm_calls_before_use=4")
+  void aSizeThatOnlySomeWouldServeHereIsAnError(Intracomm world, Session session)
+      throws MPIException {
+    int count = world.getRank() == 0 ? 1 : 20_000;
+    for (int round = 0; round < 6; round++) {
+      Cases.fails(MPI.ERR_TRUNCATE, "", () -> world.allGather(new int[3 * count], count, MPI.INT));
+      checkCount(world);
+    }
+    assertThat(Tools.of(session).read("coll_sm_calls")).isPositive();
+  }
+
   @MpiTest(ranks = 2, mca = AT_ONCE)
   void communicatorsPastTheAllowanceGoByMessages(Intracomm world) throws MPIException {
     List<Intracomm> many = new ArrayList<>();

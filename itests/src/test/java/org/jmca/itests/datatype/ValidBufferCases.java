@@ -103,6 +103,7 @@ final class ValidBufferCases {
         fails(MPI.ERR_TYPE, words, () -> Comm.reduceLocal(mistyped, new int[1], 1, INT, op));
       }
     }
+    fails(MPI.ERR_TYPE, "byte order", () -> world.allReduce(swapped, new int[1], 1, INT, MPI.BOR));
     fails(MPI.ERR_TYPE, "longs", () -> world.allReduce(new long[1], 1, INT, MPI.BOR));
     fails(MPI.ERR_TYPE, "chars", () -> world.allReduce(new char[1], 1, MPI.SHORT, MPI.MAX));
     fails(
@@ -119,9 +120,9 @@ final class ValidBufferCases {
     long[] flags = {1L << (40 + world.getRank())};
     world.allReduce(flags, Long.BYTES, MPI.BYTE, MPI.BOR);
     assertThat(flags).containsExactly(((1L << size) - 1) << 40);
-    IntBuffer swapped = ByteBuffer.allocateDirect(4).order(FOREIGN).asIntBuffer();
-    world.allReduce(swapped.put(0, 1 << world.getRank()), 1, INT, MPI.BOR);
-    assertThat(swapped.get(0)).isEqualTo((1 << size) - 1);
+    float[] bits = {Float.intBitsToFloat(1 << world.getRank())};
+    world.allReduce(bits, 1, INT, MPI.BOR);
+    assertThat(Float.floatToRawIntBits(bits[0])).isEqualTo((1 << size) - 1);
   }
 
   static void aPairIsTwoElements() throws MPIException {

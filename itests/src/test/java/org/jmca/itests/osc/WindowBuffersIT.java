@@ -121,12 +121,13 @@ class WindowBuffersIT {
       fails(MPI.ERR_TYPE, () -> win.compareAndSwap(ints, ints, ints, INT, 0, 0L), "longs");
       fails(MPI.ERR_TYPE, () -> win.accumulate(longs, 1, LONG, 1, 0L, 1, LONG, MPI.SUM), "order");
       fails(MPI.ERR_TYPE, () -> win.accumulate(longs, 1, LONG, 1, 0L, 1, LONG, MPI.BOR), "order");
-      // These are true whatever the memory holds.
+      fails(MPI.ERR_TYPE, () -> win.fetchAndOp(null, swapped(0), LONG, 0, 0L, MPI.NO_OP), "order");
+      // This is true whatever the memory holds.
       win.accumulate(new long[] {6}, 8, MPI.BYTE, 0, 0L, 8, MPI.BYTE, MPI.BAND);
-      win.compareAndSwap(swapped(4), swapped(1), swapped(0), LONG, 1, 0);
+
       win.fence(0);
     }
-    assertThat(world.getRank() == 0 ? longs[0] : swapped.get(0) + 2).isEqualTo(6);
+    assertThat(world.getRank() == 0 ? longs[0] : swapped.get(0) + 5).isEqualTo(6);
   }
 
   @MpiTest

@@ -48,6 +48,7 @@ final class Attachment implements AutoCloseable {
 
   /** Appends the agreement. Its last step gives every member the board, or every member null. */
   void plan(Schedule schedule, Consumer<@Nullable Board> outcome) {
+    close(); // What an abandoned agreement has left.
     byte[] address = new byte[LONGEST_ADDRESS];
     byte[] mapped = new byte[comm.size()];
     Data addressData = schedule.data(address, 0, address.length, TypeMap.BYTE);
@@ -78,6 +79,7 @@ final class Attachment implements AutoCloseable {
     if (arena != null) {
       arena.close();
       arena = null;
+      memory = null;
     }
     if (charged) {
       allowance.release();

@@ -24,8 +24,8 @@ public final class SmComponent implements CollComponent {
       Param.integer(
               "calls_before_use",
               32,
-              "Blocking calls that go by messages first, so that a short-lived communicator never"
-                  + " pays for shared memory. The next one without a root sets it up.")
+              "Collectives that go by messages first, so that a short-lived communicator never"
+                  + " pays for shared memory. The next blocking one without a root sets it up.")
           .atLeast(0)
           .level(6)
           .settable();

@@ -21,6 +21,7 @@ final class SmModule implements CollModule {
   private static final int MOST_FOR_LONG_ALLREDUCE = 16;
 
   private record Algorithms(
+      Bystander bystander,
       Barrier barrier,
       Bcast bcast,
       Reduce reduce,
@@ -31,13 +32,13 @@ final class SmModule implements CollModule {
 
   private final Attachment attachment;
   private final Counter served;
-  private long callsLeft;
+  private final int callsBeforeUse;
   private boolean attempted;
   private @Nullable Algorithms algorithms;
 
   SmModule(Attachment attachment, int callsBeforeUse, Counter served) {
     this.attachment = attachment;
-    this.callsLeft = callsBeforeUse;
+    this.callsBeforeUse = callsBeforeUse;
     this.served = served;
   }
 
@@ -52,13 +53,16 @@ final class SmModule implements CollModule {
   @Override
   public void plan(Call call, Schedule schedule, Planner next) {
     Algorithms ready = algorithms;
-    if (call.form() != Call.Form.BLOCKING || !suits(call)) {
+    if (call.form() != Call.Form.BLOCKING) {
       next.plan(call, schedule);
-    } else if (ready != null) {
+    } else if (ready == null) {
+      planWithoutBoard(call, schedule, next);
+    } else if (suits(call)) {
       served.increment();
       planOnBoard(ready, call, schedule);
     } else {
-      planWithoutBoard(call, schedule, next);
+      ready.bystander().begin(schedule, false);
+      next.plan(call, schedule);
     }
   }
 
@@ -83,11 +87,11 @@ final class SmModule implements CollModule {
 
   private void planWithoutBoard(Call call, Schedule schedule, Planner next) {
     // The agreement makes members wait for each other, which a bcast or a reduce need not do.
-    if (!attempted && callsLeft-- <= 0 && !call.collective().hasRoot()) {
-      attempted = true;
+    if (!attempted && call.number() >= callsBeforeUse && !call.collective().hasRoot()) {
+
       schedule.aside("sm", () -> attachment.plan(schedule, this::use));
     }
-    if (call.collective().reduces() && InOrder.matters(call)) {
+    if (call.collective().reduces() && suits(call) && InOrder.matters(call)) {
       InOrder.plan(call, schedule);
     } else {
       next.plan(call, schedule);
@@ -95,9 +99,12 @@ final class SmModule implements CollModule {
   }
 
   private void use(@Nullable Board board) {
+    // Only now, since an agreement that was abandoned must be made again.
+    attempted = true;
     if (board != null) {
       algorithms =
           new Algorithms(
+              new Bystander(board),
               new Barrier(board),
               new Bcast(board),
               new Reduce(board),

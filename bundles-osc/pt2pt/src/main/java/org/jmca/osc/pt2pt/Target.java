@@ -72,7 +72,7 @@ final class Target {
     }
     ElementKind kind = window.kindOf(region);
     Predefined op = tag == Wire.SWAP ? Predefined.REPLACE : OPERATIONS.get(access.detail());
-    return kind == ElementKind.SWAPPED ? kind.holds(lastType) : op.suits(kind, lastType);
+    return op.suits(kind, lastType);
   }
 
   private void apply(int tag, Wire access, Object base, long offset, TypeMap type) {

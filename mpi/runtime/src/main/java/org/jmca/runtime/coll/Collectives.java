@@ -276,6 +276,7 @@ public final class Collectives implements AutoCloseable {
     progress.lock();
     try {
       long number = nextNumber();
+      call.setNumber(number);
       if (held != null) {
         awaitRelease(number);
       }

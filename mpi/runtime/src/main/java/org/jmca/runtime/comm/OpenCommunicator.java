@@ -82,8 +82,13 @@ public final class OpenCommunicator {
     RankView rank = registry.view();
     rank.progress().lock();
     try {
+      PmlState state = rank.pml().snapshot();
+      // Every member has left the calls that were abandoned, so nothing is left to discard.
+      state.posted().stream()
+          .filter(receive -> receive.comm().id() == view.id() && Withdrawal.isRemnant(receive))
+          .forEach(rank.pml()::cancel);
       List<Transfer> pending =
-          rank.pml().snapshot().pairs().stream()
+          state.pairs().stream()
               .flatMap(PmlState.Pair::inFlight)
               .filter(
                   transfer -> transfer.comm().id() == view.id() && !Withdrawal.isRemnant(transfer))

@@ -137,7 +137,7 @@ public final class Accesses {
   /** The type says which bytes to reverse. A struct of several types is taken at its word. */
   private static void requireConvertible(ElementKind memory, TypeMap type) {
     boolean sameWidth = type.primitive() == null || memory.holdsBitsOf(type);
-    if (!memory.holds(type) && (memory == ElementKind.SWAPPED || !sameWidth)) {
+    if (!sameWidth || (memory == ElementKind.SWAPPED && !memory.holds(type))) {
       throw new MpiError(
           ErrorClass.TYPE,
           "external32 cannot convert %s in a buffer of %s".formatted(type, memory));

@@ -22,6 +22,7 @@ import org.jmca.runtime.route.Peers;
 import org.jmca.runtime.route.Router;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Peer;
+import org.jmca.spi.coll.Withdrawal;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.pml.PmlState;
 import org.jspecify.annotations.Nullable;
@@ -288,7 +289,9 @@ public final class Partings implements AutoCloseable {
       return false;
     }
     PmlState state = module.snapshot();
-    return state.posted().stream().noneMatch(receive -> receive.comm().remote().rankOf(guest) >= 0)
+    return state.posted().stream()
+            .filter(receive -> !Withdrawal.isRemnant(receive))
+            .noneMatch(receive -> receive.comm().remote().rankOf(guest) >= 0)
         && state.pairs().stream()
             .noneMatch(pair -> pair.peer() == guest && pair.inFlight().findAny().isPresent());
   }

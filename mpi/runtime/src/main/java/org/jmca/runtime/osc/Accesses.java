@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Checks a window's accesses and hands them to its module. The caller has checked its own buffers.
- * A sound access takes no lock here and allocates nothing, unless it must wait for its target. An
- * atomic one is told what the caller's buffers hold, as {@link MemoryKinds#with} has found.
+ * A sound access takes no lock here and allocates nothing, unless it must wait for its target.
  */
 public final class Accesses {
   private static final long NOWHERE = Long.MIN_VALUE;
@@ -98,8 +97,7 @@ public final class Accesses {
       int target,
       long displacement,
       int targetCount,
-      TypeMap targetType,
-      ElementKind local) {
+      TypeMap targetType) {
     String call = result == null ? "Win.accumulate" : "Win.getAccumulate";
     long address = locate(call, target, displacement, targetCount, targetType);
     long room = targetCount * targetType.size();
@@ -114,7 +112,7 @@ public final class Accesses {
       checkOperation(op, type, resultType, targetType);
     }
     if (address != NOWHERE && bytes != 0) {
-      checkMemory(op, local, target, targetType);
+      checkMemory(op, target, targetType);
       link.progress.beginUnlockedWork();
       try {
         link.module()
@@ -145,15 +143,14 @@ public final class Accesses {
       long resultOffset,
       TypeMap type,
       int target,
-      long displacement,
-      ElementKind local) {
+      long displacement) {
     if (!type.isPredefined()) {
       throw new MpiError(ErrorClass.TYPE, "fetchAndOp takes a predefined type, not " + type);
     }
     checkOperation(op, type, type, type);
     long address = locate("Win.fetchAndOp", target, displacement, 1, type);
     if (address != NOWHERE) {
-      checkMemory(op, local, target, type);
+      checkMemory(op, target, type);
       link.progress.beginUnlockedWork();
       try {
         link.module()
@@ -185,15 +182,14 @@ public final class Accesses {
       long resultOffset,
       TypeMap type,
       int target,
-      long displacement,
-      ElementKind local) {
+      long displacement) {
     if (!type.isPredefined() || !type.isContiguous() || type.size() > Long.BYTES) {
       throw new MpiError(
           ErrorClass.TYPE, "compareAndSwap takes a predefined type of up to 8 bytes, not " + type);
     }
     long address = locate("Win.compareAndSwap", target, displacement, 1, type);
     if (address != NOWHERE) {
-      checkMemory(Predefined.REPLACE, local, target, type);
+      checkMemory(Predefined.REPLACE, target, type);
       link.progress.beginUnlockedWork();
       try {
         link.module()
@@ -254,16 +250,14 @@ public final class Accesses {
     return address;
   }
 
-  /** Only the target knows what a dynamic window holds, which must be in the machine's order. */
-  private void checkMemory(Predefined op, ElementKind local, int target, TypeMap type) {
+  /** Only the target knows what a dynamic window holds. */
+  private void checkMemory(Predefined op, int target, TypeMap type) {
     ElementKind remote = kinds[target];
-    if (!op.suits(remote, type)
-        || !MemoryKinds.sameOrder(local, remote, type)
-        || (dynamic && local == ElementKind.SWAPPED && !local.holds(type))) {
+    if (!op.suits(remote, type)) {
       throw new MpiError(
           ErrorClass.TYPE,
-          "cannot update values of %s in rank %d of %s, which holds %s, from a buffer of %s"
-              .formatted(type, target, link, dynamic ? "attached memory" : remote, local));
+          "cannot update values of %s in rank %d of %s, which holds %s"
+              .formatted(type, target, link, remote));
     }
   }
 

@@ -24,6 +24,7 @@ public final class Call {
   private Form form = Form.BLOCKING;
   private Reduction op = Predefined.NO_OP;
   private int root;
+  private long number;
   private boolean inPlace;
 
   public Call(Communicator comm) {
@@ -45,6 +46,10 @@ public final class Call {
     form = newForm;
   }
 
+  public void setNumber(long newNumber) {
+    number = newNumber;
+  }
+
   /** Lets go of the buffers and the operation. */
   public void clear() {
     input.clear();
@@ -62,6 +67,14 @@ public final class Call {
 
   public Form form() {
     return form;
+  }
+
+  /**
+   * Of a blocking call: how many collectives of the communicator came before it. Unlike a count
+   * that a module keeps, it stays equal on all members after a call that they disagreed about.
+   */
+  public long number() {
+    return number;
   }
 
   public int rank() {

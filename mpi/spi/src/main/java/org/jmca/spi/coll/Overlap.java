@@ -40,6 +40,7 @@ final class Overlap {
     staged.set(call.collective(), call.root(), call.isInPlace());
     staged.setOp(call.op());
     staged.setForm(call.form());
+    staged.setNumber(call.number());
     Blocks input = call.input();
     // Only a reduction needs its type. Packed, a halo costs no more than its own bytes.
     boolean typed = call.collective().reduces();

@@ -86,7 +86,7 @@ public final class Withdrawal implements Request.Listener {
   /** A loop and no recursion, as thousands of messages may be there already. */
   @Override
   public void completed(Request request) {
-    if (posting) {
+    if (posting || request.isCancelled()) {
       return;
     }
     posting = true;

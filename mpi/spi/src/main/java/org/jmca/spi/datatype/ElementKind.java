@@ -91,7 +91,7 @@ public enum ElementKind {
   /** Whether work on the bits of the type's values, each bit alone, treats whole elements. */
   public boolean holdsBitsOf(TypeMap type) {
     Primitive kind = type.primitive();
-    return holds(type) || this == SWAPPED || (kind != null && kind.width() == width);
+    return holds(type) || (kind != null && kind.width() == width);
   }
 
   /** Such as {@code longs}. */
