@@ -7,7 +7,12 @@ exec_whole() {
     # Each such variable as a quoted word. The shell leaves out the NULs between them.
     jmca_dropped=$(LC_ALL=C exec sed -z -e '/^[A-Za-z_][A-Za-z0-9_]*=/d' -e '/^[^=][^=]*=/!d' \
       -e "s/'/'\\\\''/g" -e "s/^/'/" -e "s/\$/' /" "/proc/$$/environ" 2>/dev/null)
-    [ -z "$jmca_dropped" ] || eval "exec env -- $jmca_dropped \"\$@\""
+    if [ -n "$jmca_dropped" ]; then
+      case $1 in
+        *=*) set -- nice -n 0 "$@" ;; # env would take the program for one more variable.
+      esac
+      eval "exec env -- $jmca_dropped \"\$@\""
+    fi
   fi
   exec "$@"
 }

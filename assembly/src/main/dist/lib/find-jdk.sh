@@ -4,6 +4,10 @@
 
 # is_jdk FOLDER PROGRAM
 is_jdk() {
+  # The java of the home that "jmca run" makes for scripts would only lead back here.
+  if [ -L "$1/.jmca-real" ]; then
+    set -- "$(readlink "$1/.jmca-real")" "$2"
+  fi
   [ -x "$1/bin/$2" ] && [ -r "$1/release" ] || return 1
   while IFS='=".-' read -r jmca_jdk_key _ jmca_jdk_feature _; do
     if [ "$jmca_jdk_key" = JAVA_VERSION ] && [ "$jmca_jdk_feature" -ge 25 ] 2>/dev/null; then

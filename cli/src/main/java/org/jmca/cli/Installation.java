@@ -16,7 +16,7 @@ public record Installation(Path home) {
   /** This one is for users' containers. On a class path it would hide the program's own. */
   private static final String SLF4J_JAR = "slf4j-api.jar";
 
-  static Installation locate() throws IOException {
+  public static Installation locate() throws IOException {
     try {
       Path jar = Path.of(Main.class.getProtectionDomain().getCodeSource().getLocation().toURI());
       return new Installation(jar.resolve("../..").normalize());
@@ -42,6 +42,16 @@ public record Installation(Path home) {
     jars.sort(null);
     jars.addFirst(home.resolve(api.jar));
     return jars;
+  }
+
+  /** The shell code that defines {@code exec_whole}, an exec that drops no variable. */
+  public Path environmentScript() {
+    return home.resolve("lib/environment.sh");
+  }
+
+  /** The java of a script that runs as a rank, which stands for {@code jmca java}. */
+  public Path shim() {
+    return home.resolve("lib/shim/bin/java");
   }
 
   /** For compiling a bundle, which gets these classes from its container when it runs. */

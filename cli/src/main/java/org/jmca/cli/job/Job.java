@@ -118,7 +118,7 @@ public final class Job {
     for (RankState rank : ranks) {
       JobPlan.Rank planned = plan.ranks().get(rank.rank);
       ProcessBuilder builder =
-          RankProcess.builder(planned, hold.folder().resolve("start-" + rank.rank))
+          RankProcess.builder(planned, hold.folder(), rank.rank)
               .redirectInput(rank.rank == plan.stdinRank() ? Redirect.INHERIT : Redirect.PIPE)
               .redirectErrorStream(plan.output().has(OutputStyle.Flag.MERGE_STDERR_TO_STDOUT));
       Map<String, String> environment = builder.environment();

@@ -25,11 +25,16 @@ public record JobPlan(
   /** The app number of a JVM whose threads are all the ranks. It reports their failures itself. */
   public static final int ALL_RANKS = -1;
 
-  /** One process, with the variables that it gets beyond the launcher's own, and those it loses. */
+  /**
+   * One process, with the variables that it gets beyond the launcher's own, and those it loses.
+   *
+   * @param hasShim whether its PATH begins with the java that stands for {@code jmca java}
+   */
   public record Rank(
       int appNumber,
       List<String> command,
       Path workingFolder,
       Map<String, String> variables,
-      Set<String> unset) {}
+      Set<String> unset,
+      boolean hasShim) {}
 }

@@ -21,7 +21,8 @@ final class RankEnvironment {
   /** The API that {@code bin/jmca} gives to a script's java. */
   private static final String SCRIPT_API = "JMCA_SCRIPT_API";
 
-  private static final String MEND_LOCALE = ". \"$0\"; mend_locale; exec \"$@\"";
+  private static final String MEND_LOCALE =
+      ". \"$0\"; . \"$1\"; shift; mend_locale; exec_whole \"$@\"";
 
   private final Installation installation;
   private final Segment segment;
@@ -29,6 +30,7 @@ final class RankEnvironment {
   private final Map<String, String> variables;
   private final Set<String> unset = new HashSet<>();
   private final List<String> prefix = new ArrayList<>();
+  private boolean hasShim;
 
   RankEnvironment(
       Installation installation,
@@ -59,6 +61,7 @@ final class RankEnvironment {
         restoreLocale();
         Path script = installation.home().resolve("lib/locale.sh");
         prefix.addAll(List.of("/bin/sh", "-c", MEND_LOCALE, script.toString()));
+        prefix.add(installation.environmentScript().toString());
       }
     }
   }
@@ -67,7 +70,8 @@ final class RankEnvironment {
   void prepareForExecutable() {
     restoreLocale();
     String path = whole().getOrDefault("PATH", Programs.DEFAULT_PATH);
-    variables.put("PATH", installation.home().resolve("lib/shim/bin") + File.pathSeparator + path);
+    variables.put("PATH", installation.shim().getParent() + File.pathSeparator + path);
+    hasShim = true;
     if (segment.api != Api.OMPI) {
       variables.put(SCRIPT_API, segment.api.name().toLowerCase(Locale.ROOT));
     }
@@ -79,7 +83,7 @@ final class RankEnvironment {
     words.addAll(command);
     Map<String, String> all = new HashMap<>(variables);
     all.putAll(own);
-    return new JobPlan.Rank(appNumber, words, segment.workingFolder, all, unset);
+    return new JobPlan.Rank(appNumber, words, segment.workingFolder, all, unset, hasShim);
   }
 
   private void restoreLocale() {

@@ -119,6 +119,24 @@ class InheritanceIT {
   }
 
   @Test
+  void theyAlsoArriveWhereAShellStartsTheRank() throws IOException {
+    Files.writeString(
+        folder.resolve("Show.java"), "void main() { IO.println(System.getenv(\"a.b\")); }");
+    String script =
+        """
+        raw=$(printf "$1")
+        mpirun -n 1 -x a.b=1 -x LANG=C.UTF-8 Show.java
+        env a.b=2 mpirun -n 1 -x LC_ALL=C Show.java "$raw"
+        cp "$(command -v printenv)" ./print=env
+        mpirun -n 1 -x a.b=3 -x RAW="$raw" ./print=env a.b
+        test "$(env c.d=4 mpirun -n 1 -x a.b="$raw" ./print=env a.b c.d)" = "$raw
+        4"
+        """;
+    assertThat(shell(script, LATIN_1).env("XDG_CACHE_HOME", folder).run().assertClean().lines())
+        .containsExactly("1", "2", "3");
+  }
+
+  @Test
   void anInstalledLocaleThatIsNotUtf8IsKept() {
     Needs.that(Files.exists(Path.of("/usr/share/i18n/locales/de_DE")), "the sources of locales");
     Launch.command(Needs.program("localedef"), "-i", "de_DE", "-f", "ISO-8859-1")

@@ -34,6 +34,10 @@ class WrapperScriptIT {
             "careful",
             """
             JAVA_HOME=$(dirname "$(dirname "$(readlink -f "$(command -v java)")")")
+            "$JAVA_HOME/bin/javac" -version >/dev/null && test -x "$JAVA_HOME/bin/jar" || exit 5
+            ls "$JAVA_HOME"/lib/server/libjvm.* "$JAVA_HOME/include/jni.h" >/dev/null || exit 6
+            export JAVA_HOME PATH="$JAVA_HOME/bin:$PATH"
+            unset JMCA_JAVA_HOME
             "$JAVA_HOME/bin/java" -version 2>&1 | grep -q 'version "%d' || exit 4
             "$JAVA_HOME/bin/java" "$@"
             """
