@@ -1,5 +1,11 @@
 package org.jmca.itests.debugging;
 
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Cleaner;
 import java.lang.reflect.Proxy;
@@ -47,11 +53,27 @@ public final class CallbackJobs {
       case "jmx" ->
           ((NotificationEmitter) ManagementFactory.getMemoryMXBean())
               .addNotificationListener((_, _) -> free(), null, null);
+      case "upcall" -> makeUpcallStub();
+      case "library" -> load(args[1]);
+      case "nothing" -> {}
       case "spent" -> useAndLeaveIdle();
       default -> throw new IllegalArgumentException(args[0]);
     }
     world.recv(new int[1], 1, MPI.INT, 0, 0);
     MPI.Finalize();
+  }
+
+  @SuppressWarnings("restricted")
+  private static void makeUpcallStub() throws ReflectiveOperationException {
+    MethodHandle free =
+        MethodHandles.lookup()
+            .findStatic(CallbackJobs.class, "free", MethodType.methodType(void.class));
+    kept = Linker.nativeLinker().upcallStub(free, FunctionDescriptor.ofVoid(), Arena.global());
+  }
+
+  @SuppressWarnings("restricted")
+  private static void load(String library) {
+    System.load(library);
   }
 
   /** Each leaves a thread that has nothing more to do. */

@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jmca.itests.harness.Launch;
+import org.jmca.itests.harness.Needs;
 import org.jmca.itests.harness.Running;
+import org.jmca.itests.launch.ClusterLauncher;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,6 +43,27 @@ class CallbacksIT {
       }
       awaitWarning(jmx, "a JMX listener may call MPI");
       spent.await().assertStatus(1).assertFailed("found a deadlock");
+    }
+  }
+
+  @Test
+  void nativeCodeCountsUnlessItIsTheLibrarys() throws IOException {
+    Path source =
+        Files.writeString(folder.resolve("timer.c"), "void Java_Timer_start(void *env) {}\n");
+    Path library = folder.resolve("libtimer.so");
+    Launch.command(Needs.program("gcc"), "-shared", "-fPIC", "-o", library, source)
+        .run()
+        .assertClean();
+    try (Running upcall = alone("upcall").start();
+        Running jni = alone("library", library).start();
+        Running besidePmix = under(ClusterLauncher.OPEN_MPI, "upcall").start();
+        Running pmix = under(ClusterLauncher.OPEN_MPI, "nothing").start();
+        Running pmi = under(ClusterLauncher.HYDRA, "nothing").start()) {
+      awaitWarning(upcall, "an upcall from native code may call MPI");
+      awaitWarning(besidePmix, "an upcall from native code may call MPI");
+      awaitWarning(jni, "the native library libtimer.so may call MPI");
+      pmix.await().assertFailed("found a deadlock");
+      pmi.await().assertFailed("found a deadlock");
     }
   }
 
@@ -96,6 +119,10 @@ class CallbacksIT {
 
   private static Launch alone(Object... args) {
     return Launch.singleton(CallbackJobs.class, args);
+  }
+
+  private static Launch under(ClusterLauncher launcher, String scene) {
+    return launcher.job(1, CallbackJobs.class, scene).clearedByNextJob();
   }
 
   private static Launch thread(String scene) {

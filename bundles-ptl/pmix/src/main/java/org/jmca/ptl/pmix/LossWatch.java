@@ -11,6 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import org.jmca.spi.ptl.PtlEvents;
+import org.jmca.support.OwnUpcalls;
 
 /** Has libpmix tell when its server is gone. */
 @SuppressWarnings("restricted")
@@ -36,6 +37,7 @@ final class LossWatch implements AutoCloseable {
     try {
       MethodHandle handler = MethodHandles.lookup().bind(this, "onEvent", signature.toMethodType());
       long stub = Linker.nativeLinker().upcallStub(handler, signature, stubs).address();
+      OwnUpcalls.note(signature);
       long codes = stubs.allocateFrom(JAVA_INT, LOST).address();
       id = pmix.checked("PMIx_Register_event_handler", codes, LOST.length, 0, 0, stub);
     } catch (ReflectiveOperationException impossible) {

@@ -1,5 +1,6 @@
 package org.jmca.runtime.inspect;
 
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.Map;
 import java.util.Optional;
@@ -7,10 +8,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.management.JMException;
 import javax.management.ObjectName;
+import org.jmca.support.OwnUpcalls;
 
 /**
- * Finds the callbacks that no thread waits for: signal handlers and JMX listeners. The JDK does not
- * list them, but each needs a class that implements its interface, and the JVM lists its classes.
+ * Finds the callbacks that no thread waits for: signal handlers, JMX listeners and native code. The
+ * JDK does not list them, but each needs a class of its own, or a library, and those are listed.
  */
 final class Callbacks {
   private static final String SHARED_KEY = "runtime/callbacks";
@@ -25,6 +27,10 @@ final class Callbacks {
   private static final Pattern OF_JDK =
       Pattern.compile("(?!.*\\$Proxy)(java|javax|jdk|sun|com\\.sun)\\..*");
 
+  /** The JDK makes such a class for each signature that an upcall stub has. */
+  private static final String UPCALL_CLASS = "|--jdk.internal.foreign.abi.UpcallStub/";
+
+  private final JniLibraries libraries = new JniLibraries();
   private long classesSeen = -1;
   private Optional<String> found = Optional.empty();
 
@@ -41,8 +47,8 @@ final class Callbacks {
         found = search(classHierarchy());
         classesSeen = classes;
       }
-      return found;
-    } catch (JMException | RuntimeException | LinkageError unlisted) {
+      return found.isPresent() ? found : libraries.any().map(name -> "the native library " + name);
+    } catch (IOException | JMException | RuntimeException | LinkageError unlisted) {
       return Optional.of("a callback that this JVM cannot list");
     }
   }
@@ -73,6 +79,9 @@ final class Callbacks {
         return Optional.of(KINDS.get(implemented.group(1)));
       }
     }
-    return Optional.empty();
+    long upcalls = hierarchy.lines().filter(line -> line.contains(UPCALL_CLASS)).count();
+    return upcalls > OwnUpcalls.signatures()
+        ? Optional.of("an upcall from native code")
+        : Optional.empty();
   }
 }
