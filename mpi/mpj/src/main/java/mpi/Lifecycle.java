@@ -90,6 +90,7 @@ final class Lifecycle {
     if (rank == null) {
       open();
     } else {
+      rank.forbidLeaving();
       renew(rank.communicators());
     }
     MPI.COMM_WORLD = WORLD;
@@ -125,6 +126,7 @@ final class Lifecycle {
   private static synchronized void meet() {
     if (isInitialized()) {
       WORLD.Barrier();
+      host().allowLeaving();
       state = State.FINALIZED;
     }
   }

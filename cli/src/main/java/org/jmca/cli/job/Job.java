@@ -215,6 +215,7 @@ public final class Job {
 
   private void exited(RankState rank, Process process, long time) {
     rank.exited = true;
+    service.gone(rank);
     running--;
     keeper.drop(process);
     int status = process.exitValue();

@@ -4,11 +4,14 @@ import java.net.ProtocolException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jmca.cli.job.LinkServer.Link;
 import org.jmca.cli.job.RankState.Stage;
 import org.jmca.cli.job.Verdict.Failure;
+import org.jmca.support.launch.Departures;
 import org.jmca.support.launch.Frame;
 
 /** Answers the ranks' requests. */
@@ -27,6 +30,7 @@ final class RankService implements LinkServer.Handler {
   private final Map<Link, RankState> byLink = new HashMap<>();
   private final Map<RankState, Unanswered> inFence = new HashMap<>();
   private final List<Unanswered> aborting = new ArrayList<>();
+  private final Set<RankState> departed = new HashSet<>();
   private boolean anyJoined;
 
   RankService(Identity job, List<RankState> ranks, Verdict verdict) {
@@ -42,7 +46,16 @@ final class RankService implements LinkServer.Handler {
 
   /** Whether some rank waits in a fence that this one has not entered. */
   boolean isAwaited(RankState rank) {
-    return !inFence.isEmpty() && !inFence.containsKey(rank);
+    return !inFence.isEmpty() && !inFence.containsKey(rank) && !departed.contains(rank);
+  }
+
+  /** Its process or its link has ended. If it was free to leave, no fence waits for it any more. */
+  void gone(RankState rank) {
+    if (rank.stage == Stage.IN_MPI && Departures.accept(job.folder(), rank.rank)) {
+      rank.stage = Stage.FINALIZED;
+      departed.add(rank);
+      openFenceIfFull();
+    }
   }
 
   /** A rank that aborts stays alive until the verdict is final, so its peers have no cause to. */
@@ -84,8 +97,11 @@ final class RankService implements LinkServer.Handler {
   @Override
   public void closed(Link link) {
     RankState rank = byLink.remove(link);
-    if (rank != null && rank.stage == Stage.IN_MPI) {
-      rank.linkLost = System.nanoTime();
+    if (rank != null) {
+      gone(rank);
+      if (rank.stage == Stage.IN_MPI) {
+        rank.linkLost = System.nanoTime();
+      }
     }
   }
 
@@ -122,11 +138,20 @@ final class RankService implements LinkServer.Handler {
   private void fence(Link link, RankState rank, Frame frame) {
     if (inFence.putIfAbsent(rank, new Unanswered(link, frame.tag())) != null) {
       link.refuse(frame.tag(), "rank " + rank.rank + " is in a fence already");
-    } else if (inFence.size() == ranks.size()) {
-      for (Unanswered member : inFence.values()) {
+    } else {
+      openFenceIfFull();
+    }
+  }
+
+  private void openFenceIfFull() {
+    inFence.keySet().removeAll(departed); // A rank's last request may be read after its exit.
+    if (inFence.size() + departed.size() == ranks.size()) {
+      // A reply that fails closes its link, which leads back here.
+      List<Unanswered> members = List.copyOf(inFence.values());
+      inFence.clear();
+      for (Unanswered member : members) {
         member.link().reply(member.tag());
       }
-      inFence.clear();
     }
   }
 

@@ -33,6 +33,10 @@ public final class Deaths {
     }
     world.barrier();
     MPI.Finalize();
+    if (args[0].equals("after-finalize")) {
+      Thread.ofPlatform().start(Deaths::breakAssertion).join();
+      System.out.println("done");
+    }
   }
 
   private static void act(String how) throws InterruptedException, IOException {
@@ -40,6 +44,7 @@ public final class Deaths {
     switch (how) {
       case "harmless" -> harmless();
       case "recover" -> recover();
+      case "after-finalize" -> {}
       case "error" -> dieFor(() -> worker.start(Deaths::breakAssertion));
       case "virtual-error" -> dieFor(() -> Thread.startVirtualThread(Deaths::breakAssertion));
       case "virtual-caller" -> dieFor(() -> Thread.startVirtualThread(Deaths::callAndFail));

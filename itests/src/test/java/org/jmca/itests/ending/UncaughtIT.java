@@ -45,6 +45,14 @@ class UncaughtIT {
     assertThat(outcome.out()).isEqualTo(how.equals("past-handler") ? "handler ran\n" : "");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anErrorAfterFinalizeIsOnlyPrinted(boolean threads) {
+    Outcome outcome = job(threads, "after-finalize").run().assertStatus(0);
+    assertThat(outcome.lines()).containsExactly("done", "done");
+    assertThat(outcome.err()).contains("AssertionError: the mistake").doesNotContain("jmca:");
+  }
+
   @Test
   void theRuleHoldsForMpjExpressToo(@TempDir Path folder) throws IOException {
     String source =

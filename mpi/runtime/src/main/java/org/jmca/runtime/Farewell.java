@@ -41,14 +41,24 @@ final class Farewell {
     return awaitsOthers;
   }
 
-  void run() {
-    core.leave().take();
-    List<String> pending;
+  /** Waits for every rank to get here, and keeps messages moving meanwhile. */
+  void awaitOthers() {
     progress.lock();
     try {
       awaitsOthers = true;
       meet();
       awaitsOthers = false;
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  void run() {
+    core.leave().take();
+    awaitOthers();
+    List<String> pending;
+    progress.lock();
+    try {
       // No receive will be posted from here on, so a transfer that stands still will never end.
       progress.await(this::isSettled);
       tellObservers();

@@ -44,7 +44,9 @@ import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.PtlComponent;
 import org.jmca.spi.ptl.PtlContext;
 import org.jmca.spi.ptl.PtlModule;
+import org.jmca.support.launch.Departures;
 import org.jmca.support.launch.JobFolders;
+import org.jmca.support.launch.LaunchProtocol;
 import org.jspecify.annotations.Nullable;
 
 /** One rank of a job, from Init to Finalize. All that it opens closes in reverse. */
@@ -80,12 +82,15 @@ public final class Rank implements AutoCloseable {
   private final Dynamics dynamics;
   private final Farewell farewell;
   private final Inspection inspection;
+  private final boolean underJmcaRun;
   // Until the job is known there is nobody to share a warning with.
   private volatile Predicate<String> isNewWarning = _ -> true;
 
   private Rank(RankOptions options, Thread caller) throws IOException {
     ending = options.ownsJvm() ? new OwnedJvm(caller, callers) : new SharedJvm();
     deferredClose = new DeferredClose(ending, this::close);
+    underJmcaRun =
+        options.ownsJvm() && options.environment().containsKey(LaunchProtocol.PORT_VARIABLE);
     boolean linked = false;
     try {
       Container given = options.container();
@@ -250,6 +255,32 @@ public final class Rank implements AutoCloseable {
    */
   public void abort(int status, String report) {
     ending.abort(status, report);
+  }
+
+  /**
+   * Every rank calls it in a Finalize that leaves the rank open. From then on {@code jmca run} lets
+   * the process end without closing it. No other launcher would.
+   */
+  public void allowLeaving() {
+    if (underJmcaRun) {
+      farewell.awaitOthers(); // Another rank may still need this one to get out of a collective.
+      setMayLeave(true);
+    }
+  }
+
+  /** The program has called Init again. */
+  public void forbidLeaving() {
+    if (underJmcaRun) {
+      setMayLeave(false);
+    }
+  }
+
+  private void setMayLeave(boolean may) {
+    try {
+      Departures.setAllowed(job().folder(), job().rank(), may);
+    } catch (IOException e) {
+      mca.context("mpi").log().warn("cannot tell jmca run whether this rank has finalized: " + e);
+    }
   }
 
   /** Finalizes: waits for every rank of the job, unless this one has failed, and closes. */

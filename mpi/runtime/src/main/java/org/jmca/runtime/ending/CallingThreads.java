@@ -30,6 +30,11 @@ public final class CallingThreads {
     uncaught = handler;
   }
 
+  /** From now on only threads that make their first call are noted. */
+  void forgetAll() {
+    threads.clear();
+  }
+
   public boolean contains(Thread thread) {
     return threads.contains(thread);
   }

@@ -29,7 +29,13 @@ public final class DeferredClose {
   /** Only for a rank that is a process or a thread rank: no other hears of its program's end. */
   public void defer(Facade owner) {
     facade = owner;
+    var _ = isPending(); // Links now what a full heap would not let it.
     ending.atExit(this);
+  }
+
+  /** Whether the rank stays open until its program ends. */
+  public boolean isDeferred() {
+    return facade != null;
   }
 
   /** Whether the program has finalized or ended, though the rank is open. */

@@ -3,6 +3,7 @@ package org.jmca.runtime.ending;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jmca.base.host.JobWarnings;
@@ -23,11 +24,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
   private static final int FAILED = 1;
+  private static final int MOST_CAUSES = 16;
   private static final long FIRST_FAILURE_MILLIS = 5000;
 
   private record Watched(Supplier<PtlModule> ptl, JobInfo job) {}
 
-  private final Thread exitHook = new Thread(this::leaving, "jmca-exit");
+  private final ExitHook exitHook = new ExitHook(this::leaving);
   private final UncaughtExceptions uncaught = new UncaughtExceptions(this);
   private final Thread initCaller;
   private final CallingThreads callers;
@@ -36,6 +38,7 @@ public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
   private volatile @Nullable FolderHold containerFolder;
   private volatile @Nullable Runnable lastAction;
   private volatile @Nullable DeferredClose deferredClose;
+  private volatile boolean closesAtExit;
   private volatile boolean finished;
 
   public OwnedJvm(Thread initCaller, CallingThreads callers) {
@@ -102,9 +105,24 @@ public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
 
   @Override
   public boolean isFatal(Thread thread, Throwable cause) {
-    return UncaughtExceptions.isError(cause)
-        || callers.contains(thread)
-        || Waits.isLibrarys(thread);
+    DeferredClose deferred = deferredClose;
+    if (deferred == null || !deferred.isPending()) {
+      return UncaughtExceptions.isError(cause)
+          || callers.contains(thread)
+          || Waits.isLibrarys(thread);
+    }
+    return Waits.isLibrarys(thread)
+        ? !finished
+        : closesAtExit && callers.contains(thread) && isFailedCall(cause);
+  }
+
+  /**
+   * A hook that was not waited for finds the rank closed, and must not lose its work in silence.
+   */
+  private static boolean isFailedCall(Throwable cause) {
+    return Stream.iterate(cause, Objects::nonNull, Throwable::getCause)
+        .limit(MOST_CAUSES)
+        .anyMatch(each -> each.getClass().getName().equals("mpi.MPIException"));
   }
 
   @Override
@@ -120,6 +138,9 @@ public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
   @Override
   public void finished() {
     finished = true;
+    if (closesAtExit) {
+      return;
+    }
     uncaught.close();
     try {
       Runtime.getRuntime().removeShutdownHook(exitHook);
@@ -219,6 +240,9 @@ public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
   private void leaving() {
     DeferredClose deferred = deferredClose;
     if (deferred != null && Shutdown.signal().isEmpty()) {
+      exitHook.awaitProgramsHooks();
+      callers.forgetAll();
+      closesAtExit = true;
       deferred.programEnded(Stream.of(leadingThreads()).noneMatch(Thread::isAlive));
     }
     Watched rank = watched;

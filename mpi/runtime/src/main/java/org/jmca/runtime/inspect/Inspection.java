@@ -60,6 +60,7 @@ public final class Inspection implements AutoCloseable {
   // Only the lookout's thread uses it. Null if the referee may have missed the last.
   private @Nullable Stance told;
   private boolean hasSpoken;
+  private List<Integer> missedBefore = List.of();
 
   /** The rank must be whole once its control channel starts, and close that before this. */
   public Inspection(Rank rank, RankCore core, Context mpi, BooleanSupplier finalizing) {
@@ -147,12 +148,36 @@ public final class Inspection implements AutoCloseable {
   private boolean tellStance() {
     Stance actual = progress.callFirst(observer()::stanceIfWaitingLong);
     Stance stance = detects.get() ? actual : Stance.FREE;
+    endIfForsaken(stance);
     if (hasSpoken ? !stance.equals(told) : !stance.equals(Stance.FREE)) {
       hasSpoken = true;
       Message news = Message.of(rank.job().rank(), stance.encode());
       told = control.ask(REFEREE, STANCE, news, ANSWER_TIME).refusal() == null ? stance : null;
     }
     return !actual.equals(Stance.FREE) || (hasSpoken && told == null);
+  }
+
+  /**
+   * The referee hears nothing from a rank that has left, and may be that rank. The second round
+   * gives its last messages time to be taken in.
+   */
+  private void endIfForsaken(Stance stance) {
+    List<Integer> missed = rank.deferredClose().isDeferred() ? missedPeers(stance) : List.of();
+    if (!missed.isEmpty() && missed.equals(missedBefore)) {
+      end("waits for rank " + missed.getFirst() + ", whose process has ended after MPI.Finalize");
+    }
+    missedBefore = missed;
+  }
+
+  /** Peers that have left, one of which would have to act. */
+  private List<Integer> missedPeers(Stance stance) {
+    int self = rank.job().rank();
+    return stance.needs().stream()
+        .flatMap(need -> need.choices().stream())
+        .map(choice -> choice.stream().filter(peer -> peer != self).sorted().toList())
+        .filter(peers -> !peers.isEmpty() && peers.stream().allMatch(rank.view().peers()::hasLeft))
+        .findFirst()
+        .orElse(List.of());
   }
 
   private Message hearStance(Message news) {

@@ -10,7 +10,7 @@ import org.jmca.support.CodeOwner;
  * What can be shown about a platform thread. Whatever the JDK renames is no longer recognised, and
  * so becomes {@link #ACTIVE}, which never ends a job.
  */
-enum ThreadKind {
+public enum ThreadKind {
   /** It keeps the JVM going, and runs nothing of the program's but what {@link Callbacks} finds. */
   HOUSEKEEPER,
   /** It is outside the program's code, and does nothing unless another thread wakes it. */
@@ -61,7 +61,7 @@ enum ThreadKind {
   }
 
   /** Whether it is a pool's worker between tasks. The next may be on a timer. */
-  static boolean isBetweenTasks(Thread thread) {
+  public static boolean isBetweenTasks(Thread thread) {
     return Arrays.stream(thread.getStackTrace())
         .anyMatch(frame -> isForkJoinWait(frame) || isExecutorWait(frame));
   }

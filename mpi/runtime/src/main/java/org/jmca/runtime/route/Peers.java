@@ -11,6 +11,7 @@ import org.jmca.spi.MpiError;
 import org.jmca.spi.Peer;
 import org.jmca.spi.PeerId;
 import org.jmca.spi.ptl.JobInfo;
+import org.jmca.support.launch.Departures;
 import org.jspecify.annotations.Nullable;
 
 /** The peers that this rank has had to do with, and their cards. Any thread may use it. */
@@ -49,6 +50,11 @@ public final class Peers {
 
   public boolean isOfThisJob(int index) {
     return index < job.size();
+  }
+
+  /** Whether it is a rank of this job whose process has left after Finalize. It asks the disk. */
+  public boolean hasLeft(int index) {
+    return isOfThisJob(index) && Departures.hasLeft(job.folder(), index);
   }
 
   public int indexOf(PeerId id) {

@@ -100,9 +100,11 @@ public final class Router {
     return routes.computeIfAbsent(peer, _ -> new PeerRoute(peers.get(peer), this, handlers));
   }
 
-  /** False for a guest that has finalized, or that no communicator has. */
+  /** False for a rank that has left, and a guest that has finalized or that no communicator has. */
   public boolean dependsOn(Peer peer) {
-    return peer.sameJob() || (peers.guests().isHeld(peer) && !route(peer.index()).isRetired());
+    return peer.sameJob()
+        ? !peers.hasLeft(peer.index())
+        : peers.guests().isHeld(peer) && !route(peer.index()).isRetired();
   }
 
   public boolean hasRoute(int peer) {

@@ -27,9 +27,10 @@ final class Program implements ThreadJob.Body {
     this.classes =
         new ProgramClasses(
             source,
-            onDaemons
-                ? file -> InheritedDaemons.instrument(ExitCalls.redirect(file))
-                : ExitCalls::redirect);
+            file -> {
+              byte[] changed = ShutdownHooks.instrument(ExitCalls.redirect(file));
+              return onDaemons ? InheritedDaemons.instrument(changed) : changed;
+            });
     this.mainClass = mainClass;
     this.arguments = arguments;
     this.streams = streams;

@@ -2,6 +2,7 @@ package org.jmca.runtime.threads;
 
 import java.util.List;
 import org.jmca.runtime.ending.UncaughtExceptions;
+import org.jmca.runtime.progress.Headroom;
 import org.jmca.runtime.progress.Waits;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +30,23 @@ final class RankFailures implements UncaughtExceptions.Policy {
 
   @Override
   public boolean isFatal(Thread thread, Throwable cause) {
-    if (UncaughtExceptions.isError(cause) && ownsJvm) {
-      return true;
+    boolean isError = UncaughtExceptions.isError(cause);
+    // The heap is every rank's, and looking for the thread's own would need some of it.
+    ThreadRank rank = ownsJvm && Headroom.ranOut(cause) ? null : rankOf(thread);
+    if (rank == null) {
+      return isError && ownsJvm && !allHaveFinalized();
     }
-    ThreadRank rank = rankOf(thread);
-    return rank != null
-        && (UncaughtExceptions.isError(cause)
-            || rank.wasCalledBy(thread)
-            || Waits.isLibrarys(thread));
+    return Waits.isLibrarys(thread)
+        || (!rank.hasFinalized() && (isError || rank.wasCalledBy(thread)));
+  }
+
+  private boolean allHaveFinalized() {
+    for (int i = 0; i < threads.size(); i++) {
+      if (!threads.get(i).rank().hasFinalized()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override

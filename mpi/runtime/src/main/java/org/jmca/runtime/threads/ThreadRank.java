@@ -28,6 +28,7 @@ public final class ThreadRank implements RankSource {
   private final CompletableFuture<Void> exited = new CompletableFuture<>();
   private final AtomicBoolean hasTurn = new AtomicBoolean();
   private final InheritedDaemons inheritedDaemons = new InheritedDaemons();
+  private final ShutdownHooks hooks = new ShutdownHooks();
   private volatile @Nullable PtlEvents listener;
   private volatile @Nullable Rank started;
   private volatile boolean joined;
@@ -96,6 +97,16 @@ public final class ThreadRank implements RankSource {
     return job.uncaught();
   }
 
+  ShutdownHooks hooks() {
+    return hooks;
+  }
+
+  /** Whether its program has called Finalize, which may have left the rank open. */
+  boolean hasFinalized() {
+    Rank rank = started;
+    return finished || (rank != null && rank.deferredClose().isPending());
+  }
+
   /** Whether the thread has called MPI on this rank, which has not finalized. */
   boolean wasCalledBy(Thread thread) {
     Rank rank = started;
@@ -121,9 +132,7 @@ public final class ThreadRank implements RankSource {
     if (status == 0) {
       ended(false);
     } else {
-      Rank rank = started;
-      boolean finalized = finished || (rank != null && rank.deferredClose().isPending());
-      abort(status, "exited with status " + status + (finalized ? " after Finalize" : ""));
+      abort(status, "exited with status " + status + (hasFinalized() ? " after Finalize" : ""));
     }
     exited.complete(null);
   }
@@ -160,7 +169,8 @@ public final class ThreadRank implements RankSource {
 
   private void ended(boolean returned) {
     Rank rank = started;
-    if (rank != null) {
+    if (rank != null && rank.deferredClose().isDeferred()) {
+      hooks.run();
       rank.deferredClose().programEnded(returned);
     }
     if (!finished) {
