@@ -11,6 +11,11 @@ class CollectivesIT {
   }
 
   @Test
+  void failuresOverTcpInASmallHeap() {
+    Cases.of(FailureCases.class, ScratchCases.class).passOn(3, "--mca", "btl", "tcp", "-J-Xmx48m");
+  }
+
+  @Test
   void onTwoRanksUnderTheGuard() {
     Cases.of(IntraCases.class, ProgramCases.class, FailureCases.class)
         .passOn(2, "--mca", "mca_base_guard", "true");
