@@ -1,6 +1,9 @@
 package org.jmca.itests.coll;
 
+import mpi.Intracomm;
+import mpi.MPIException;
 import org.jmca.itests.harness.Cases;
+import org.jmca.junit.MpiTest;
 import org.junit.jupiter.api.Test;
 
 /** Every collective through package mpi. */
@@ -13,6 +16,14 @@ class CollectivesIT {
   @Test
   void failuresOverTcpInASmallHeap() {
     Cases.of(FailureCases.class, ScratchCases.class).passOn(3, "--mca", "btl", "tcp", "-J-Xmx48m");
+  }
+
+  /** Sizes far apart choose different algorithms, and shared memory for some ranks alone. */
+  @MpiTest(
+      ranks = {5, 8},
+      timeoutSeconds = 180)
+  void aRankWithAnotherSizeNeverCausesAWrongValueOrAHang(Intracomm world) throws MPIException {
+    RandomDisagreements.run(world, 150);
   }
 
   @Test

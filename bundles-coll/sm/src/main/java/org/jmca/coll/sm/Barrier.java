@@ -1,9 +1,16 @@
 package org.jmca.coll.sm;
 
-/** One round with no data, which every member waits for. */
+/**
+ * One round with no data. Besides a barrier, it begins each call that goes by messages, so that a
+ * member which expects that call on the board is found out, and all stay in step.
+ */
 final class Barrier extends Rounds {
-  Barrier(Board board) {
+  private final boolean waits;
+
+  /** Unless it {@code waits} for every member, it only shows this one's signature. */
+  Barrier(Board board, boolean waits) {
     super(board);
+    this.waits = waits;
   }
 
   @Override
@@ -16,11 +23,11 @@ final class Barrier extends Rounds {
 
   @Override
   boolean mayRead() {
-    return board.haveAllArrived();
+    return !waits || board.haveAllArrived();
   }
 
   @Override
   void read() {
-    boolean _ = allAreSound();
+    boolean _ = waits && allAreSound();
   }
 }

@@ -21,7 +21,7 @@ final class SmModule implements CollModule {
   private static final int MOST_FOR_LONG_ALLREDUCE = 16;
 
   private record Algorithms(
-      Bystander bystander,
+      Barrier passing,
       Barrier barrier,
       Bcast bcast,
       Reduce reduce,
@@ -61,7 +61,9 @@ final class SmModule implements CollModule {
       served.increment();
       planOnBoard(ready, call, schedule);
     } else {
-      ready.bystander().begin(schedule, false);
+      // Programs count on a short reduce not to wait, whatever its operation.
+      boolean runsAhead = call.collective().hasRoot() && isShort(call);
+      (runsAhead ? ready.passing() : ready.barrier()).begin(schedule, false);
       next.plan(call, schedule);
     }
   }
@@ -104,8 +106,8 @@ final class SmModule implements CollModule {
     if (board != null) {
       algorithms =
           new Algorithms(
-              new Bystander(board),
-              new Barrier(board),
+              new Barrier(board, false),
+              new Barrier(board, true),
               new Bcast(board),
               new Reduce(board),
               new ShortAllReduce(board),

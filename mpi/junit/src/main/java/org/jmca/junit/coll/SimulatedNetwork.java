@@ -14,6 +14,7 @@ import org.jmca.spi.Communicator;
 import org.jmca.spi.Progress;
 import org.jmca.spi.coll.Withdrawal;
 import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.pml.Envelope;
 import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.SendRequest;
 import org.jmca.spi.pml.Transfer;
@@ -89,6 +90,15 @@ final class SimulatedNetwork {
       } else {
         deliver(sent, request, address);
       }
+    }
+
+    @Nullable Envelope probe(Communicator comm, int source, int tag) {
+      return sends.getOrDefault(new Address(comm.id(), peer, tag), List.of()).stream()
+          .map(Sent::request)
+          .filter(send -> send.comm().rank() == source)
+          .map(send -> new Envelope(comm.id(), source, tag, send.bytes(), send.signature()))
+          .findFirst()
+          .orElse(null);
     }
 
     void cancel(Transfer request) {

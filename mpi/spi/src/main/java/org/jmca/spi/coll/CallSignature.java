@@ -81,6 +81,11 @@ public final class CallSignature {
     return (theirs & KIND) == FAILED;
   }
 
+  /** Whether a message that no step has asked for yet shows that the call cannot end in order. */
+  static boolean contradicts(long ours, long theirs) {
+    return (theirs & KIND) == ABANDONED || ((theirs & KIND) == CALL && theirs != ours);
+  }
+
   /** The error of a rank that expected one signature and got another from a sender. */
   static MpiError explain(
       Collective function, Communicator comm, long ours, int sender, long theirs) {

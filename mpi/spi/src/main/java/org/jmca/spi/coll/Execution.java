@@ -30,6 +30,7 @@ public final class Execution implements Progress.Condition {
   private final Outcome outcome = schedule.outcome;
   private final RankView rank;
   private final Transfers transfers;
+  private final StrayMessages strays;
   private Reduction op = Predefined.NO_OP;
   private int tag;
   private int next;
@@ -43,6 +44,7 @@ public final class Execution implements Progress.Condition {
   /** The counter counts the messages that it sends to other hosts. */
   public Execution(RankView rank, Counter betweenHosts) {
     this.rank = rank;
+    this.strays = new StrayMessages(rank, outcome);
     this.transfers = new Transfers(rank, betweenHosts, outcome);
   }
 
@@ -79,6 +81,7 @@ public final class Execution implements Progress.Condition {
 
   /** Runs steps until one has to wait. */
   public State advance() {
+    strays.noteProgress();
     if (thrown != null) {
       outcome.fail(thrown);
       thrown = null;
@@ -102,12 +105,12 @@ public final class Execution implements Progress.Condition {
   /** Whether what {@link #advance} stopped for has happened. */
   @Override
   public boolean isMet() {
-    if (outcome.isAbandoned() && !withdrawn) {
+    boolean atTask = next < schedule.length && schedule.steps[next].kind == Step.TASK;
+    if (atTask ? poll(schedule.steps[next]) : transfers.pending() == null) {
       return true;
     }
-    return (next < schedule.length && schedule.steps[next].kind == Step.TASK)
-        ? poll(schedule.steps[next])
-        : transfers.pending() == null;
+    strays.noteWaiting(tag);
+    return outcome.isAbandoned() && !withdrawn;
   }
 
   /** Outside the lock, while nobody else advances: applies the user's operation. */
