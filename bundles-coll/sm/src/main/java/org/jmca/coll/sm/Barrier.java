@@ -1,33 +1,60 @@
 package org.jmca.coll.sm;
 
+import org.jmca.spi.coll.Outcome;
+import org.jmca.spi.coll.Schedule;
+
 /**
  * One round with no data. Besides a barrier, it begins each call that goes by messages, so that a
  * member which expects that call on the board is found out, and all stay in step.
  */
-final class Barrier extends Rounds {
+final class Barrier implements Schedule.Task {
+  private final Board board;
   private final boolean waits;
+
+  @SuppressWarnings("NullAway.Init") // set by plan
+  private Outcome outcome;
+
+  private boolean published;
 
   /** Unless it {@code waits} for every member, it only shows this one's signature. */
   Barrier(Board board, boolean waits) {
-    super(board);
+    this.board = board;
     this.waits = waits;
   }
 
+  void plan(Schedule schedule) {
+    outcome = schedule.outcome();
+    schedule.run(this);
+  }
+
   @Override
-  boolean writes() {
+  public boolean poll() {
+    if (!published) {
+      if (!board.mayWrite()) {
+        return false;
+      }
+      board.sign(outcome.signature());
+      board.publish();
+      published = true;
+    }
+    if (waits && outcome.error() == null) {
+      if (!board.haveAllArrived()) {
+        return false;
+      }
+      boolean _ = board.allAreSound(outcome);
+    }
+    board.nextRound();
+    published = false;
     return true;
   }
 
   @Override
-  void write() {}
-
-  @Override
-  boolean mayRead() {
-    return !waits || board.haveAllArrived();
+  public int awaitedRank() {
+    return board.awaited();
   }
 
   @Override
-  void read() {
-    boolean _ = waits && allAreSound();
+  public boolean passesOnFailure() {
+    return true;
   }
 }

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import org.jmca.spi.Doorbell;
+import org.jmca.spi.coll.Outcome;
 
 /**
  * One member's view of a communicator's shared memory. Members go through the same numbered rounds,
@@ -83,6 +84,16 @@ final class Board {
     long head = head(member, round);
     boolean signed = (long) WORD.get(memory, head + SIGNED_ROUND) == round;
     return signed ? (long) WORD.get(memory, head + SIGNATURE) : 0;
+  }
+
+  /** Once all have arrived: whether they are in this call. If not, it has now failed. */
+  boolean allAreSound(Outcome outcome) {
+    for (int member = 0; member < size; member++) {
+      if (member != rank && !outcome.accepts(member, signature(member))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   void publish() {

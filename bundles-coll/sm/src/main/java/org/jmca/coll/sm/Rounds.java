@@ -96,12 +96,7 @@ abstract class Rounds implements Schedule.Task {
   }
 
   final boolean allAreSound() {
-    for (int member = 0; member < board.size; member++) {
-      if (member != board.rank && !isSound(member)) {
-        return false;
-      }
-    }
-    return true;
+    return board.allAreSound(outcome);
   }
 
   final void fail(ErrorClass errorClass, String detail) {

@@ -63,7 +63,7 @@ final class SmModule implements CollModule {
     } else {
       // Programs count on a short reduce not to wait, whatever its operation.
       boolean runsAhead = call.collective().hasRoot() && isShort(call);
-      (runsAhead ? ready.passing() : ready.barrier()).begin(schedule, false);
+      (runsAhead ? ready.passing() : ready.barrier()).plan(schedule);
       next.plan(call, schedule);
     }
   }
@@ -71,7 +71,7 @@ final class SmModule implements CollModule {
   private static void planOnBoard(Algorithms ready, Call call, Schedule schedule) {
     Collective function = call.collective();
     if (function == Collective.BARRIER) {
-      ready.barrier().begin(schedule, false);
+      ready.barrier().plan(schedule);
     } else if (function == Collective.BCAST) {
       ready.bcast().plan(schedule, call.root());
     } else if (function == Collective.REDUCE) {
