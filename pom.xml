@@ -30,7 +30,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <bundle.name>${project.groupId}.${project.artifactId}</bundle.name>
-    <test.jvm.flags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC</test.jvm.flags>
+    <unchecked.access>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</unchecked.access>
+    <test.jvm.flags>${unchecked.access} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC</test.jvm.flags>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:ReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:MustBeClosedChecker:OFF</errorprone.flags>
     <!-- Only the modules that export packages have an API to document. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
@@ -112,6 +113,9 @@
           <version>3.16.0</version>
           <configuration>
             <proc>none</proc>
+            <compilerArgs>
+              <arg>${unchecked.access}</arg>
+            </compilerArgs>
           </configuration>
         </plugin>
         <plugin>
@@ -258,6 +262,7 @@
             <configuration>
               <doclint>none</doclint>
               <quiet>true</quiet>
+              <additionalOptions>${unchecked.access}</additionalOptions>
               <excludePackageNames>org.jmca.api:org.jmca.base.catalog:org.jmca.base.param:org.jmca.base.rank</excludePackageNames>
               <additionalJOptions>
                 <option>-J-XX:TieredStopAtLevel=1</option>
@@ -305,6 +310,7 @@
                   <compilerArgs>
                     <arg>-Xlint:all,-classfile,-processing,-options,-path</arg>
                     <arg>-Werror</arg>
+                    <arg>${unchecked.access}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.jmca,mpi -XepOpt:NullAway:UnannotatedSubPackages=org.jmca.shaded -XepOpt:NullAway:JSpecifyMode=true</arg>

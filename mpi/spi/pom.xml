@@ -20,4 +20,23 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>bnd-maven-plugin</artifactId>
+        <configuration>
+          <!-- Without that package, all access to memory is the JDK's checked kind. -->
+          <bnd><![CDATA[
+            Bundle-SymbolicName: ${bundle.name}
+            Import-Package: !org.jspecify.*, jdk.internal.misc;resolution:=optional, *
+            -noimportjava: true
+            -reproducible: true
+            -snapshot: SNAPSHOT
+          ]]></bnd>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,24 +1,31 @@
 # shellcheck shell=sh disable=SC2154,SC2034,SC2086
-# Defines find_cache, which sets $jmca_cache to a folder with the JVM's ahead-of-time caches, or to
-# nothing. It needs $jmca_home and $jmca_jdk.
+# Defines find_cache, which sets $jmca_cache to a folder with the start-up cache, or to nothing. It
+# needs $jmca_home, $jmca_jdk and $jmca_launcher_flags. The folder holds:
+#
+#   components.jar  the classes of the bundles in components/ that can do without a class loader
+#   cli.aot         the JVM's ahead-of-time cache for the launcher
+#   API.aot         the same for a rank, with the profiles of the library's hot methods
+#   API-wide.aot    the same for a heap of over 32 GB, on a host that has room for one
 #
 # A JVM runs the classes in such a cache even after their jar has changed. So the folder's name is a
-# checksum of the jars' content, and no class of the user's is ever in it. Whoever makes the folder
-# fills it, and other jobs start without it meanwhile.
+# checksum of the jars' content, and no class of the user's program is ever in it. Whoever makes the
+# folder fills it, and other jobs start without it meanwhile.
 
-# find_cache MAY_MAKE
+# find_cache MAY_MAKE API
 find_cache() {
   jmca_cache=
   case "${JMCA_STARTUP_CACHE:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}" in
     off\ * | *-Xshare* | *Shared* | *Archive* | *AOT* | *agent* | *@* | *-XX:*File*) return ;;
   esac
   command -v cksum >/dev/null || return 0
-  jmca_cache_key=$(cksum "$jmca_jdk/release" "$jmca_home/etc/jvm.options" "$jmca_home"/lib/*.jar | cksum)
-  jmca_cache_key=${jmca_cache_key%% *}
+  jmca_cache_api=$2
+  jmca_cache_key=$(cksum "$jmca_jdk/release" "$jmca_home/etc/jvm.options" "$jmca_home"/lib/*.jar \
+    "$jmca_home"/lib/mpj/*.jar "$jmca_home"/components/*.jar 2>&1 | cksum)
+  jmca_cache_key=$2-${jmca_cache_key%% *}
   jmca_cache_of_user=${XDG_CACHE_HOME:-${HOME:-/dev/null}/.cache}/jmca/startup
   for jmca_cache_root in "$jmca_home/cache" "$jmca_cache_of_user"; do
     if [ -f "$jmca_cache_root/$jmca_cache_key/tried" ]; then
-      [ ! -r "$jmca_cache_root/$jmca_cache_key/rank.aot" ] || jmca_cache=$jmca_cache_root/$jmca_cache_key
+      [ ! -r "$jmca_cache_root/$jmca_cache_key/cli.aot" ] || jmca_cache=$jmca_cache_root/$jmca_cache_key
       return
     fi
   done
@@ -26,7 +33,7 @@ find_cache() {
   for jmca_cache_root in "$jmca_home/cache" "$jmca_cache_of_user"; do
     if mkdir -p "$jmca_cache_root" 2>/dev/null && [ -w "$jmca_cache_root" ]; then
       make_cache "$jmca_cache_root/$jmca_cache_key" </dev/null >/dev/null 2>&1
-      find_cache false
+      find_cache false "$jmca_cache_api"
       return
     fi
   done
@@ -41,24 +48,57 @@ make_cache() {
   mkdir "$1" || return
   jmca_cache_makers=
   trap abandon_cache HUP INT TERM
-  jmca_rehearsal=org.jmca.api.Rehearsal
-  cache_java -XX:AOTMode=record -XX:AOTConfiguration=cli.record -cp "$jmca_home/lib/*" \
-    org.jmca.cli.Main run --timeout 60 --mca mca_base_param_files /dev/null \
-    -n 1 java -XX:AOTMode=record -XX:AOTConfiguration=rank.record -cp none $jmca_rehearsal : \
-    -n 1 java -cp none $jmca_rehearsal &
-  jmca_cache_makers=$!
-  if wait "$!"; then
-    cache_of cli "$jmca_home/lib/*" &
-    jmca_cache_makers=$!
-    cache_of rank "$(cache_java -cp "$jmca_home/lib/*" org.jmca.cli.Main classpath)" &
-    jmca_cache_makers="$jmca_cache_makers $!"
-    wait "${jmca_cache_makers% *}" && wait "$!" && chmod a+r "$1"/*.new &&
-      mv "$1/cli.new" "$1/cli.aot" && mv "$1/rank.new" "$1/rank.aot"
-    wait
+  # With less than 36 GB, no rank's share of the memory needs wide pointers.
+  jmca_cache_wide=-XX:-UseCompressedOops
+  [ "$(awk '/^MemTotal/ { print ($2 < 36e6) }' /proc/meminfo)" != 1 ] || jmca_cache_wide=
+  in_background cache_java -cp "$jmca_home/lib/*" org.jmca.base.catalog.ComponentLinker \
+    "$jmca_home/components" "$1/components.jar"
+  if await_makers && in_background rehearse && await_makers; then
+    jmca_cache_path=$(cache_java -cp "$jmca_home/lib/*" org.jmca.cli.Main classpath \
+      --api "$jmca_cache_api"):$1/components.jar
+    in_background cache_of cli "$jmca_home/lib/*" $jmca_launcher_flags
+    in_background cache_of "$jmca_cache_api" "$jmca_cache_path"
+    if [ -n "$jmca_cache_wide" ]; then
+      in_background cache_of "$jmca_cache_api-wide" "$jmca_cache_path" $jmca_cache_wide
+    fi
+    if await_makers && chmod a+r "$1"/*.new "$1/components.jar"; then
+      for jmca_cache_file in "$1"/*.new; do
+        mv "$jmca_cache_file" "${jmca_cache_file%.new}.aot"
+      done
+    fi
   fi
   trap - HUP INT TERM
-  rm -rf "$1"/*.record "$1"/*.new "$1/jobs"
+  rm -rf "$1"/*.record "$1"/*.new "$1/jobs" "$1/felix"
   touch "$1/tried"
+}
+
+# The ranks stop short of the optimising compiler, or every job would set it to work at once. Their
+# thresholds leave out what runs only during Init.
+rehearse() {
+  jmca_cache_rank="java --api $jmca_cache_api -XX:TieredStopAtLevel=3 -XX:Tier3InvocationThreshold=2000
+    -XX:Tier3MinInvocationThreshold=1000 -XX:Tier3CompileThreshold=20000 -Xmx256m -cp none"
+  jmca_cache_record="-XX:AOTMode=record -XX:AOTConfiguration=$jmca_cache_api"
+  jmca_cache_main=org.jmca.api.Rehearsal
+  [ "$jmca_cache_api" = ompi ] || jmca_cache_main=org.jmca.mpj.Rehearsal
+  cache_java $jmca_launcher_flags -XX:AOTMode=record -XX:AOTConfiguration=cli.record \
+    "-Djmca.cache=$jmca_cache_folder" -cp "$jmca_home/lib/*" org.jmca.cli.Main \
+    run --timeout 60 --mca mca_base_param_files /dev/null \
+    -n 1 $jmca_cache_rank $jmca_cache_record.record $jmca_cache_main : \
+    -n 1 $jmca_cache_rank ${jmca_cache_wide:+$jmca_cache_wide $jmca_cache_record-wide.record} $jmca_cache_main
+}
+
+in_background() {
+  "$@" &
+  jmca_cache_makers="$jmca_cache_makers $!"
+}
+
+await_makers() {
+  jmca_cache_status=0
+  for jmca_cache_maker in $jmca_cache_makers; do
+    wait "$jmca_cache_maker" || jmca_cache_status=1
+  done
+  jmca_cache_makers=
+  return $jmca_cache_status
 }
 
 abandon_cache() {
@@ -68,9 +108,12 @@ abandon_cache() {
   exit 1
 }
 
-# cache_of NAME CLASS_PATH
+# cache_of NAME CLASS_PATH OPTIONS
 cache_of() {
-  cache_java -XX:AOTMode=create "-XX:AOTConfiguration=$1.record" "-XX:AOTCache=$1.new" -cp "$2"
+  jmca_cache_name=$1 jmca_cache_path=$2
+  shift 2
+  cache_java "$@" -XX:AOTMode=create "-XX:AOTConfiguration=$jmca_cache_name.record" \
+    "-XX:AOTCache=$jmca_cache_name.new" -cp "$jmca_cache_path"
 }
 
 # Replaces the subshell that calls it. The rehearsal must not join this job's launcher, take the

@@ -4,9 +4,12 @@ import java.util.Arrays;
 import java.util.function.UnaryOperator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.datatype.Primitive;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.datatype.Types;
+import org.jmca.spi.datatype.UserBuffers;
+import org.jmca.spi.op.Predefined;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +29,8 @@ public final class Datatype implements Freeable, Cloneable {
   private final Primitive base;
   private final boolean predefined;
   private final Attributes<Datatype> attributes = new Attributes<>(KEYVALS);
+  private final int operations;
+  private final ElementKind holder;
   private volatile String name;
 
   /** Null once freed. Calls in flight hold the map itself, which is immutable. */
@@ -39,6 +44,18 @@ public final class Datatype implements Freeable, Cloneable {
     this.predefined = predefined;
     this.committed = predefined;
     this.name = name;
+    int defined = 0;
+    ElementKind typed = ElementKind.UNTYPED;
+    if (predefined && map != null) {
+      for (Predefined op : Predefined.values()) {
+        defined |= op.isCommutative() && op.isDefinedOn(map) ? 1 << op.ordinal() : 0;
+      }
+      for (ElementKind kind : ElementKind.values()) {
+        typed = kind.holds(map) && kind != ElementKind.SWAPPED ? kind : typed;
+      }
+    }
+    this.operations = defined;
+    this.holder = typed;
   }
 
   static Datatype predefined(TypeMap map) {
@@ -377,6 +394,23 @@ public final class Datatype implements Freeable, Cloneable {
       throw new MpiError(ErrorClass.TYPE, live + " is not committed; call commit() first");
     }
     return live;
+  }
+
+  /** As {@link UserBuffers#plainBytes}; also -1 if the type cannot be used. */
+  int plainBytes(@Nullable Object buffer, long count, boolean written) {
+    TypeMap live = map;
+    return live != null && committed ? UserBuffers.plainBytes(buffer, count, live, written) : -1;
+  }
+
+  /** Whether a collective may apply the operation to this type. */
+  boolean takes(Predefined op) {
+    return (operations >> op.ordinal() & 1) != 0;
+  }
+
+  /** Whether this is a number, and a buffer holds such numbers or is untyped. */
+  boolean isHeldBy(Object buffer) {
+    ElementKind kind = ElementKind.of(buffer);
+    return kind == holder || kind == ElementKind.UNTYPED;
   }
 
   /** The type map, committed or not; an {@code MpiError} if the type is null or freed. */

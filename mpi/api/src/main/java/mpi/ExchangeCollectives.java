@@ -18,7 +18,9 @@ abstract class ExchangeCollectives extends RootedCollectives {
 
   /** Returns once every rank has called it. */
   public void barrier() throws MPIException {
-    collective(BARRIER).run();
+    if (!BoundCalls.barrier(open())) {
+      collective(BARRIER).run();
+    }
   }
 
   /** Begins {@link #barrier()}. */
@@ -60,10 +62,13 @@ abstract class ExchangeCollectives extends RootedCollectives {
       long recvcount,
       Datatype recvtype)
       throws MPIException {
-    collective(ALLGATHER)
-        .send(sendbuf, sendcount, sendtype)
-        .receive(recvbuf, recvcount, recvtype)
-        .run();
+    if (!BoundCalls.exchange(
+        open(), ALLGATHER, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype)) {
+      collective(ALLGATHER)
+          .send(sendbuf, sendcount, sendtype)
+          .receive(recvbuf, recvcount, recvtype)
+          .run();
+    }
   }
 
   /** Begins {@link #allGather(Object, int, Datatype, Object, int, Datatype)}. */
@@ -277,10 +282,13 @@ abstract class ExchangeCollectives extends RootedCollectives {
       long recvcount,
       Datatype recvtype)
       throws MPIException {
-    collective(ALLTOALL)
-        .send(sendbuf, sendcount, sendtype)
-        .receive(recvbuf, recvcount, recvtype)
-        .run();
+    if (!BoundCalls.exchange(
+        open(), ALLTOALL, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype)) {
+      collective(ALLTOALL)
+          .send(sendbuf, sendcount, sendtype)
+          .receive(recvbuf, recvcount, recvtype)
+          .run();
+    }
   }
 
   /** Begins {@link #allToAll(Object, int, Datatype, Object, int, Datatype)}. */

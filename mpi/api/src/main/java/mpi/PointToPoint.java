@@ -7,6 +7,7 @@ import org.jmca.spi.Communicator;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.pml.Envelope;
+import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.SendRequest;
 import org.jmca.spi.pml.SendRequest.Mode;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +29,17 @@ abstract class PointToPoint extends CommHandle {
    */
   public void send(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendIn(Mode.STANDARD, buf, count, type, dest, tag);
+    if (!sentAtOnce(buf, count, type, dest, tag)) {
+      sendIn(Mode.STANDARD, buf, count, type, dest, tag);
+    }
   }
 
   /** As {@link #send(Object, int, Datatype, int, int)}, for any number of elements. */
   public void send(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendIn(Mode.STANDARD, buf, count, type, dest, tag);
+    if (!sentAtOnce(buf, count, type, dest, tag)) {
+      sendIn(Mode.STANDARD, buf, count, type, dest, tag);
+    }
   }
 
   /** Begins {@link #send(Object, int, Datatype, int, int)}. */
@@ -46,7 +51,9 @@ abstract class PointToPoint extends CommHandle {
   /** Begins {@link #send(Object, int, Datatype, int, int)}, on any kind of buffer. */
   public Request iSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
-    return startSend(Mode.STANDARD, buf, count, type, dest, tag);
+    return sentAtOnce(buf, count, type, dest, tag)
+        ? new Request(this, session.messages().sent())
+        : startSend(Mode.STANDARD, buf, count, type, dest, tag);
   }
 
   /** Prepares {@link #send(Object, int, Datatype, int, int)} for many starts. */
@@ -223,9 +230,9 @@ abstract class PointToPoint extends CommHandle {
       throws MPIException {
     Communicator comm = open().view();
     try {
-      return new Request(
-          this,
-          Transfers.incoming(comm, buf, count, type, source, tag).receive(session.messages()));
+      ReceiveRequest request = Transfers.receiving(comm, buf, count, type, source, tag);
+      session.messages().start(request);
+      return new Request(this, request);
     } catch (MpiError e) {
       throw fail(e);
     }
@@ -361,6 +368,37 @@ abstract class PointToPoint extends CommHandle {
     return find(source, tag, false);
   }
 
+  /** The short path. Where it declines, the general one does the work, or finds the mistake. */
+  private boolean sentAtOnce(@Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    Communicator comm = open().view();
+    int bytes = type.plainBytes(buf, count, false);
+    try {
+      return bytes >= 0
+          && buf != null
+          && session.channels().send(comm, dest, tag, 0, buf, 0, bytes, TypeMap.BYTE);
+    } catch (MpiError e) {
+      throw fail(e);
+    }
+  }
+
+  private Status receive(@Nullable Object buf, long count, Datatype type, int source, int tag)
+      throws MPIException {
+    Communicator comm = open().view();
+    int room = type.plainBytes(buf, count, true);
+    try {
+      Status status =
+          room >= 0 && buf != null
+              ? session.channels().receive(comm, source, tag, buf, 0, room, Status.RECEIPT)
+              : null;
+      return status != null
+          ? status
+          : Transfers.receive(session.messages(), comm, buf, count, type, source, tag);
+    } catch (MpiError e) {
+      throw fail(e);
+    }
+  }
+
   private void sendIn(Mode mode, @Nullable Object buf, long given, Datatype type, int dest, int tag)
       throws MPIException {
     Communicator comm = open().view();
@@ -370,24 +408,6 @@ abstract class PointToPoint extends CommHandle {
       Object base = Buffers.readable(buf, count, type);
       Object lent = Transfers.lend(base, count, map);
       session.messages().send(comm, dest, tag, lent, Buffers.offset(buf, base), count, map, mode);
-    } catch (MpiError e) {
-      throw fail(e);
-    }
-  }
-
-  private Status receive(@Nullable Object buf, long given, Datatype type, int source, int tag)
-      throws MPIException {
-    Communicator comm = open().view();
-    try {
-      TypeMap map = type.committed();
-      long count = Buffers.moved(given, source);
-      Object base = Buffers.writable(buf, count, type);
-      Object lent = Transfers.lend(base, count, map);
-      long offset = Buffers.offset(buf, base);
-      Status status =
-          session.messages().receive(comm, source, tag, lent, offset, count, map, Status.RECEIPT);
-      Transfers.takeBack(base, lent);
-      return status;
     } catch (MpiError e) {
       throw fail(e);
     }

@@ -38,7 +38,9 @@ abstract class ReductionCollectives extends ExchangeCollectives {
       Op op,
       int root)
       throws MPIException {
-    reduction(REDUCE, root, sendbuf).reduce(sendbuf, recvbuf, count, type, op).run();
+    if (!BoundCalls.reduce(open(), REDUCE, sendbuf, recvbuf, count, type, op, root)) {
+      reduction(REDUCE, root, sendbuf).reduce(sendbuf, recvbuf, count, type, op).run();
+    }
   }
 
   /** Begins {@link #reduce(Object, Object, int, Datatype, Op, int)}. */
@@ -88,7 +90,9 @@ abstract class ReductionCollectives extends ExchangeCollectives {
   /** As {@link #reduce(Object, int, Datatype, Op, int)}, for any number of elements. */
   public void reduce(@Nullable Object buf, long count, Datatype type, Op op, int root)
       throws MPIException {
-    rootedInPlace(REDUCE, root).reduce(null, buf, count, type, op).run();
+    if (!BoundCalls.reduce(open(), REDUCE, null, buf, count, type, op, root)) {
+      rootedInPlace(REDUCE, root).reduce(null, buf, count, type, op).run();
+    }
   }
 
   /** Begins {@link #reduce(Object, int, Datatype, Op, int)}. */
@@ -124,7 +128,9 @@ abstract class ReductionCollectives extends ExchangeCollectives {
   public void allReduce(
       @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
       throws MPIException {
-    reduction(ALLREDUCE, 0, sendbuf).reduce(sendbuf, recvbuf, count, type, op).run();
+    if (!BoundCalls.reduce(open(), ALLREDUCE, sendbuf, recvbuf, count, type, op, 0)) {
+      reduction(ALLREDUCE, 0, sendbuf).reduce(sendbuf, recvbuf, count, type, op).run();
+    }
   }
 
   /** Begins {@link #allReduce(Object, Object, int, Datatype, Op)}. */
@@ -160,7 +166,9 @@ abstract class ReductionCollectives extends ExchangeCollectives {
   /** As {@link #allReduce(Object, int, Datatype, Op)}, for any number of elements. */
   public void allReduce(@Nullable Object buf, long count, Datatype type, Op op)
       throws MPIException {
-    inPlace(ALLREDUCE).reduce(null, buf, count, type, op).run();
+    if (!BoundCalls.reduce(open(), ALLREDUCE, null, buf, count, type, op, 0)) {
+      inPlace(ALLREDUCE).reduce(null, buf, count, type, op).run();
+    }
   }
 
   /** Begins {@link #allReduce(Object, int, Datatype, Op)}. */

@@ -30,7 +30,9 @@ abstract class RootedCollectives extends PointToPoint {
 
   /** As {@link #bcast(Object, int, Datatype, int)}, for any number of elements. */
   public void bcast(@Nullable Object buf, long count, Datatype type, int root) throws MPIException {
-    rooted(BCAST, root).either(buf, count, type).run();
+    if (!BoundCalls.bcast(open(), buf, count, type, root)) {
+      rooted(BCAST, root).either(buf, count, type).run();
+    }
   }
 
   /** Begins {@link #bcast(Object, int, Datatype, int)}. */

@@ -7,14 +7,15 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jmca.runtime.Channels;
 import org.jmca.runtime.Messages;
+import org.jmca.runtime.Observation;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.runtime.osc.Window;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
-import org.jmca.spi.pml.ProgramObserver;
 import org.jmca.spi.pml.ReceiveRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
   private static final Set<Session> OPEN = ConcurrentHashMap.newKeySet();
 
-  private record Lease(Rank rank, Messages messages, Runnable release) {}
+  private record Lease(Rank rank, Runnable release) {}
 
   private final boolean isDefault;
   private final Intracomm world = new Intracomm(this);
@@ -41,6 +42,17 @@ public final class Session implements AutoCloseable {
   private final Set<ReceiveRequest> receives = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closing = new AtomicBoolean();
   private volatile @Nullable Lease lease;
+
+  // Set once, before any handle is bound, and used by every message.
+  @SuppressWarnings("NullAway.Init")
+  private Messages messages;
+
+  @SuppressWarnings("NullAway.Init")
+  private Channels channels;
+
+  @SuppressWarnings("NullAway.Init")
+  private Observation observation;
+
   private @Nullable Thread opener;
   private volatile boolean hasOpened;
   private volatile boolean open;
@@ -116,7 +128,10 @@ public final class Session implements AutoCloseable {
 
   void open(Rank rank, Runnable release, int threadLevel) {
     opener = Thread.currentThread();
-    lease = new Lease(rank, rank.messages(), release);
+    messages = rank.messages();
+    channels = rank.view().channels();
+    observation = rank.view().observation();
+    lease = new Lease(rank, release);
     world.bindWorld(rank.communicators().world());
     self.bind(rank.communicators().self());
     OpenCommunicator spawners = rank.dynamics().parent();
@@ -168,7 +183,11 @@ public final class Session implements AutoCloseable {
   }
 
   Messages messages() {
-    return Objects.requireNonNull(lease).messages();
+    return messages;
+  }
+
+  Channels channels() {
+    return channels;
   }
 
   int rankIn(Members members) {
@@ -209,9 +228,8 @@ public final class Session implements AutoCloseable {
     windows.remove(window);
   }
 
-  /** Notes a receive that must not outlive the session and take the next one's message. */
-  ProgramObserver observer() {
-    return rank().view().observation();
+  Observation observer() {
+    return observation;
   }
 
   /** Notes a handle that Finalize should find freed. Other sessions free theirs when they close. */
@@ -228,6 +246,7 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  /** Also notes a receive, which must not outlive the session and take the next one's message. */
   void began(org.jmca.spi.Request request) {
     observer().began(request);
     if (!isDefault && request instanceof ReceiveRequest receive) {

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What is known of a completed operation or a probed message. */
 public final class Status {
-  static final Messages.Receipt<Status> RECEIPT = Status::new;
+  static final Messages.Receipt<Status> RECEIPT =
+      (source, tag, bytes, _) -> new Status(source, tag, bytes);
 
   private final int source;
   private final int tag;

@@ -8,6 +8,7 @@ import org.jmca.runtime.request.SendBuffers;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.datatype.UserBuffers;
+import org.jmca.spi.pml.ReceiveRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the buffer arguments of point-to-point calls. */
@@ -24,6 +25,25 @@ final class Transfers {
     if (lent != base) {
       Confined.takeBack(base, lent);
     }
+  }
+
+  /** A blocking receive into any kind of buffer. */
+  static Status receive(
+      Messages messages,
+      Communicator comm,
+      @Nullable Object buf,
+      long given,
+      Datatype type,
+      int source,
+      int tag) {
+    TypeMap map = type.committed();
+    long count = Buffers.moved(given, source);
+    Object base = Buffers.writable(buf, count, type);
+    Object lent = lend(base, count, map);
+    long offset = Buffers.offset(buf, base);
+    Status status = messages.receive(comm, source, tag, lent, offset, count, map, Status.RECEIPT);
+    takeBack(base, lent);
+    return status;
   }
 
   /** The checked arguments of a send that outlives its call. */
@@ -44,6 +64,18 @@ final class Transfers {
     Buffers.requireShared(base);
     Messages.checkSource(comm, source, tag);
     return new Posting(comm, source, tag, base, Buffers.offset(buf, base), count, type.map());
+  }
+
+  /** The same, as a request that has yet to start. */
+  static ReceiveRequest receiving(
+      Communicator comm, @Nullable Object buf, long count, Datatype type, int source, int tag) {
+    int room = buf != null && buf.getClass().isArray() ? type.plainBytes(buf, count, true) : -1;
+    if (buf == null || room < 0) {
+      return incoming(comm, buf, count, type, source, tag).prepareReceive();
+    }
+    ReceiveRequest request = new ReceiveRequest();
+    request.prepare(comm, source, tag, buf, 0, room, type.map());
+    return request;
   }
 
   static Status sendReceive(

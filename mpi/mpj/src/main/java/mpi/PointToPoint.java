@@ -44,17 +44,7 @@ abstract class PointToPoint extends CommHandle {
       int room = Buffers.room(buf, offset, count, datatype);
       Object array = Buffers.holding(buf, offset, room, datatype);
       Status status =
-          MPI.host()
-              .messages()
-              .receive(
-                  view(),
-                  Wildcards.source(source),
-                  Wildcards.tag(tag),
-                  array,
-                  datatype.bytes(offset),
-                  room,
-                  datatype.map,
-                  Status.RECEIPT);
+          Receiving.into(MPI.host(), view(), source, tag, array, offset, room, datatype);
       FreedReceives.deliver();
       return status.requireTag(tag).received(datatype, count);
     } catch (MpiError e) {

@@ -6,6 +6,7 @@ import org.jmca.runtime.Messages;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.objects.Parcels;
 import org.jmca.spi.Communicator;
+import org.jmca.spi.datatype.UserBuffers;
 import org.jmca.spi.pml.ReceiveRequest;
 
 /** A receive. */
@@ -29,6 +30,32 @@ final class Receiving extends Operation {
       this.data = data.room();
       this.data.array();
     }
+  }
+
+  /** Receives primitive data into an array that has room for {@code count} items. */
+  static Status into(
+      Rank host,
+      Communicator comm,
+      int source,
+      int tag,
+      Object array,
+      long index,
+      int count,
+      Datatype type) {
+    int from = Wildcards.source(source);
+    int wanted = Wildcards.tag(tag);
+    long offset = type.bytes(index);
+    int room = UserBuffers.plainBytes(array, count, type.map, true);
+    Status status =
+        room < 0
+            ? null
+            : host.view()
+                .channels()
+                .receive(comm, from, wanted, array, offset, room, Status.RECEIPT);
+    return status != null
+        ? status
+        : host.messages()
+            .receive(comm, from, wanted, array, offset, count, type.map, Status.RECEIPT);
   }
 
   @Override
@@ -59,7 +86,13 @@ final class Receiving extends Operation {
     if (request.isCancelled()) {
       return Status.ofCancelled();
     }
-    Status status = Status.RECEIPT.of(request).requireTag(tag);
+    Status status =
+        new Status(
+                request.matchedSource(),
+                request.matchedTag(),
+                request.end(),
+                request.matchedSignature())
+            .requireTag(tag);
     if (data.buf() instanceof Buffer packed) {
       Sections.receive(Parcels.contents(request), request.matchedSignature(), packed);
       return status;

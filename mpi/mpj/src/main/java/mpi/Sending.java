@@ -6,7 +6,6 @@ import org.jmca.runtime.Messages;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.objects.ObjectCodec;
 import org.jmca.spi.Communicator;
-import org.jmca.spi.RankView;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.pml.SendRequest;
 import org.jmca.spi.pml.SendRequest.Mode;
@@ -50,14 +49,9 @@ final class Sending extends Operation {
     Messages.checkDestination(comm, dest, sendTag);
     long label = Label.of(type.element, tag);
     long bytes = count * type.map.size();
-    RankView view = host.view();
-    view.progress().lock();
-    try {
-      return view.pml()
-          .trySendSigned(comm, dest, sendTag, label, array, type.bytes(index), bytes, type.map);
-    } finally {
-      view.progress().unlock();
-    }
+    return host.view()
+        .channels()
+        .send(comm, dest, sendTag, label, array, type.bytes(index), bytes, type.map);
   }
 
   /** The blocking form. */

@@ -3,25 +3,12 @@ package mpi;
 import org.jmca.runtime.Messages;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
-import org.jmca.spi.pml.ReceiveRequest;
 import org.jspecify.annotations.Nullable;
 
 /** What a receive got, or a probe found. */
 @SuppressWarnings("SameNameButDifferent")
 public final class Status extends mpjdev.Status {
-  static final Messages.Receipt<Status> RECEIPT =
-      new Messages.Receipt<>() {
-        @Override
-        public Status of(int source, int tag, long bytes) {
-          return new Status(source, tag, bytes, 0);
-        }
-
-        @Override
-        public Status of(ReceiveRequest got) {
-          return new Status(
-              got.matchedSource(), got.matchedTag(), got.end(), got.matchedSignature());
-        }
-      };
+  static final Messages.Receipt<Status> RECEIPT = Status::new;
 
   private final long bytes;
   private final long label;

@@ -29,6 +29,8 @@ public final class JavaCommand implements Command {
 
   private static final List<String> RANK_VARIABLES =
       List.of("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMI_ID", "PMIX_RANK", "SLURM_PROCID");
+  private static final List<String> LOCAL_SIZE_VARIABLES =
+      List.of("OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "SLURM_STEP_TASKS_PER_NODE");
   private static final List<String> SIZE_VARIABLES =
       List.of("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS");
 
@@ -42,7 +44,7 @@ public final class JavaCommand implements Command {
     JavaArguments parsed = JavaArguments.parse(args, Path.of(""));
     List<String> command =
         new JavaLauncher(installation, System.getenv(), Path.of(""))
-            .jvm(parsed)
+            .jvm(parsed, jvmsOnHost())
             .ofRank(told(RANK_VARIABLES, 0), told(SIZE_VARIABLES, 1));
     int kept = Math.min(parsed.programArguments().size(), args.size() - 1);
     while (!command
@@ -56,11 +58,19 @@ public final class JavaCommand implements Command {
     return 0;
   }
 
+  /** If a launcher does not say, it may have put all ranks here. */
+  private static int jvmsOnHost() {
+    boolean alone = told(RANK_VARIABLES, -1) < 0;
+    return told(
+        LOCAL_SIZE_VARIABLES, told(SIZE_VARIABLES, alone ? 1 : HostShare.AS_THE_JDK_HAS_IT));
+  }
+
   /** The number in the first of these variables that a launcher has set. */
   private static int told(List<String> variables, int otherwise) {
     for (String variable : variables) {
       try {
-        return Integer.parseInt(System.getenv(variable));
+        // Slurm writes 4(x2),3 for two hosts with 4 ranks and one with 3.
+        return Integer.parseInt(System.getenv().getOrDefault(variable, "").split("[(,]", 2)[0]);
       } catch (NumberFormatException _) {
         // This launcher has other names.
       }

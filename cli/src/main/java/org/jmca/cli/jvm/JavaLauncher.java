@@ -18,9 +18,6 @@ public final class JavaLauncher {
   /** What a shell gives for a program that it cannot find. */
   public static final int NOT_FOUND = 127;
 
-  /** The collector that {@code etc/jvm.options} ships with. */
-  private static final String OUR_COLLECTOR = "UseSerialGC";
-
   private final Installation installation;
   private final Map<String, String> environment;
   private final Path workingFolder;
@@ -33,11 +30,12 @@ public final class JavaLauncher {
   }
 
   /** The user's options follow ours, and so override them. A source file is compiled here. */
-  public RankJvm jvm(JavaArguments java) throws IOException {
+  public RankJvm jvm(JavaArguments java, int jvmsOnHost) throws IOException {
     List<String> options = new ArrayList<>(java.options());
     Api api = Api.take(options);
     List<String> command = new ArrayList<>(installation.javaWithFlags());
     List<Object> classPath = new ArrayList<>(installation.libraries(api));
+    classPath.addAll(StartupCache.components());
     int libraries = classPath.size();
     String userPath = java.classPath() != null ? java.classPath() : environment.get("CLASSPATH");
     List<String> program = new ArrayList<>();
@@ -75,18 +73,15 @@ public final class JavaLauncher {
       String own = ClassPath.join(classPath.subList(libraries, classPath.size()));
       MainClassCheck.run(program.getFirst(), ClassPath.expand(own, workingFolder), api);
     }
-    if (choosesOtherCollector(options)) {
-      command.add("-XX:-" + OUR_COLLECTOR);
-    }
+    HostShare share = HostShare.ofThisHost(jvmsOnHost);
+    List<String> usersOptions = withThoseOfTheEnvironment(options);
+    command.addAll(share.options(usersOptions));
     for (String option : options) {
       if (java.form() != JavaArguments.Form.SOURCE || !option.startsWith("--source=")) {
         command.add(option);
       }
     }
-    if (api == Api.OMPI) {
-      // The cache holds this facade's package mpi, which the JVM would take over any other.
-      command.addAll(StartupCache.options(options));
-    }
+    command.addAll(StartupCache.options(api, share.hasWidePointers(usersOptions), options));
     command.addAll(List.of("-cp", ClassPath.join(classPath)));
     return new RankJvm(command, program, java.programArguments(), api);
   }
@@ -131,20 +126,12 @@ public final class JavaLauncher {
     return false;
   }
 
-  /** A JVM refuses to start with two collectors, so ours gives way to the user's. */
-  private boolean choosesOtherCollector(List<String> options) {
+  private List<String> withThoseOfTheEnvironment(List<String> options) {
     List<String> all = new ArrayList<>(options);
     for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
       all.addAll(List.of(environment.getOrDefault(variable, "").split(" ")));
     }
-    for (String option : all) {
-      if (option.startsWith("-XX:+Use")
-          && option.endsWith("GC")
-          && !option.endsWith(OUR_COLLECTOR)) {
-        return true;
-      }
-    }
-    return false;
+    return all;
   }
 
   private Path existing(String name) {

@@ -1,6 +1,11 @@
 package org.jmca.cli.jvm;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import org.jmca.cli.Api;
+import org.jspecify.annotations.Nullable;
 
 /** The ranks' ahead-of-time cache, which {@code lib/startup-cache.sh} makes and names. */
 final class StartupCache {
@@ -17,11 +22,17 @@ final class StartupCache {
           "-XX:Flags",
           "-XX:VMOptionsFile");
 
+  private static final @Nullable String FOLDER = System.getProperty("jmca.cache");
+
   private StartupCache() {}
 
+  /** The jar of linked components, for the end of the library's class path, if there is a cache. */
+  static List<Path> components() {
+    return FOLDER == null ? List.of() : List.of(Path.of(FOLDER, "components.jar"));
+  }
+
   /** The options that give a JVM the cache, if there is one and the user's options allow it. */
-  static List<String> options(List<String> usersOptions) {
-    String cache = System.getProperty("jmca.cache");
+  static List<String> options(Api api, boolean widePointers, List<String> usersOptions) {
     for (String option : usersOptions) {
       for (String rival : RIVALS) {
         if (option.contains(rival)) {
@@ -29,6 +40,10 @@ final class StartupCache {
         }
       }
     }
-    return cache == null ? List.of() : List.of("-XX:AOTCache=".concat(cache));
+    // Each holds one package mpi, which the JVM would take over any other.
+    String name = api.name().toLowerCase(Locale.ROOT) + (widePointers ? "-wide.aot" : ".aot");
+    return FOLDER != null && Files.isReadable(Path.of(FOLDER, name))
+        ? List.of("-XX:AOTCache=" + Path.of(FOLDER, name))
+        : List.of();
   }
 }

@@ -101,7 +101,7 @@ final class Planner {
     RankEnvironment own = new RankEnvironment(installation, segment, environment, variables);
     List<String> command =
         new Programs(installation, segment, own.whole())
-            .jvm()
+            .jvm(1)
             .ofThreads(size, line.stdinRank, tagged);
     own.prepareForJvm();
     return new JobPlan(

@@ -14,6 +14,7 @@ import org.jmca.cli.Installation;
 import org.jmca.cli.jvm.JavaArguments;
 import org.jmca.cli.jvm.JavaLauncher;
 import org.jmca.cli.jvm.RankJvm;
+import org.jmca.support.launch.LaunchProtocol;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a segment's program, in any of its forms, into the command that starts a rank. */
@@ -40,7 +41,7 @@ final class Programs {
       List<String> command = executableCommand(executable, new ArrayList<>(segment.words));
       return _ -> command;
     }
-    RankJvm jvm = jvm();
+    RankJvm jvm = jvm(size);
     return rank -> jvm.ofRank(rank, size);
   }
 
@@ -55,7 +56,7 @@ final class Programs {
   }
 
   /** The JVM of a program that is no executable. */
-  RankJvm jvm() throws IOException {
+  RankJvm jvm(int jvms) throws IOException {
     JavaLauncher launcher = new JavaLauncher(installation, environment, segment.workingFolder);
     String program = segment.words.getFirst();
     if (!segment.isJava() && !launcher.findsClass(program)) {
@@ -64,7 +65,10 @@ final class Programs {
           : new CommandFailure(
               "--threads needs a class, a jar or a source file, and not the executable " + program);
     }
-    return launcher.jvm(JavaArguments.parse(segment.javaArguments(), segment.workingFolder));
+    // A spawned job shares the host with at least the one that spawned it.
+    int others = System.getenv(LaunchProtocol.REPORT_VARIABLE) == null ? 0 : 2;
+    return launcher.jvm(
+        JavaArguments.parse(segment.javaArguments(), segment.workingFolder), jvms + others);
   }
 
   /** Looks where mpirun does: on the PATH, then in the working folder. Then among our own. */

@@ -92,8 +92,7 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
 
   @Override
   public @Nullable String property(String key) {
-    // An embedded Felix would answer with system properties, which the rank's sources decide on.
-    return embedded ? null : context.getProperty(key);
+    return context.getProperty(key);
   }
 
   /**
@@ -117,21 +116,6 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
         unreadable.add(Entry.broken(promised, file.origin(), problem));
       }
     }
-  }
-
-  /** For a nested jar, which takes a copy to install and would only be hidden. */
-  void installIfMissing(ComponentFiles.Found file) {
-    String promised = String.valueOf(Identities.ofFile(file.origin()));
-    for (BundleEntry entry : tracked) {
-      if (entry.identity().toString().equals(promised)) {
-        return;
-      }
-    }
-    installFound(file);
-  }
-
-  void addProblem(String problem) {
-    problems.add(problem);
   }
 
   @Override

@@ -109,7 +109,7 @@ final class ClassPathBundles {
   }
 
   /** Without their uses directives, which cost time and cannot be violated in one class loader. */
-  private static List<String> clauses(String header) {
+  static List<String> clauses(String header) {
     List<String> clauses = new ArrayList<>();
     StringBuilder clause = new StringBuilder();
     boolean quoted = false;

@@ -26,23 +26,21 @@ import org.jmca.shaded.osgi.framework.Constants;
  * that Felix and its OSGi API to {@code org.jmca.shaded}, out of the way of a program's own, and
  * makes {@code ShadedBundleCatalog} for it from {@link BundleCatalog}.
  */
-public final class EmbeddedFelix {
+final class EmbeddedFelix {
   private static final long STOP_MILLIS = 10_000;
 
   /** Exporting the whole JDK, as Felix would, slows every rank's start. */
   private static final Set<String> EXPORTED_MODULES =
       Set.of("java.base", "java.logging", "java.management", "jdk.management", "jdk.net");
 
-  /** Where to look. Places that a user named must exist; the usual ones need not. */
-  public record Search(List<Path> places, boolean named) {}
-
   private EmbeddedFelix() {}
 
   /** The container keeps its files in a new folder in {@code cacheParent}, until it closes. */
-  public static Catalog boot(Search search, List<String> extraPackages, Path cacheParent) {
+  static ShadedBundleCatalog boot(
+      ClassPathBundles classPath, List<String> extraPackages, Path cacheParent) {
     Scope scope = new Scope("the embedded container");
     try {
-      ClassPathBundles classPath = new ClassPathBundles(Felix.class.getClassLoader());
+
       Path cache = createCache(cacheParent);
       scope.onClose(() -> delete(cache.toFile()));
       Felix felix = new Felix(configuration(classPath, extraPackages, cache));
@@ -53,26 +51,19 @@ public final class EmbeddedFelix {
           });
       startOnDaemon(felix);
       felix.getBundleContext().addBundleListener(new SpareSlf4j(felix.getBundleContext()));
-      ShadedBundleCatalog catalog = new ShadedBundleCatalog(felix.getBundleContext(), scope, true);
-      for (Path place : search.places()) {
-        if (Files.exists(place)) {
-          ComponentFiles.at(place).forEach(catalog::installFound);
-        } else if (search.named()) {
-          catalog.addProblem("mca_base_component_path names " + place + ", which does not exist");
-        }
-      }
-      if (!search.named()) {
-        classPath.components().forEach(catalog::installFound);
-        classPath.nested().forEach(catalog::installIfMissing);
-      }
-      return catalog;
+      return new ShadedBundleCatalog(felix.getBundleContext(), scope, true);
     } catch (IOException | RuntimeException e) {
-      String shortage = Shortages.in(cacheParent);
+      McaException failure = failure(e, cacheParent);
       scope.close();
-      Throwable cause = e instanceof CompletionException ? e.getCause() : e;
-      throw new McaException(
-          shortage != null ? shortage : "cannot start the component container: " + cause, cause);
+      throw failure;
     }
+  }
+
+  static McaException failure(Exception thrown, Path cacheParent) {
+    String shortage = Shortages.in(cacheParent);
+    Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
+    return new McaException(
+        shortage != null ? shortage : "cannot start the component container: " + cause, cause);
   }
 
   private static Map<String, Object> configuration(

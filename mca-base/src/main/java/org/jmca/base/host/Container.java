@@ -16,7 +16,7 @@ import org.jmca.base.Scope;
 import org.jmca.base.catalog.BundleCatalog;
 import org.jmca.base.catalog.Catalog;
 import org.jmca.base.catalog.ClassCatalog;
-import org.jmca.base.catalog.EmbeddedFelix;
+import org.jmca.base.catalog.EmbeddedCatalog;
 import org.jmca.base.catalog.Entry;
 import org.jmca.base.param.Assignments;
 import org.jmca.base.param.BaseParams;
@@ -33,7 +33,7 @@ public final class Container implements AutoCloseable {
   }
 
   /**
-   * Boots a Felix with the bundles of {@code mca_base_component_path}. Its system bundle exports
+   * Holds the bundles of {@code mca_base_component_path}. The system bundle of its Felix exports
    * what the manifests on the class path do, of bundles that are ours or import the MCA.
    *
    * @param cacheParent where it makes a private folder, which is removed on close
@@ -48,10 +48,10 @@ public final class Container implements AutoCloseable {
       }
     }
     boolean named = !places.isEmpty();
-    EmbeddedFelix.Search search =
-        new EmbeddedFelix.Search(named ? places : sources.componentFolders(), named);
+    EmbeddedCatalog.Search search =
+        new EmbeddedCatalog.Search(named ? places : sources.componentFolders(), named);
     return new Container(
-        EmbeddedFelix.boot(search, set.valueOf(BaseParams.SYSTEM_PACKAGES), cacheParent));
+        EmbeddedCatalog.open(search, set.valueOf(BaseParams.SYSTEM_PACKAGES), cacheParent));
   }
 
   /** Uses the started bundles of somebody else's container, and its properties. */

@@ -1,49 +1,104 @@
 package org.jmca.api;
 
+import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Op;
 import mpi.Request;
 import mpi.Tools;
 
-/** The two-rank job that a JVM records in order to make the start-up cache. */
+/**
+ * The two-rank job that a JVM records in order to make the start-up cache. Its loops show the JVM
+ * which methods to compile early, and every kind of buffer that their code must expect.
+ */
 public final class Rehearsal {
-  private static final int ROUNDS = 40;
-  private static final int LONG = 10_000;
-  private static final long LONG_WAIT_MILLIS = 800;
+  private static final int ROUNDS = 6_000;
+  private static final int ROUNDS_PER_LONG = 10;
+  private static final int LONG = 20_000;
+  private static final long LONG_WAIT_MILLIS = 500;
 
-  private Rehearsal() {}
+  private record Kind(Object out, Object in, Datatype type) {}
+
+  private final Intracomm world = MPI.COMM_WORLD;
+  private final int rank = world.getRank();
+  private final int peer = 1 - rank;
+
+  private Rehearsal() throws MPIException {}
 
   public static void main(String[] args) throws MPIException, InterruptedException {
     MPI.Init(args);
-    Intracomm world = MPI.COMM_WORLD;
-    System.out.printf("rank %d of %s%n", world.getRank(), world.getSize() + MPI.getProcessorName());
+    new Rehearsal().run();
+    MPI.Finalize();
+  }
+
+  private void run() throws MPIException, InterruptedException {
+    System.out.printf(
+        "rank %d of %s %.1f%n", rank, world.getSize() + MPI.getProcessorName(), MPI.wtime());
+    int room = 2 * LONG;
+    Kind[] kinds = {
+      new Kind(new double[room], new double[room], MPI.DOUBLE),
+      new Kind(new int[room], new int[room], MPI.INT),
+      new Kind(new long[room], new long[room], MPI.LONG),
+      new Kind(new float[room], new float[room], MPI.FLOAT),
+      new Kind(new byte[room], new byte[room], MPI.BYTE),
+      new Kind(MPI.newDoubleBuffer(room), MPI.newDoubleBuffer(room), MPI.DOUBLE),
+      new Kind(MPI.newIntBuffer(room), MPI.newIntBuffer(room), MPI.INT),
+      new Kind(MPI.newByteBuffer(room), MPI.newByteBuffer(room), MPI.BYTE),
+      new Kind(MPI.slice(new double[room + 1], 1), new double[room], MPI.DOUBLE)
+    };
+    int[] counts = {1, 1, 2, 4, 1, 8, 64, 1000};
+    Datatype strided = Datatype.createVector(4, 1, 2, MPI.DOUBLE);
+    strided.commit();
     for (int round = 0; round < ROUNDS; round++) {
-      exchange(world, round % 2 == 0 ? 1 : LONG);
+      Kind kind = kinds[round % kinds.length];
+      int count = round % ROUNDS_PER_LONG == 0 ? LONG : counts[round % counts.length];
+      exchange(kind, count, round % 7 == 0 ? MPI.ANY_SOURCE : peer);
+      collectives(kind, count, round % 4 == 0 ? MPI.MAX : MPI.SUM, round % 2);
+      exchange(new Kind(kinds[0].out(), kinds[0].in(), strided), 1, peer);
     }
+    strided.free();
     world.dup().free();
-    // Rank 0 is recorded. It uses the control channel, sleeps, and reports a long wait.
-    if (world.getRank() == 0) {
+    // Each rank uses the control channel, sleeps, and reports a long wait.
+    if (rank == 0) {
       Tools.ofWorld().setEverywhere("coll_sm_calls_before_use", "0");
     } else {
       Thread.sleep(LONG_WAIT_MILLIS);
     }
     world.barrier();
-    MPI.Finalize();
   }
 
-  private static void exchange(Intracomm world, int count) throws MPIException {
-    int peer = 1 - world.getRank();
-    double[] out = new double[count];
-    double[] in = new double[2 * count];
-    Request sent = world.iSend(MPI.newIntBuffer(count), count, MPI.INT, peer, 0);
-    world.recv(new int[count], count, MPI.INT, peer, 0);
-    Request.waitAll(new Request[] {sent});
-    world.sendRecv(out, count, MPI.DOUBLE, peer, 0, in, count, MPI.DOUBLE, peer, 0);
-    world.bcast(out, count, MPI.DOUBLE, 0);
-    world.reduce(out, in, count, MPI.DOUBLE, MPI.SUM, 0);
-    world.allReduce(out, in, count, MPI.DOUBLE, MPI.SUM);
-    world.gather(out, count, MPI.DOUBLE, in, count, MPI.DOUBLE, 0);
-    world.scatter(in, count, MPI.DOUBLE, out, count, MPI.DOUBLE, 0);
+  private void exchange(Kind kind, int count, int source) throws MPIException {
+    Datatype type = kind.type();
+    if (rank == 0) {
+      world.send(kind.out(), count, type, peer, 0);
+    }
+    world.recv(kind.in(), count, type, source, 0).getCount(type);
+    if (rank == 1) {
+      world.send(kind.out(), count, type, peer, 0);
+    }
+    Request[] pair = {
+      world.iRecv(kind.in(), count, type, source, 1), world.iSend(kind.out(), count, type, peer, 1)
+    };
+    Request.waitAll(pair);
+    Request sent = world.iSend(kind.out(), count, type, peer, 2);
+    world.iRecv(kind.in(), count, type, peer, MPI.ANY_TAG).waitFor();
+    sent.waitFor();
+    world.sendRecv(kind.out(), count, type, peer, 3, kind.in(), count, type, source, 3);
+  }
+
+  private void collectives(Kind kind, int count, Op op, int root) throws MPIException {
+    Object out = kind.out();
+    Object in = kind.in();
+    Datatype type = kind.type();
+    world.barrier();
+    world.bcast(in, count, type, root);
+    world.reduce(out, in, count, type, op, root);
+    world.allReduce(out, in, count, type, op);
+    world.allReduce(in, count, type, op);
+    world.gather(out, count, type, in, count, type, root);
+    world.scatter(out, count, type, in, count, type, root);
+    world.allGather(out, count, type, in, count, type);
+    world.allToAll(out, count, type, in, count, type);
   }
 }

@@ -10,7 +10,7 @@ import org.jmca.runtime.route.Launcher;
 import org.jmca.runtime.route.PeerRoute;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.coll.Withdrawal;
-import org.jmca.spi.pml.PmlState;
+import org.jmca.spi.pml.Pending;
 import org.jmca.spi.pml.Transfer;
 
 /** The collective part of Finalize: meet the others, deliver what can be, and name the rest. */
@@ -107,26 +107,22 @@ final class Farewell {
     if (fragments != fragmentsSeen) {
       fragmentsSeen = fragments;
       deadline = now + PATIENCE_NANOS;
-      settled = inFlight(core.pml().snapshot()).findAny().isEmpty();
+      settled = core.pml().pending().inFlight().findAny().isEmpty();
     }
     return settled || now - deadline > 0;
   }
 
   /** A collective is named in the place of its transfers. */
   private List<String> pending() {
-    PmlState state = core.pml().snapshot();
+    Pending state = core.pml().pending();
     List<String> calls =
         collectives.unfinished().stream().map(call -> "a non-blocking " + call).toList();
     Stream<String> transfers =
-        Stream.concat(state.posted().stream(), inFlight(state))
+        Stream.concat(state.posted().stream(), state.inFlight())
             .filter(transfer -> !Withdrawal.isRemnant(transfer))
             .filter(transfer -> calls.isEmpty() || transfer.tag() >= Communicator.ANY_TAG)
             .map(Transfer::toString);
     return Stream.concat(calls.stream(), transfers).toList();
-  }
-
-  private static Stream<Transfer> inFlight(PmlState state) {
-    return state.pairs().stream().flatMap(PmlState.Pair::inFlight);
   }
 
   private void name(List<String> pending) {

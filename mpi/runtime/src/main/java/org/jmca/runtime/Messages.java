@@ -29,12 +29,7 @@ public final class Messages {
   /** Makes the caller's own status object, so that a blocking receive allocates nothing else. */
   @FunctionalInterface
   public interface Receipt<T> {
-    T of(int source, int tag, long bytes);
-
-    /** For a caller that needs more of the completed request, which it must not keep. */
-    default T of(ReceiveRequest got) {
-      return of(got.matchedSource(), got.matchedTag(), got.end());
-    }
+    T of(int source, int tag, long bytes, long signature);
   }
 
   /** What a probe of {@code PROC_NULL} finds. */
@@ -156,7 +151,12 @@ public final class Messages {
     }
   }
 
-  /** Starts a send whose envelope has been checked. All that leave at once share one result. */
+  /** The result that all sends share which have left at once. */
+  public SendRequest sent() {
+    return sent;
+  }
+
+  /** Starts a send whose envelope has been checked. */
   public SendRequest startSend(
       Communicator comm,
       int dest,
@@ -169,7 +169,7 @@ public final class Messages {
     if (mode == Mode.STANDARD && dest != PROC_NULL) {
       progress.lock();
       try {
-        if (core.pml().trySend(comm, dest, tag, base, offset, bytes, type)) {
+        if (core.channel(comm, dest).send(tag, 0, base, offset, bytes, type)) {
           return sent;
         }
       } catch (MpiError _) {
@@ -317,7 +317,7 @@ public final class Messages {
       long bytes,
       TypeMap type,
       Mode mode) {
-    if (mode == Mode.STANDARD && core.pml().trySend(comm, dest, tag, base, offset, bytes, type)) {
+    if (mode == Mode.STANDARD && core.channel(comm, dest).send(tag, 0, base, offset, bytes, type)) {
       return;
     }
     // The credit that would keep this send from waiting for its receive may have arrived.
@@ -355,7 +355,8 @@ public final class Messages {
     request.forgetBuffer();
     ownReceiveTaken &= request != ownReceive;
     checkOutcome(request);
-    return receipt.of(request);
+    return receipt.of(
+        request.matchedSource(), request.matchedTag(), request.end(), request.matchedSignature());
   }
 
   private boolean find(Communicator comm, int source, int tag, boolean wait) {

@@ -30,6 +30,7 @@ import org.jmca.runtime.route.PeerBells;
 import org.jmca.runtime.route.PeerRoute;
 import org.jmca.runtime.route.Peers;
 import org.jmca.runtime.route.Router;
+import org.jmca.spi.Communicator;
 import org.jmca.spi.Doorbell;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -40,6 +41,7 @@ import org.jmca.spi.RankContext;
 import org.jmca.spi.RankView;
 import org.jmca.spi.btl.BtlComponent;
 import org.jmca.spi.btl.BtlModule;
+import org.jmca.spi.pml.Channel;
 import org.jmca.spi.pml.PmlComponent;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.ptl.JobInfo;
@@ -67,6 +69,7 @@ public final class RankCore implements RankView {
   private final Leave leave;
   private final Ending ending;
   private final Observation observation;
+  private final Channels channels;
   private final boolean listensToOtherHosts;
   private final boolean ownCore;
   private volatile @Nullable Selection<PmlModule> pmlSelection;
@@ -113,14 +116,16 @@ public final class RankCore implements RankView {
             params.log());
 
     Components<BtlComponent> btls = scope.own(mca.open(BtlComponent.FRAMEWORK));
-    PeerBells bells = scope.own(new PeerBells(peers, service, btls.context().log()));
+    PeerBells bells = scope.own(new PeerBells(peers, service, progress, btls.context()));
     router = new Router(peers, progress, service, bells, btls.context().log());
+    channels = new Channels(progress, this::pml);
+    scope.own(router.onParting(channels));
     cards = new Cards(peers, router, control, progress);
     Partings partings =
         new Partings(
             peers, router, cards, control, progress, () -> pmlSelection == null ? null : pml());
     joins = new Joins(peers, control, progress, files, partings);
-    leave = new Leave(peers, router, control, progress, partings, () -> pml().snapshot());
+    leave = new Leave(peers, router, control, progress, partings, () -> pml().pending());
     router.useTransports(
         scope.own(btls.selectAll("transports", (btl, base) -> btl.query(context(base)))).modules());
     Components<PmlComponent> pmls = scope.own(mca.open(PmlComponent.FRAMEWORK));
@@ -217,6 +222,7 @@ public final class RankCore implements RankView {
     pmlSelection = selection;
     pmlProtocol = selection == null ? pmlProtocol : protocolOf(selection);
     pml = module;
+    channels.unbind();
     observation.follow(selection);
     router.handle(0, PML_TAGS, module);
   }
@@ -300,6 +306,15 @@ public final class RankCore implements RankView {
   }
 
   @Override
+  public Channel channel(Communicator comm, int rank) {
+    return channels.of(comm, rank);
+  }
+
+  public Channels channels() {
+    return channels;
+  }
+
+  @Override
   public void abort(MpiError mistake) {
     progress.fail(mistake);
     ending.abort(mistake.errorClass().code(), "found a mistake: " + mistake.detail());
@@ -353,6 +368,7 @@ public final class RankCore implements RankView {
     progress.lock();
     try {
       router.pause(true);
+      channels.unbind();
       pml.handOver();
       for (Selected<BtlModule> transport : router.transports()) {
         transport.module().stop();

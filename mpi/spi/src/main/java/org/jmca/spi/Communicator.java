@@ -1,8 +1,10 @@
 package org.jmca.spi;
 
+import java.util.Arrays;
+import org.jmca.spi.pml.Channel;
 import org.jspecify.annotations.Nullable;
 
-/** What components need to know of a communicator. Only its name ever changes. */
+/** What components need to know of a communicator. To them, only its name ever changes. */
 public final class Communicator {
   /** In a receive or a probe: any sender. */
   public static final int ANY_SOURCE = -1;
@@ -16,6 +18,8 @@ public final class Communicator {
   /** The root's name for itself in a collective on an intercommunicator. */
   public static final int ROOT = -4;
 
+  private static final @Nullable Channel[] NO_CHANNELS = {};
+
   private final long id;
   private final int rank;
   private final Members local;
@@ -23,6 +27,9 @@ public final class Communicator {
   private final @Nullable Communicator localSide;
   private final @Nullable Neighbours neighbours;
   private volatile String name = "";
+
+  // Under the rank's lock. It grows to the highest rank that has been talked to.
+  private @Nullable Channel[] channels = NO_CHANNELS;
 
   private Communicator(
       long id,
@@ -84,6 +91,25 @@ public final class Communicator {
   /** Null without a topology. */
   public @Nullable Neighbours neighbours() {
     return neighbours;
+  }
+
+  /** For the runtime, under the lock: the channel that is kept for a rank, if any. */
+  public @Nullable Channel channel(int remoteRank) {
+    @Nullable Channel[] kept = channels;
+    return remoteRank >= 0 && remoteRank < kept.length ? kept[remoteRank] : null;
+  }
+
+  /** For the runtime, under the lock. */
+  public void keepChannel(int remoteRank, Channel channel) {
+    if (remoteRank >= channels.length) {
+      channels = Arrays.copyOf(channels, Math.min(2 * remoteRank + 1, remote.size()));
+    }
+    channels[remoteRank] = channel;
+  }
+
+  /** For the runtime, under the lock. */
+  public void dropChannels() {
+    channels = NO_CHANNELS;
   }
 
   public String name() {

@@ -8,4 +8,9 @@ public interface Doorbell {
    * costs one read. Any thread may call it, with or without a lock.
    */
   void ring();
+
+  /** The same, and cheaper, for a caller that holds its own rank's lock. */
+  default void ringLocked() {
+    ring();
+  }
 }

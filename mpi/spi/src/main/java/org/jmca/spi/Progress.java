@@ -47,6 +47,14 @@ public interface Progress {
    */
   boolean test(Condition condition);
 
+  /**
+   * Under the lock: how often a short path may look for the one thing that it waits for, before it
+   * leaves the call to {@link #await}. Now and then that is never, so that nothing else starves.
+   */
+  default int looksWithoutPolling() {
+    return 1;
+  }
+
   /** Under the lock: starts polling a source that is not being polled. */
   void activate(Source source);
 

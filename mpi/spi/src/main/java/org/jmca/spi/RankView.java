@@ -3,6 +3,7 @@ package org.jmca.spi;
 import java.nio.file.Path;
 import java.util.concurrent.ConcurrentMap;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.pml.Channel;
 import org.jmca.spi.pml.PmlModule;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
@@ -76,4 +77,9 @@ public interface RankView {
 
   /** Under the lock: the pml now in use. A swap replaces it, so ask anew each time. */
   PmlModule pml();
+
+  /** Under the lock: that pml's channel to a rank of the remote group. Ask anew each time. */
+  default Channel channel(Communicator comm, int rank) {
+    return pml().bind(comm, rank);
+  }
 }

@@ -1,5 +1,6 @@
 package org.jmca.spi;
 
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ public abstract class Request implements Progress.Condition {
   private boolean cancelled;
   private @Nullable MpiError error;
   private @Nullable Listener listener;
+  private @Nullable Thread sleeper;
 
   protected Request() {}
 
@@ -42,9 +44,26 @@ public abstract class Request implements Progress.Condition {
   /** Whoever serves the request must not touch it after this call: its owner may reuse it. */
   public final void complete() {
     complete = true;
+    if (sleeper != null) {
+      LockSupport.unpark(sleeper);
+    }
     if (listener != null) {
       listener.completed(this);
     }
+  }
+
+  /**
+   * For the runtime: has a thread unparked when this completes. Returns false if another has asked
+   * first.
+   */
+  public final boolean wakeOnCompletion(Thread thread) {
+    sleeper = sleeper == null ? thread : sleeper;
+    return sleeper == thread;
+  }
+
+  /** For the runtime: ends what {@link #wakeOnCompletion} began. */
+  public final void stopWaking(Thread thread) {
+    sleeper = sleeper == thread ? null : sleeper;
   }
 
   /** Completes it with an error. */

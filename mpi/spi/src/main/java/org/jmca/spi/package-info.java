@@ -1,6 +1,6 @@
 /** What every framework shares: errors, peers, communicators, requests and progress. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package org.jmca.spi;
 
 import org.osgi.annotation.bundle.Export;

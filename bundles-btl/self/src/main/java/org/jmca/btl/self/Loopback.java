@@ -1,12 +1,10 @@
 package org.jmca.btl.self;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jmca.spi.Progress;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /**
  * A queue of fragments from a rank to itself, each a tag, a length and the bytes. It starts again
@@ -15,7 +13,8 @@ import org.jmca.spi.btl.Route;
 final class Loopback implements BtlEndpoint, Progress.Source {
   private static final int HEADER = 2 * Integer.BYTES;
 
-  private final MemorySegment queue;
+  private final ModuleMemory queue;
+  private final long capacity;
   private final Progress progress;
   private final Route route;
   private final int eagerLimit;
@@ -23,26 +22,28 @@ final class Loopback implements BtlEndpoint, Progress.Source {
   private long head;
   private long tail;
 
-  Loopback(Arena arena, Progress progress, Route route, int eagerLimit, int maxSendSize) {
+  Loopback(Progress progress, Route route, int eagerLimit, int maxSendSize, boolean guarded) {
     this.progress = progress;
     this.route = route;
     this.eagerLimit = Math.max(eagerLimit, MIN_FRAGMENT);
     this.maxSendSize = Math.max(maxSendSize, MIN_FRAGMENT);
-    this.queue = arena.allocate(2 * room(Math.max(this.eagerLimit, this.maxSendSize)), Long.BYTES);
+    this.capacity = 2 * room(Math.max(this.eagerLimit, this.maxSendSize));
+    this.queue =
+        ModuleMemory.owned(MemorySegment.ofArray(new long[(int) (capacity / Long.BYTES)]), guarded);
   }
 
   @Override
   public long claim(int tag, int length) {
-    if (tail + room(length) > queue.byteSize()) {
+    if (tail + room(length) > capacity) {
       return FULL;
     }
-    queue.set(JAVA_INT, tail, tag);
-    queue.set(JAVA_INT, tail + Integer.BYTES, length);
+    queue.putInt(tail, tag);
+    queue.putInt(tail + Integer.BYTES, length);
     return tail + HEADER;
   }
 
   @Override
-  public MemorySegment buffer() {
+  public ModuleMemory buffer() {
     return queue;
   }
 
@@ -52,13 +53,13 @@ final class Loopback implements BtlEndpoint, Progress.Source {
       progress.activate(this);
       progress.wake();
     }
-    tail += room(queue.get(JAVA_INT, tail + Integer.BYTES));
+    tail += room(queue.getInt(tail + Integer.BYTES));
   }
 
   @Override
   public int poll() {
-    int length = queue.get(JAVA_INT, head + Integer.BYTES);
-    route.deliver(queue.get(JAVA_INT, head), queue, head + HEADER, length);
+    int length = queue.getInt(head + Integer.BYTES);
+    route.deliver(queue.getInt(head), queue, head + HEADER, length);
     head += room(length);
     if (head == tail) {
       head = 0;

@@ -32,7 +32,7 @@ public final class SelfComponent implements BtlComponent {
     return Offer.of(
         new SelfModule(
             context.rank(),
-            context.scope(),
+            context.guarded(),
             context.get(EAGER_LIMIT).intValue(),
             context.get(MAX_SEND_SIZE).intValue()),
         context.get(EXCLUSIVITY));

@@ -1,7 +1,5 @@
 package org.jmca.btl.self;
 
-import java.lang.foreign.Arena;
-import org.jmca.base.Scope;
 import org.jmca.spi.Peer;
 import org.jmca.spi.RankView;
 import org.jmca.spi.btl.BtlEndpoint;
@@ -11,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 /** Reaches this rank alone. Its queue is made when the rank first sends to itself. */
 final class SelfModule implements BtlModule {
   private final RankView rank;
-  private final Scope scope;
+  private final boolean guarded;
   private final int eagerLimit;
   private final int maxSendSize;
   private volatile @Nullable Loopback loopback;
 
-  SelfModule(RankView rank, Scope scope, int eagerLimit, int maxSendSize) {
+  SelfModule(RankView rank, boolean guarded, int eagerLimit, int maxSendSize) {
     this.rank = rank;
-    this.scope = scope;
+    this.guarded = guarded;
     this.eagerLimit = eagerLimit;
     this.maxSendSize = maxSendSize;
   }
@@ -43,12 +41,7 @@ final class SelfModule implements BtlModule {
     Loopback queue = loopback;
     if (queue == null) {
       queue =
-          new Loopback(
-              scope.own(Arena.ofShared()),
-              rank.progress(),
-              rank.route(peer.index()),
-              eagerLimit,
-              maxSendSize);
+          new Loopback(rank.progress(), rank.route(peer.index()), eagerLimit, maxSendSize, guarded);
       loopback = queue;
     }
     return queue;

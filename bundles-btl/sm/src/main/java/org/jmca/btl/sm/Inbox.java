@@ -1,11 +1,15 @@
 package org.jmca.btl.sm;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jmca.spi.PeerId;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.support.SharedFile;
 
 /**
@@ -24,6 +28,7 @@ import org.jmca.support.SharedFile;
  * </pre>
  */
 final class Inbox {
+  private static final VarHandle WORD = JAVA_LONG.varHandle().withInvokeExactBehavior();
   private static final long NEWEST = 0;
   private static final long APPENDED = 128;
   private static final long TAKEN = 256;
@@ -63,7 +68,7 @@ final class Inbox {
   /** For a sender: makes its ring and announces it. */
   MemorySegment addRing(PeerId sender, int area) throws IOException {
     long size = Math.ceilDiv(Ring.size(area), PAGE) * PAGE;
-    long offset = FIRST_RING + (long) Ring.WORD.getAndAdd(header, APPENDED, size);
+    long offset = FIRST_RING + (long) WORD.getAndAdd(header, APPENDED, size);
     MemorySegment ring = SharedFile.allocate(address, offset, size, arena);
     Ring.describe(ring, area, sender);
     announce(ring, offset);
@@ -85,8 +90,13 @@ final class Inbox {
     }
   }
 
-  boolean hasNewRings() {
-    return (long) Ring.WORD.getOpaque(header, NEWEST) != 0;
+  /** For the owner: the memory that {@link #hasNewRings} looks at. */
+  MemorySegment header() {
+    return header;
+  }
+
+  static boolean hasNewRings(ModuleMemory header) {
+    return header.acquire(NEWEST) != 0;
   }
 
   /** For the owner: hands on what has been announced since the last call, oldest first. */
@@ -94,11 +104,11 @@ final class Inbox {
     Deque<Long> offsets = new ArrayDeque<>();
     Deque<MemorySegment> heads = new ArrayDeque<>();
     try (Arena passing = Arena.ofConfined()) {
-      long next = (long) Ring.WORD.getAndSet(header, NEWEST, 0L);
+      long next = (long) WORD.getAndSet(header, NEWEST, 0L);
       while (next != 0) {
         offsets.push(next);
         heads.push(SharedFile.attach(address, next, PAGE, passing));
-        next = (long) Ring.WORD.get(heads.getFirst(), Ring.LINK);
+        next = (long) WORD.get(heads.getFirst(), Ring.LINK);
       }
       for (long offset : offsets) {
         MemorySegment head = heads.pop();
@@ -115,15 +125,15 @@ final class Inbox {
   private void announce(MemorySegment head, long offset) {
     long previous;
     do {
-      previous = (long) Ring.WORD.getVolatile(header, NEWEST);
-      Ring.WORD.set(head, Ring.LINK, previous);
-    } while (!(boolean) Ring.WORD.compareAndSet(header, NEWEST, previous, offset));
+      previous = (long) WORD.getVolatile(header, NEWEST);
+      WORD.set(head, Ring.LINK, previous);
+    } while (!(boolean) WORD.compareAndSet(header, NEWEST, previous, offset));
   }
 
   private int takeNote() throws IOException {
     for (int number = 0; number < NOTES; number++) {
       long bit = 1L << (number % Long.SIZE);
-      if (((long) Ring.WORD.getAndBitwiseOr(header, wordOf(number), bit) & bit) == 0) {
+      if (((long) WORD.getAndBitwiseOr(header, wordOf(number), bit) & bit) == 0) {
         return number;
       }
     }
@@ -131,8 +141,7 @@ final class Inbox {
   }
 
   private void freeNote(int number) {
-    long _ =
-        (long) Ring.WORD.getAndBitwiseAnd(header, wordOf(number), ~(1L << (number % Long.SIZE)));
+    long _ = (long) WORD.getAndBitwiseAnd(header, wordOf(number), ~(1L << (number % Long.SIZE)));
   }
 
   private static long wordOf(int note) {

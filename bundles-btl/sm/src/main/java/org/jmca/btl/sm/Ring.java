@@ -1,10 +1,8 @@
 package org.jmca.btl.sm;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.VarHandle;
 import org.jmca.spi.PeerId;
 
 /**
@@ -28,7 +26,6 @@ import org.jmca.spi.PeerId;
  * the last, and nobody has to clear a slot. Positions are ints that may wrap.
  */
 final class Ring {
-  static final VarHandle WORD = JAVA_LONG.varHandle().withInvokeExactBehavior();
 
   static final int LINE = 64;
   static final int SLOTS = 512;

@@ -1,28 +1,31 @@
 package org.jmca.btl.sm;
 
-import java.lang.foreign.MemorySegment;
 import org.jmca.spi.Doorbell;
+import org.jmca.spi.btl.Inlet;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /** The receiving end of a {@link Ring}. */
-final class RingReader {
+final class RingReader implements Inlet {
   private static final int CREDIT_BATCHES = 8;
 
-  private final MemorySegment ring;
+  private final ModuleMemory ring;
   private final Route route;
   private final Doorbell writer;
   private final int area;
 
   private int sequence;
   private int position;
+  private int length;
+  private int end;
   private int publishedSlots;
   private int publishedBytes;
 
-  RingReader(MemorySegment ring, Route route, Doorbell writer) {
+  RingReader(ModuleMemory ring, Route route, Doorbell writer) {
     this.ring = ring;
     this.route = route;
     this.writer = writer;
-    this.area = Ring.area(ring);
+    this.area = Ring.area(ring.segment());
   }
 
   Route route() {
@@ -31,32 +34,67 @@ final class RingReader {
 
   /** Delivers the next fragment, if it has come, and returns how many that was. */
   int poll() {
-    long slot = Ring.slot(sequence);
-    long header = (long) Ring.WORD.getAcquire(ring, slot);
+    long header = ring.acquire(Ring.slot(sequence));
     if (!Ring.isHeaderOf(header, sequence)) {
       return 0;
     }
-    int length = Ring.length(header);
-    long offset = slot + Long.BYTES;
-    if (length > Ring.INLINE) {
-      int start = Ring.bulkStart(position, length, area);
-      offset = Ring.bulkOffset(start, area);
-      position = Ring.bulkEnd(start, length);
-    }
+    long offset = locate(header);
     sequence++;
+    position = end;
     route.deliver(Ring.tag(header), ring, offset, length);
+    returnCreditIfDue();
+    return 1;
+  }
+
+  @Override
+  public long peek(int tag) {
+    long header = ring.acquire(Ring.slot(sequence));
+    if (!Ring.isHeaderOf(header, sequence)) {
+      return EMPTY;
+    }
+    return Ring.tag(header) == tag ? locate(header) : OTHER;
+  }
+
+  @Override
+  public ModuleMemory memory() {
+    return ring;
+  }
+
+  @Override
+  public int length() {
+    return length;
+  }
+
+  @Override
+  public void skip() {
+    sequence++;
+    position = end;
+    returnCreditIfDue();
+  }
+
+  /** Returns where the next fragment starts, and notes its length and the position after it. */
+  private long locate(long header) {
+    length = Ring.length(header);
+    if (length <= Ring.INLINE) {
+      end = position;
+      return Ring.slot(sequence) + Long.BYTES;
+    }
+    int start = Ring.bulkStart(position, length, area);
+    end = Ring.bulkEnd(start, length);
+    return Ring.bulkOffset(start, area);
+  }
+
+  private void returnCreditIfDue() {
     if (sequence - publishedSlots >= Ring.SLOTS / CREDIT_BATCHES
         || position - publishedBytes >= area / CREDIT_BATCHES) {
       returnCredit();
     }
-    return 1;
   }
 
   private void returnCredit() {
     publishedSlots = sequence;
     publishedBytes = position;
-    Ring.WORD.setRelease(
-        ring, Ring.CONSUMED, (long) sequence << 32 | Integer.toUnsignedLong(position));
-    writer.ring();
+    ring.release(Ring.CONSUMED, (long) sequence << 32 | Integer.toUnsignedLong(position));
+    writer.ringLocked();
   }
 }

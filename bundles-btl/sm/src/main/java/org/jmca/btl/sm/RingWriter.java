@@ -1,14 +1,14 @@
 package org.jmca.btl.sm;
 
-import java.lang.foreign.MemorySegment;
 import org.jmca.spi.Doorbell;
 import org.jmca.spi.btl.BtlEndpoint;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /** The sending end of a {@link Ring}. */
 final class RingWriter implements BtlEndpoint {
   private static final int LONGEST_PREPARED = 8 * 1024;
 
-  private final MemorySegment ring;
+  private final ModuleMemory ring;
   private final Doorbell reader;
   private final int area;
   private final int eagerLimit;
@@ -22,10 +22,10 @@ final class RingWriter implements BtlEndpoint {
   private long claimedHeader;
   private int claimedEnd;
 
-  RingWriter(MemorySegment ring, Doorbell reader, int eagerLimit, int maxSendSize) {
+  RingWriter(ModuleMemory ring, Doorbell reader, int eagerLimit, int maxSendSize) {
     this.ring = ring;
     this.reader = reader;
-    this.area = Ring.area(ring);
+    this.area = Ring.area(ring.segment());
     int longest = Math.min(area / Ring.FRAGMENTS_PER_AREA, Ring.MAX_FRAGMENT);
     this.eagerLimit = Math.clamp(eagerLimit, MIN_FRAGMENT, longest);
     this.maxSendSize = Math.clamp(maxSendSize, MIN_FRAGMENT, longest);
@@ -49,17 +49,17 @@ final class RingWriter implements BtlEndpoint {
   }
 
   @Override
-  public MemorySegment buffer() {
+  public ModuleMemory buffer() {
     return ring;
   }
 
   @Override
   public void commit() {
-    Ring.WORD.setRelease(ring, Ring.slot(sequence), claimedHeader);
+    ring.release(Ring.slot(sequence), claimedHeader);
     sequence++;
     int bulk = claimedEnd - position;
     position = claimedEnd;
-    reader.ring();
+    reader.ringLocked();
     if (bulk != 0 && bulk <= LONGEST_PREPARED) {
       prepareBulk(bulk);
     }
@@ -74,7 +74,7 @@ final class RingWriter implements BtlEndpoint {
     if (start + length - consumedBytes <= area) {
       long offset = Ring.bulkOffset(start, area);
       for (int line = 0; line < length; line += Ring.LINE) {
-        Ring.WORD.set(ring, offset + line, 0L);
+        ring.putLong(offset + line, 0L);
       }
     }
   }
@@ -94,7 +94,7 @@ final class RingWriter implements BtlEndpoint {
   }
 
   private boolean hasRoomByNow(int end) {
-    long consumed = (long) Ring.WORD.getAcquire(ring, Ring.CONSUMED);
+    long consumed = ring.acquire(Ring.CONSUMED);
     consumedSlots = (int) (consumed >>> 32);
     consumedBytes = (int) consumed;
     return hasRoom(end);

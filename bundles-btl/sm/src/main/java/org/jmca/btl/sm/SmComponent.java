@@ -68,7 +68,14 @@ public final class SmComponent implements BtlComponent {
       Arena arena = context.scope().own(Arena.ofShared());
       GuestRings guests = context.scope().own(new GuestRings(directory, rank.jobFolder()));
       return Offer.of(
-          new SmModule(rank, arena, Inbox.create(file, arena), guests, sizes(context), shortage),
+          new SmModule(
+              rank,
+              arena,
+              Inbox.create(file, arena),
+              guests,
+              sizes(context),
+              shortage,
+              context.guarded()),
           context.get(EXCLUSIVITY));
     } catch (IOException failure) {
       return Offer.decline(shortage.report(failure));

@@ -9,7 +9,9 @@ import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jmca.base.NotAvailableException;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -20,6 +22,7 @@ import org.jmca.spi.RankView;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /** Writes to a ring in each peer's {@link Inbox}, and polls the rings in its own. */
 final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
@@ -38,17 +41,28 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
   private final Shortage shortage;
   private final Map<String, RingWriter> writersByInbox = new HashMap<>();
   private final Map<Peer, Connected> toGuests = new ConcurrentHashMap<>();
+  private final boolean guarded;
+  private final Queue<ModuleMemory> owned = new ConcurrentLinkedQueue<>();
+  private final ModuleMemory inboxHeader;
   private RingReader[] readers = {};
   private int busyPolls;
 
   SmModule(
-      RankView rank, Arena arena, Inbox inbox, GuestRings guests, Sizes sizes, Shortage shortage) {
+      RankView rank,
+      Arena arena,
+      Inbox inbox,
+      GuestRings guests,
+      Sizes sizes,
+      Shortage shortage,
+      boolean guarded) {
+    this.guarded = guarded;
     this.guests = guests;
     this.shortage = shortage;
     this.rank = rank;
     this.arena = arena;
     this.inbox = inbox;
     this.sizes = sizes;
+    this.inboxHeader = memoryOf(inbox.header(), rank.self());
   }
 
   @Override
@@ -83,9 +97,12 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
   @Override
   public void release(Peer peer) {
     // A ring that carried nothing may not have been seen yet.
-    if (inbox.hasNewRings()) {
+    if (Inbox.hasNewRings(inboxHeader)) {
       adoptNewRings();
     }
+    Arrays.stream(readers)
+        .filter(reader -> reader.route().peer().index() == peer.index())
+        .forEach(reader -> reader.route().withdraw(reader));
     readers =
         Arrays.stream(readers)
             .filter(reader -> reader.route().peer().index() != peer.index())
@@ -102,7 +119,8 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
       delivered += reader.poll();
     }
     // Not between a message and its receiver, but often enough that a stream starves nobody.
-    if ((delivered == 0 || ++busyPolls % BUSY_POLLS_PER_LOOK == 0) && inbox.hasNewRings()) {
+    if ((delivered == 0 || ++busyPolls % BUSY_POLLS_PER_LOOK == 0)
+        && Inbox.hasNewRings(inboxHeader)) {
       adoptNewRings();
       return delivered + 1;
     }
@@ -112,6 +130,10 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
   @Override
   public void stop() {
     rank.progress().deactivate(this);
+    for (RingReader reader : readers) {
+      reader.route().withdraw(reader);
+    }
+    owned.forEach(ModuleMemory::revoke);
   }
 
   @Override
@@ -169,7 +191,17 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
 
   private RingWriter writerOf(MemorySegment ring, Peer peer) {
     return new RingWriter(
-        ring, rank.doorbell(peer.index()), sizes.eagerLimit(), sizes.maxSendSize());
+        memoryOf(ring, peer), rank.doorbell(peer.index()), sizes.eagerLimit(), sizes.maxSendSize());
+  }
+
+  /** A guest's rings stay checked, since they are unmapped one by one and outside the lock. */
+  private ModuleMemory memoryOf(MemorySegment mapped, Peer peer) {
+    if (!peer.sameJob()) {
+      return ModuleMemory.checked(mapped);
+    }
+    ModuleMemory memory = ModuleMemory.owned(mapped, guarded);
+    owned.add(memory);
+    return memory;
   }
 
   private MemorySegment addRing(Inbox theirs) {
@@ -196,6 +228,8 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
       place++;
     }
     readers = Arrays.copyOf(readers, Math.max(readers.length, place + 1));
-    readers[place] = new RingReader(ring, route, rank.doorbell(route.peer().index()));
+    readers[place] =
+        new RingReader(memoryOf(ring, route.peer()), route, rank.doorbell(route.peer().index()));
+    route.offer(readers[place]);
   }
 }

@@ -2,10 +2,13 @@ package org.jmca.btl.tcp;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SegmentAllocator;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.jmca.spi.Peer;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /**
  * The memory of the links, used under the rank's lock. Those within the job share an arena, as
@@ -13,7 +16,7 @@ import org.jmca.spi.Peer;
  */
 final class Buffers implements AutoCloseable {
   /** One link's part. */
-  final class Share implements SegmentAllocator {
+  final class Share implements IntFunction<ModuleMemory> {
     private final boolean separate;
     private long taken;
 
@@ -22,11 +25,16 @@ final class Buffers implements AutoCloseable {
     }
 
     @Override
-    public MemorySegment allocate(long size, long alignment) {
+    public ModuleMemory apply(int size) {
       taken += size;
       bytes += size;
       Arena arena = separate ? ofGuests.computeIfAbsent(this, _ -> Arena.ofShared()) : common;
-      return arena.allocate(size, alignment);
+      MemorySegment segment = arena.allocate(size, Long.BYTES);
+      if (separate || checksAll) {
+        return ModuleMemory.checked(segment);
+      }
+      owned.add(ModuleMemory.owned(segment, false));
+      return owned.getLast();
     }
 
     void free() {
@@ -40,7 +48,19 @@ final class Buffers implements AutoCloseable {
 
   private final Arena common = Arena.ofShared();
   private final Map<Share, Arena> ofGuests = new HashMap<>();
+  private final List<ModuleMemory> owned = new ArrayList<>();
+  private boolean checksAll;
   private long bytes;
+
+  Buffers(boolean guarded) {
+    checksAll = guarded;
+  }
+
+  /** Comes before {@link #close}. */
+  void revoke() {
+    checksAll = true;
+    owned.forEach(ModuleMemory::revoke);
+  }
 
   /** From any thread. */
   Share shareFor(Peer peer) {

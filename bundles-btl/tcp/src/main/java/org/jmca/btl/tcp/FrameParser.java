@@ -2,9 +2,10 @@ package org.jmca.btl.tcp;
 
 import java.io.EOFException;
 import java.io.IOException;
-import java.lang.foreign.SegmentAllocator;
 import java.nio.channels.ReadableByteChannel;
+import java.util.function.IntFunction;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /** Cuts a stream into {@link Frames}, and delivers each fragment from where it was read. */
 final class FrameParser {
@@ -15,7 +16,7 @@ final class FrameParser {
   private final Route route;
   private boolean saidGoodbye;
 
-  FrameParser(SegmentAllocator allocator, Route route) {
+  FrameParser(IntFunction<ModuleMemory> allocator, Route route) {
     this.spool = new Spool(allocator);
     this.route = route;
   }

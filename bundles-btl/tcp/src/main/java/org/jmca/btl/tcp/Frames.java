@@ -1,12 +1,9 @@
 package org.jmca.btl.tcp;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.lang.invoke.VarHandle;
 import java.net.ProtocolException;
+import java.nio.ByteOrder;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /**
  * What a connection carries after its {@link Handshake}, little-endian.
@@ -26,8 +23,7 @@ final class Frames {
   static final int GOODBYE = 0xFF;
 
   private static final long MARKER = 0x6A_6D_63;
-  private static final VarHandle WORD =
-      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(LITTLE_ENDIAN).varHandle();
+  private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
 
   private Frames() {}
 
@@ -36,13 +32,13 @@ final class Frames {
     return HEADER + ((length + 7) & -8);
   }
 
-  static void putHeader(MemorySegment to, long at, int tag, int length) {
-    WORD.set(to, at, MARKER << 40 | (long) tag << 32 | length);
+  static void putHeader(ModuleMemory to, long at, int tag, int length) {
+    to.putLong(at, littleEndian(MARKER << 40 | (long) tag << 32 | length));
   }
 
   /** Reads a header, and refuses one that no sender writes. */
-  static long header(MemorySegment from, long at) throws ProtocolException {
-    long header = (long) WORD.get(from, at);
+  static long header(ModuleMemory from, long at) throws ProtocolException {
+    long header = littleEndian(from.getLong(at));
     if (header >>> 40 != MARKER || (tag(header) >= Route.TAGS && tag(header) != GOODBYE)) {
       throw new ProtocolException("it sent bytes that are no frame");
     }
@@ -60,5 +56,9 @@ final class Frames {
 
   static int length(long header) {
     return (int) header;
+  }
+
+  private static long littleEndian(long word) {
+    return LITTLE_ENDIAN ? word : Long.reverseBytes(word);
   }
 }

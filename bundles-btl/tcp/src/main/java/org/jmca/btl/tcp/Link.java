@@ -2,7 +2,6 @@ package org.jmca.btl.tcp;
 
 import java.io.EOFException;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.net.SocketException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
@@ -11,6 +10,7 @@ import org.jmca.base.Counter;
 import org.jmca.spi.Peer;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,7 +69,7 @@ final class Link implements BtlEndpoint {
   }
 
   @Override
-  public MemorySegment buffer() {
+  public ModuleMemory buffer() {
     return outgoing.memory();
   }
 

@@ -2,10 +2,11 @@ package org.jmca.btl.tcp;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SegmentAllocator;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
+import java.util.function.IntFunction;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /**
  * Bytes on their way to or from a socket: added at the tail, taken at the head. It starts with no
@@ -14,17 +15,17 @@ import java.nio.channels.WritableByteChannel;
 final class Spool {
   private static final int SMALLEST = 4096;
 
-  private final SegmentAllocator allocator;
-  private MemorySegment memory = MemorySegment.NULL;
+  private final IntFunction<ModuleMemory> allocator;
+  private ModuleMemory memory = ModuleMemory.NONE;
   private ByteBuffer view = ByteBuffer.allocate(0);
   private int head;
   private int tail;
 
-  Spool(SegmentAllocator allocator) {
+  Spool(IntFunction<ModuleMemory> allocator) {
     this.allocator = allocator;
   }
 
-  MemorySegment memory() {
+  ModuleMemory memory() {
     return memory;
   }
 
@@ -64,16 +65,16 @@ final class Spool {
 
   /** Moves the content to the front of memory that holds at least so many bytes. */
   void rewind(int leastCapacity) {
-    MemorySegment from = memory;
+    MemorySegment from = memory.segment();
     if (leastCapacity > view.capacity()) {
       // An arena takes nothing back. Doubling keeps what is left behind below what is in use.
       int capacity = Math.max(leastCapacity, Math.max(SMALLEST, 2 * view.capacity()));
-      memory = allocator.allocate(capacity, Long.BYTES);
-      view = memory.asByteBuffer();
+      memory = allocator.apply(capacity);
+      view = memory.segment().asByteBuffer();
     } else if (head == 0) {
       return;
     }
-    MemorySegment.copy(from, head, memory, 0, size());
+    MemorySegment.copy(from, head, memory.segment(), 0, size());
     tail -= head;
     head = 0;
   }

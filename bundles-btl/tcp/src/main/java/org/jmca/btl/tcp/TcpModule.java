@@ -36,6 +36,7 @@ final class TcpModule implements BtlModule {
 
   private final Setup setup;
   private final EventLoop loop;
+  private final Buffers buffers;
   private final Poller poller;
   private final Switchboard board;
   private final Address address;
@@ -44,7 +45,7 @@ final class TcpModule implements BtlModule {
     this.setup = setup;
     RankView rank = setup.rank();
     Scope scope = context.scope();
-    Buffers buffers = scope.own(new Buffers());
+    buffers = scope.own(new Buffers(context.guarded()));
     Scope whileRunning = scope.child("btl/tcp's polling");
     loop = scope.own(new EventLoop("jmca-tcp-" + rank.self().id().rank(), rank.progress()));
     poller = new Poller(rank.progress(), loop, whileRunning);
@@ -103,5 +104,6 @@ final class TcpModule implements BtlModule {
   @Override
   public void stop() {
     poller.stop();
+    buffers.revoke();
   }
 }

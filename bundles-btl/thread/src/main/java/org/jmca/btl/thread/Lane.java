@@ -1,9 +1,7 @@
 package org.jmca.btl.thread;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.VarHandle;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /**
  * The layout of the way from one rank to another: a ring on the heap, and a queue for what only a
@@ -23,7 +21,6 @@ import java.lang.invoke.VarHandle;
  * queue holds the first ring, and then one segment for each LOAN and each MOVE.
  */
 final class Lane {
-  static final VarHandle WORD = JAVA_LONG.varHandle().withInvokeExactBehavior();
 
   /** A fragment, in the ring. */
   static final int FRAGMENT = 1;
@@ -53,8 +50,8 @@ final class Lane {
     return MemorySegment.ofArray(new long[(RECORDS + capacity) / Long.BYTES]);
   }
 
-  static int capacity(MemorySegment ring) {
-    return (int) ring.byteSize() - RECORDS;
+  static int capacity(ModuleMemory ring) {
+    return (int) ring.segment().byteSize() - RECORDS;
   }
 
   static long offset(long position, int capacity) {

@@ -3,25 +3,30 @@ package org.jmca.btl.thread;
 import java.lang.foreign.MemorySegment;
 import java.util.Queue;
 import org.jmca.spi.Doorbell;
+import org.jmca.spi.btl.Inlet;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /** The receiving end of a {@link Lane}. */
-final class LaneReader {
+final class LaneReader implements Inlet {
   private final Queue<MemorySegment> queue;
   private final Route route;
   private final Doorbell writer;
-  private final MemorySegment firstRing;
-  private MemorySegment ring;
+  private final ModuleMemory firstRing;
+  private ModuleMemory ring;
+  private final boolean guarded;
   private int capacity;
+  private int length;
   private long position;
   private long published;
   private long returned;
 
-  LaneReader(Queue<MemorySegment> queue, Route route, Doorbell writer) {
+  LaneReader(Queue<MemorySegment> queue, Route route, Doorbell writer, boolean guarded) {
+    this.guarded = guarded;
     this.queue = queue;
     this.route = route;
     this.writer = writer;
-    firstRing = queue.remove();
+    firstRing = ModuleMemory.owned(queue.remove(), guarded);
     ring = firstRing;
     capacity = Lane.capacity(ring);
   }
@@ -33,7 +38,7 @@ final class LaneReader {
   /** Delivers the next fragment, if it has come, and returns how many that was. */
   int poll() {
     long at = Lane.offset(position, capacity);
-    long header = (long) Lane.WORD.getAcquire(ring, at);
+    long header = ring.acquire(at);
     if (header == 0) {
       return 0;
     }
@@ -49,30 +54,61 @@ final class LaneReader {
         return poll();
       }
       default -> {
-        ring = queue.remove();
+        ring = ModuleMemory.owned(queue.remove(), guarded);
         capacity = Lane.capacity(ring);
         position = 0;
         published = 0;
         return poll();
       }
     }
+    returnCreditIfDue();
+    return 1;
+  }
+
+  @Override
+  public long peek(int tag) {
+    long at = Lane.offset(position, capacity);
+    long header = ring.acquire(at);
+    if (header == 0) {
+      return EMPTY;
+    }
+    length = Lane.length(header);
+    return header == Lane.header(Lane.FRAGMENT, tag, length) ? at + Long.BYTES : OTHER;
+  }
+
+  @Override
+  public ModuleMemory memory() {
+    return ring;
+  }
+
+  @Override
+  public int length() {
+    return length;
+  }
+
+  @Override
+  public void skip() {
+    position += Lane.recordSize(length);
+    returnCreditIfDue();
+  }
+
+  private void returnCreditIfDue() {
     if (position - published >= capacity / Lane.RECORDS_PER_RING) {
       returnCredit();
     }
-    return 1;
   }
 
   private void deliverLoan(int tag) {
     MemorySegment loan = queue.remove();
     position += Lane.recordSize(0);
-    route.deliver(tag, loan, 0, (int) loan.byteSize());
-    Lane.WORD.setRelease(firstRing, Lane.RETURNED, ++returned);
+    route.deliver(tag, ModuleMemory.lent(loan, guarded), 0, (int) loan.byteSize());
+    firstRing.release(Lane.RETURNED, ++returned);
     writer.ring();
   }
 
   private void returnCredit() {
     published = position;
-    Lane.WORD.setRelease(ring, Lane.CONSUMED, position);
+    ring.release(Lane.CONSUMED, position);
     writer.ring();
   }
 }

@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Queue;
 import org.jmca.spi.Doorbell;
 import org.jmca.spi.btl.BtlEndpoint;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /** The sending end of a {@link Lane}. */
 final class LaneWriter implements BtlEndpoint {
@@ -14,8 +15,9 @@ final class LaneWriter implements BtlEndpoint {
   private final int eagerLimit;
   private final int maxSendSize;
   private final int largestCapacity;
-  private final MemorySegment firstRing = Lane.newRing(FIRST_CAPACITY);
-  private MemorySegment ring = firstRing;
+  private final ModuleMemory firstRing;
+  private final boolean guarded;
+  private ModuleMemory ring;
   private int capacity = FIRST_CAPACITY;
   private long position;
   private long lent;
@@ -24,13 +26,21 @@ final class LaneWriter implements BtlEndpoint {
   // The reader's word is a line that it owns, so it is read only when this says "full".
   private long consumed;
 
-  LaneWriter(Queue<MemorySegment> queue, Doorbell reader, int eagerLimit, int maxSendSize) {
+  LaneWriter(
+      Queue<MemorySegment> queue,
+      Doorbell reader,
+      int eagerLimit,
+      int maxSendSize,
+      boolean guarded) {
+    this.guarded = guarded;
     this.queue = queue;
     this.reader = reader;
     this.eagerLimit = eagerLimit;
     this.maxSendSize = maxSendSize;
     this.largestCapacity = capacityFor(Lane.recordSize(Math.max(eagerLimit, maxSendSize)));
-    queue.add(firstRing);
+    firstRing = ModuleMemory.owned(Lane.newRing(FIRST_CAPACITY), guarded);
+    ring = firstRing;
+    queue.add(firstRing.segment());
   }
 
   @Override
@@ -44,7 +54,7 @@ final class LaneWriter implements BtlEndpoint {
   }
 
   @Override
-  public MemorySegment buffer() {
+  public ModuleMemory buffer() {
     return ring;
   }
 
@@ -73,7 +83,7 @@ final class LaneWriter implements BtlEndpoint {
 
   @Override
   public boolean hasLoans() {
-    return (long) Lane.WORD.getAcquire(firstRing, Lane.RETURNED) != lent;
+    return firstRing.acquire(Lane.RETURNED) != lent;
   }
 
   @Override
@@ -92,7 +102,7 @@ final class LaneWriter implements BtlEndpoint {
     long start = position + size <= lap ? position : lap;
     long needed = start + size + Lane.LINE - capacity;
     if (consumed < needed) {
-      consumed = (long) Lane.WORD.getAcquire(ring, Lane.CONSUMED);
+      consumed = ring.acquire(Lane.CONSUMED);
       if (consumed < needed) {
         return false;
       }
@@ -109,17 +119,17 @@ final class LaneWriter implements BtlEndpoint {
     }
     MemorySegment larger = Lane.newRing(Math.max(2 * capacity, capacityFor(size)));
     queue.add(larger);
-    Lane.WORD.setRelease(ring, Lane.offset(position, capacity), Lane.header(Lane.MOVE, 0, 0));
-    ring = larger;
-    capacity = Lane.capacity(larger);
+    ring.release(Lane.offset(position, capacity), Lane.header(Lane.MOVE, 0, 0));
+    ring = ModuleMemory.owned(larger, guarded);
+    capacity = Lane.capacity(ring);
     position = 0;
     consumed = 0;
     return true;
   }
 
   private void publish(long header, long next) {
-    Lane.WORD.set(ring, Lane.offset(next, capacity), 0L);
-    Lane.WORD.setRelease(ring, Lane.offset(position, capacity), header);
+    ring.putLong(Lane.offset(next, capacity), 0L);
+    ring.release(Lane.offset(position, capacity), header);
     position = next;
   }
 

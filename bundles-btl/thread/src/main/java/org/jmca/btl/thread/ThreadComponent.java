@@ -42,7 +42,8 @@ public final class ThreadComponent implements BtlComponent {
             context.rank(),
             shared,
             context.get(EAGER_LIMIT).intValue(),
-            context.get(MAX_SEND_SIZE).intValue());
+            context.get(MAX_SEND_SIZE).intValue(),
+            context.guarded());
     return Offer.of(context.scope().own(module), context.get(EXCLUSIVITY));
   }
 }

@@ -28,6 +28,7 @@ final class ThreadModule implements BtlModule, Progress.Source, AutoCloseable {
   private final ConcurrentMap<String, Object> shared;
   private final int eagerLimit;
   private final int maxSendSize;
+  private final boolean guarded;
   private final String address;
 
   /** New lanes: each sender, with the lane's queue. Peers find it in the shared map. */
@@ -38,7 +39,12 @@ final class ThreadModule implements BtlModule, Progress.Source, AutoCloseable {
   private LaneReader[] readers = {};
 
   ThreadModule(
-      RankView rank, ConcurrentMap<String, Object> shared, int eagerLimit, int maxSendSize) {
+      RankView rank,
+      ConcurrentMap<String, Object> shared,
+      int eagerLimit,
+      int maxSendSize,
+      boolean guarded) {
+    this.guarded = guarded;
     this.rank = rank;
     this.shared = shared;
     this.eagerLimit = eagerLimit;
@@ -77,7 +83,7 @@ final class ThreadModule implements BtlModule, Progress.Source, AutoCloseable {
         _ -> {
           Queue<MemorySegment> queue = new ConcurrentLinkedQueue<>();
           LaneWriter writer =
-              new LaneWriter(queue, rank.doorbell(peer.index()), eagerLimit, maxSendSize);
+              new LaneWriter(queue, rank.doorbell(peer.index()), eagerLimit, maxSendSize, guarded);
           peerInbox.add(Map.entry(rank.self().id(), queue));
           return writer;
         });
@@ -98,6 +104,9 @@ final class ThreadModule implements BtlModule, Progress.Source, AutoCloseable {
   @Override
   public void stop() {
     rank.progress().deactivate(this);
+    for (LaneReader reader : readers) {
+      reader.route().withdraw(reader);
+    }
   }
 
   @Override
@@ -112,6 +121,7 @@ final class ThreadModule implements BtlModule, Progress.Source, AutoCloseable {
       place++;
     }
     readers = Arrays.copyOf(readers, Math.max(readers.length, place + 1));
-    readers[place] = new LaneReader(queue, route, rank.doorbell(route.peer().index()));
+    readers[place] = new LaneReader(queue, route, rank.doorbell(route.peer().index()), guarded);
+    route.offer(readers[place]);
   }
 }

@@ -13,8 +13,10 @@ import java.util.stream.IntStream;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.Doorbell;
 import org.jmca.spi.RankView;
+import org.jmca.spi.coll.CollContext;
 import org.jmca.spi.coll.Data;
 import org.jmca.spi.coll.Schedule;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.support.SharedFile;
 import org.jspecify.annotations.Nullable;
@@ -32,15 +34,18 @@ final class Attachment implements AutoCloseable {
   private final int lanes;
   private final Semaphore allowance;
 
+  private final boolean guarded;
   private boolean charged;
   private @Nullable SharedFile file;
   private @Nullable Arena arena;
   private @Nullable MemorySegment memory;
+  private @Nullable ModuleMemory inUse;
 
   /** Making a board takes one permit of the {@code allowance} for as long as it lives. */
-  Attachment(RankView rank, Communicator comm, Path directory, int lanes, Semaphore allowance) {
-    this.rank = rank;
-    this.comm = comm;
+  Attachment(CollContext context, Path directory, int lanes, Semaphore allowance) {
+    this.rank = context.rank();
+    this.comm = context.comm();
+    this.guarded = context.guarded();
     this.directory = directory;
     this.lanes = lanes;
     this.allowance = allowance;
@@ -48,7 +53,7 @@ final class Attachment implements AutoCloseable {
 
   /** Appends the agreement. Its last step gives every member the board, or every member null. */
   void plan(Schedule schedule, Consumer<@Nullable Board> outcome) {
-    close(); // What an abandoned agreement has left.
+    unmap(); // What an abandoned agreement has left.
     byte[] address = new byte[LONGEST_ADDRESS];
     byte[] mapped = new byte[comm.size()];
     Data addressData = schedule.data(address, 0, address.length, TypeMap.BYTE);
@@ -75,6 +80,19 @@ final class Attachment implements AutoCloseable {
 
   @Override
   public void close() {
+    if (inUse != null) {
+      // At Finalize, another thread may still be in a collective.
+      rank.progress().lock();
+      try {
+        inUse.revoke();
+      } finally {
+        rank.progress().unlock();
+      }
+    }
+    unmap();
+  }
+
+  private void unmap() {
     closeFile();
     if (arena != null) {
       arena.close();
@@ -120,7 +138,7 @@ final class Attachment implements AutoCloseable {
 
   private @Nullable Board conclude(byte[] mapped) {
     if (memory == null || IntStream.range(0, mapped.length).anyMatch(i -> mapped[i] == 0)) {
-      close();
+      unmap();
       return null;
     }
     closeFile();
@@ -129,7 +147,8 @@ final class Attachment implements AutoCloseable {
             .filter(member -> member != comm.rank())
             .mapToObj(member -> rank.doorbell(comm.local().peer(member)))
             .toArray(Doorbell[]::new);
-    return new Board(memory, comm.rank(), lanes, bells, rank.hasOwnCore());
+    inUse = ModuleMemory.owned(memory, guarded);
+    return new Board(inUse, comm.rank(), lanes, bells, rank.hasOwnCore());
   }
 
   private void closeFile() {

@@ -14,8 +14,6 @@ final class Barrier implements Schedule.Task {
   @SuppressWarnings("NullAway.Init") // set by plan
   private Outcome outcome;
 
-  private boolean published;
-
   /** Unless it {@code waits} for every member, it only shows this one's signature. */
   Barrier(Board board, boolean waits) {
     this.board = board;
@@ -29,13 +27,12 @@ final class Barrier implements Schedule.Task {
 
   @Override
   public boolean poll() {
-    if (!published) {
+    if (!board.isPublished()) {
       if (!board.mayWrite()) {
         return false;
       }
       board.sign(outcome.signature());
       board.publish();
-      published = true;
     }
     if (waits && outcome.error() == null) {
       if (!board.haveAllArrived()) {
@@ -44,7 +41,6 @@ final class Barrier implements Schedule.Task {
       boolean _ = board.allAreSound(outcome);
     }
     board.nextRound();
-    published = false;
     return true;
   }
 

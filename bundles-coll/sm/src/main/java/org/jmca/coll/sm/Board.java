@@ -1,11 +1,8 @@
 package org.jmca.coll.sm;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.VarHandle;
 import org.jmca.spi.Doorbell;
 import org.jmca.spi.coll.Outcome;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /**
  * One member's view of a communicator's shared memory. Members go through the same numbered rounds,
@@ -22,14 +19,13 @@ import org.jmca.spi.coll.Outcome;
 final class Board {
   static final int PIECE = 32 * 1024;
 
-  private static final VarHandle WORD = JAVA_LONG.varHandle().withInvokeExactBehavior();
   private static final int SPINS = 32;
   private static final int HEAD = 128;
   private static final int SIGNED_ROUND = 8;
   private static final int SIGNATURE = 16;
   private static final int INLINE = 24;
 
-  final MemorySegment memory;
+  final ModuleMemory memory;
   final int rank;
   final int size;
   private final int lanes;
@@ -41,11 +37,12 @@ final class Board {
   private long reachedByAll;
   // Members below this have published the current round.
   private int arrived;
+  private boolean published;
   private int awaited;
   private int patience;
 
   /** {@code lanes} is a power of two, and {@code bells} are the other members'. */
-  Board(MemorySegment memory, int rank, int lanes, Doorbell[] bells, boolean ownCore) {
+  Board(ModuleMemory memory, int rank, int lanes, Doorbell[] bells, boolean ownCore) {
     this.memory = memory;
     this.rank = rank;
     this.size = bells.length + 1;
@@ -75,15 +72,15 @@ final class Board {
   /** Says which call this round belongs to. Like data, it must wait for {@link #mayWrite}. */
   void sign(long signature) {
     long head = head(rank, round);
-    WORD.set(memory, head + SIGNED_ROUND, round);
-    WORD.set(memory, head + SIGNATURE, signature);
+    memory.putLong(head + SIGNED_ROUND, round);
+    memory.putLong(head + SIGNATURE, signature);
   }
 
   /** What a member that has arrived signed this round with, or 0 if it did not. */
   long signature(int member) {
     long head = head(member, round);
-    boolean signed = (long) WORD.get(memory, head + SIGNED_ROUND) == round;
-    return signed ? (long) WORD.get(memory, head + SIGNATURE) : 0;
+    boolean signed = memory.getLong(head + SIGNED_ROUND) == round;
+    return signed ? memory.getLong(head + SIGNATURE) : 0;
   }
 
   /** Once all have arrived: whether they are in this call. If not, it has now failed. */
@@ -97,10 +94,40 @@ final class Board {
   }
 
   void publish() {
-    WORD.setRelease(memory, head(rank, round), round);
+    memory.release(head(rank, round), round);
+    published = true;
     for (Doorbell bell : bells) {
-      bell.ring();
+      bell.ringLocked();
     }
+  }
+
+  /** Whether this member has published this round, perhaps in a bound call that then gave up. */
+  boolean isPublished() {
+    return published;
+  }
+
+  /** Whether a member publishes this round within so many looks, and with this signature. */
+  boolean arrivesWith(int member, long signature, int looks) {
+    long head = head(member, round);
+    for (int left = looks; memory.acquire(head) < round; left--) {
+      if (left == 1) {
+        return false;
+      }
+      Thread.onSpinWait();
+    }
+    return memory.getLong(head + SIGNED_ROUND) == round
+        && memory.getLong(head + SIGNATURE) == signature;
+  }
+
+  /** The same, of all other members. */
+  boolean allArriveWith(long signature, int looks) {
+    for (int member = 0; member < size; member++) {
+      if (member != rank && !arrivesWith(member, signature, looks)) {
+        return false;
+      }
+    }
+    reachedByAll = round;
+    return true;
   }
 
   boolean hasArrived(int member) {
@@ -126,6 +153,7 @@ final class Board {
 
   void nextRound() {
     round++;
+    published = false;
     patience = spins;
     arrived = 0;
   }
@@ -147,7 +175,7 @@ final class Board {
 
   private boolean hasReached(int member, long wanted) {
     awaited = member;
-    return (long) WORD.getAcquire(memory, head(member, wanted)) >= wanted;
+    return memory.acquire(head(member, wanted)) >= wanted;
   }
 
   private long head(int member, long ofRound) {

@@ -2,7 +2,6 @@ package org.jmca.coll.sm;
 
 import org.jmca.spi.coll.Call;
 import org.jmca.spi.coll.Schedule;
-import org.jmca.spi.datatype.Memory;
 
 /**
  * Cuts each piece into one part per member, which that member reduces. A lane carries the writer's
@@ -47,7 +46,7 @@ final class LongAllReduce extends Reduction {
     long before = done - piece + inLane;
     if (done > 0 && partAt(before) > 0) {
       long at = board.data(board.rank, total) + inLane;
-      Memory.toSegment(output.base(), output.offset() + before, board.memory, at, partAt(before));
+      board.memory.put(at, output.base(), output.offset() + before, partAt(before));
     }
   }
 
@@ -64,7 +63,7 @@ final class LongAllReduce extends Reduction {
         foldWithOwn(inLane, position, bytes);
       } else if (bytes > 0) {
         long at = board.data(owner, total) + inLane;
-        Memory.fromSegment(board.memory, at, output.base(), output.offset() + position, bytes);
+        board.memory.get(at, output.base(), output.offset() + position, bytes);
       }
     }
   }

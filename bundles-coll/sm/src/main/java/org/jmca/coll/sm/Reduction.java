@@ -68,7 +68,7 @@ abstract class Reduction extends Rounds {
         own = spare.base();
         ownAt = spare.offset();
       }
-      Memory.fromSegment(board.memory, board.data(first, total) + inLane, output.base(), at, bytes);
+      board.memory.get(board.data(first, total) + inLane, output.base(), at, bytes);
     }
     long count = bytes == total ? input.count() : bytes / type.size();
     for (int member = last; member >= 0; member--) {
@@ -82,7 +82,7 @@ abstract class Reduction extends Rounds {
 
   final void offer(long position, long inLane, long bytes) {
     long at = board.data(board.rank, total) + inLane;
-    Memory.toSegment(input.base(), input.offset() + position, board.memory, at, bytes);
+    board.memory.put(at, input.base(), input.offset() + position, bytes);
   }
 
   private boolean isAmongLastTwo() {

@@ -17,7 +17,6 @@ abstract class Rounds implements Schedule.Task {
   @SuppressWarnings("NullAway.Init") // set by begin
   private Outcome outcome;
 
-  private boolean published;
   private boolean isFirst;
   private boolean isLong;
   private boolean isCutShort;
@@ -55,7 +54,7 @@ abstract class Rounds implements Schedule.Task {
 
   @Override
   public final boolean poll() {
-    if (!published && !tryPublish()) {
+    if (!board.isPublished() && !tryPublish()) {
       return false;
     }
     if (!isCutShort) {
@@ -70,7 +69,6 @@ abstract class Rounds implements Schedule.Task {
     }
     advance();
     board.nextRound();
-    published = false;
     isFirst = false;
     return true;
   }
@@ -116,7 +114,6 @@ abstract class Rounds implements Schedule.Task {
     }
     isCutShort = isFirst && outcome.error() != null;
     board.publish();
-    published = true;
     return true;
   }
 

@@ -63,7 +63,7 @@ public final class SmComponent implements CollComponent {
     int lanes = Integer.highestOneBit(Math.clamp(fitting, FEWEST_LANES, MOST_LANES));
     Path directory = Path.of(context.get(BACKING_DIRECTORY));
     Attachment attachment =
-        context.scope().own(new Attachment(rank, comm, directory, lanes, allowance));
+        context.scope().own(new Attachment(context, directory, lanes, allowance));
     Counter served = context.counter("calls", "Calls that were served in shared memory.");
     return Offer.of(new SmModule(attachment, context.get(CALLS_BEFORE_USE), served));
   }

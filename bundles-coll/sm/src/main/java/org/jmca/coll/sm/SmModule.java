@@ -1,6 +1,7 @@
 package org.jmca.coll.sm;
 
 import org.jmca.base.Counter;
+import org.jmca.spi.coll.BoundCollective;
 import org.jmca.spi.coll.Call;
 import org.jmca.spi.coll.CollModule;
 import org.jmca.spi.coll.Collective;
@@ -34,6 +35,7 @@ final class SmModule implements CollModule {
   private final Counter served;
   private final int callsBeforeUse;
   private boolean attempted;
+  private @Nullable Board board;
   private @Nullable Algorithms algorithms;
 
   SmModule(Attachment attachment, int callsBeforeUse, Counter served) {
@@ -48,6 +50,17 @@ final class SmModule implements CollModule {
       case BARRIER, BCAST, REDUCE, ALLREDUCE, ALLGATHER, ALLTOALL -> true;
       default -> false;
     };
+  }
+
+  @Override
+  public @Nullable BoundCollective bind(Collective collective) {
+    if (board == null) {
+      return null;
+    }
+
+    int longest =
+        collective == Collective.BCAST ? Board.PIECE : (int) SHORT_BYTES_OF_ALL / board.size;
+    return new BoundRound(board, collective, longest, served);
   }
 
   @Override
@@ -100,7 +113,8 @@ final class SmModule implements CollModule {
     }
   }
 
-  private void use(@Nullable Board board) {
+  private void use(@Nullable Board agreed) {
+    board = agreed;
     // Only now, since an agreement that was abandoned must be made again.
     attempted = true;
     if (board != null) {

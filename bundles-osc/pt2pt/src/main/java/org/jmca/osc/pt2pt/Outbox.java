@@ -80,7 +80,7 @@ final class Outbox {
       if (at == Route.FULL) {
         return false;
       }
-      MemorySegment buffer = route.buffer();
+      MemorySegment buffer = route.buffer().segment();
       Wire.write(buffer, at, window, source, message);
       try {
         last = message.pack(buffer, at + Wire.HEADER, piece);

@@ -1,6 +1,5 @@
 package org.jmca.pml.check;
 
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.jmca.base.Log;
@@ -11,9 +10,10 @@ import org.jmca.spi.RankContext;
 import org.jmca.spi.RankView;
 import org.jmca.spi.Request;
 import org.jmca.spi.btl.Route;
-import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.pml.Arrival;
 import org.jmca.spi.pml.Envelope;
+import org.jmca.spi.pml.Pending;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.pml.PmlState;
 import org.jmca.spi.pml.PmlState.Memo;
@@ -51,38 +51,15 @@ final class CheckModule implements PmlModule, ProgramObserver {
   }
 
   @Override
-  public boolean trySend(
-      Communicator comm, int dest, int tag, Object base, long offset, long bytes, TypeMap type) {
-    return tag < 0
-        && outboxes.holdsNothing()
-        && inner.trySend(comm, dest, tag, base, offset, bytes, type);
-  }
-
-  @Override
-  public boolean trySendSigned(
-      Communicator comm,
-      int dest,
-      int tag,
-      long signature,
-      Object base,
-      long offset,
-      long bytes,
-      TypeMap type) {
-    return tag < 0
-        && outboxes.holdsNothing()
-        && inner.trySendSigned(comm, dest, tag, signature, base, offset, bytes, type);
-  }
-
-  @Override
   public void send(SendRequest request) {
     if (synchronous && request.tag() >= 0 && request.mode() == SendRequest.Mode.STANDARD) {
       request.makeSynchronous();
     }
     if (hasNote(request)) {
       Note note = Note.of(request, siteOf(request));
-      outboxes.post(peerOf(request), box -> box.send(request, note));
+      outboxes.post(request.peer(), box -> box.send(request, note));
     } else {
-      outboxes.post(peerOf(request), box -> box.sendWithoutNote(request));
+      outboxes.post(request.peer(), box -> box.sendWithoutNote(request));
     }
   }
 
@@ -121,7 +98,7 @@ final class CheckModule implements PmlModule, ProgramObserver {
   @Override
   public void cancel(Transfer request) {
     switch (request) {
-      case SendRequest send -> outboxes.post(peerOf(send), box -> box.cancel(send));
+      case SendRequest send -> outboxes.post(send.peer(), box -> box.cancel(send));
       case ReceiveRequest receive -> {
         // It has matched already, or else never will.
         matches.forget(receive);
@@ -131,17 +108,17 @@ final class CheckModule implements PmlModule, ProgramObserver {
   }
 
   @Override
-  public void onFragment(Route from, int tag, MemorySegment data, long offset, int length) {
+  public void onFragment(Route from, int tag, ModuleMemory data, long offset, int length) {
     if (tag == WRAPPER_TAG) {
-      matches.onFragment(from.peer().index(), data.asSlice(offset, length));
+      matches.onFragment(from.peer().index(), data.segment().asSlice(offset, length));
     } else {
       inner.onFragment(from, tag, data, offset, length);
     }
   }
 
   @Override
-  public PmlState snapshot() {
-    return outboxes.addedTo(inner.snapshot());
+  public Pending pending() {
+    return outboxes.addedTo(inner.pending());
   }
 
   @Override
@@ -158,7 +135,7 @@ final class CheckModule implements PmlModule, ProgramObserver {
   @Override
   public void takeOver(PmlState state) {
     inner.takeOver(state);
-    for (ReceiveRequest request : state.posted()) {
+    for (ReceiveRequest request : state.pending().posted()) {
       if (isTheProgram(request)) {
         matches.watch(request, CallSite.UNKNOWN);
       }
@@ -225,10 +202,6 @@ final class CheckModule implements PmlModule, ProgramObserver {
 
   /** Another job may not be checked, and may leave at any time. */
   private boolean hasNote(SendRequest request) {
-    return request.tag() >= 0 && peerOf(request) < rank.worldSize();
-  }
-
-  private static int peerOf(SendRequest request) {
-    return request.comm().remote().peer(request.rank());
+    return request.tag() >= 0 && request.peer() < rank.worldSize();
   }
 }

@@ -101,7 +101,7 @@ final class Matches implements ReceiveRequest.MatchListener {
             tally.add("probed but never received: " + describe(message.peer(), note)));
     Map<Integer, Inbox> copies = new HashMap<>();
     inboxes.forEach((peer, inbox) -> copies.put(peer, inbox.copy()));
-    for (Arrival message : inner.snapshot().unexpected()) {
+    for (Arrival message : inner.pending().unexpected()) {
       if (message.envelope().tag() >= 0) {
         Inbox notes = copies.computeIfAbsent(message.peer(), _ -> new Inbox(List.of()));
         tally.add("never received: " + describe(message.peer(), notes.take(message.envelope())));
@@ -194,7 +194,7 @@ final class Matches implements ReceiveRequest.MatchListener {
   }
 
   private List<Envelope> waitingFrom(int peer) {
-    return inner.snapshot().unexpected().stream()
+    return inner.pending().unexpected().stream()
         .filter(message -> message.peer() == peer && message.envelope().tag() >= 0)
         .map(Arrival::envelope)
         .toList();

@@ -138,9 +138,7 @@ final class Outbox {
   }
 
   private boolean hasEnvelopesToSend() {
-    return inner.snapshot().pairs().stream()
-        .filter(pair -> pair.peer() == route.peer().index())
-        .anyMatch(pair -> !pair.queued().isEmpty() || !pair.cancelling().isEmpty());
+    return inner.pending().owed().contains(route.peer().index());
   }
 
   private boolean write(byte[] note) {
@@ -159,7 +157,7 @@ final class Outbox {
     if (at == Route.FULL) {
       return false;
     }
-    MemorySegment fragment = route.buffer();
+    MemorySegment fragment = route.buffer().segment();
     fragment.set(JAVA_BYTE, at, (byte) signal.ordinal());
     MemorySegment.copy(note, length == 0 ? 0 : written, fragment, JAVA_BYTE, at + 1, length);
     route.commit();

@@ -10,9 +10,10 @@ import java.util.function.Consumer;
 import org.jmca.spi.PartingListener;
 import org.jmca.spi.Progress;
 import org.jmca.spi.RankView;
+import org.jmca.spi.pml.Pending;
 import org.jmca.spi.pml.PmlModule;
-import org.jmca.spi.pml.PmlState;
 import org.jmca.spi.pml.PmlState.Memo;
+import org.jmca.spi.pml.Transfer;
 
 /** One {@link Outbox} for each peer. It is polled while any of them holds something. */
 final class Outboxes implements Progress.Source, PartingListener {
@@ -26,10 +27,6 @@ final class Outboxes implements Progress.Source, PartingListener {
   Outboxes(PmlModule inner, RankView rank) {
     this.inner = inner;
     this.rank = rank;
-  }
-
-  boolean holdsNothing() {
-    return busy.isEmpty();
   }
 
   /** Adds to a peer's box, and sends what can be sent. */
@@ -60,27 +57,12 @@ final class Outboxes implements Progress.Source, PartingListener {
     byPeer.remove(peer);
   }
 
-  /** The state with the sends that wait here. */
-  PmlState addedTo(PmlState state) {
-    List<PmlState.Pair> pairs = new ArrayList<>(state.pairs());
-    byPeer.forEach(
-        (peer, box) -> {
-          if (!box.isEmpty()) {
-            pairs.add(
-                new PmlState.Pair(
-                    peer,
-                    0,
-                    0,
-                    box.held(),
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    List.of()));
-          }
-        });
-    return new PmlState(state.posted(), state.unexpected(), pairs, state.nextTicket());
+  /** Adds the sends that wait here. */
+  Pending addedTo(Pending within) {
+    List<Transfer> moving = new ArrayList<>(within.moving());
+    busy.forEach(box -> moving.addAll(box.held()));
+    return new Pending(
+        within.posted(), within.unexpected(), within.unmatched(), moving, within.owed());
   }
 
   void handOver(List<Memo> memos) {

@@ -1,11 +1,13 @@
 package org.jmca.pml.monitoring;
 
-import java.lang.foreign.MemorySegment;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.pml.Arrival;
+import org.jmca.spi.pml.Channel;
 import org.jmca.spi.pml.Envelope;
+import org.jmca.spi.pml.Pending;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.pml.PmlState;
 import org.jmca.spi.pml.ReceiveRequest;
@@ -24,30 +26,34 @@ final class MonitoringModule implements PmlModule {
   }
 
   @Override
-  public boolean trySend(
-      Communicator comm, int dest, int tag, Object base, long offset, long bytes, TypeMap type) {
-    boolean sent = inner.trySend(comm, dest, tag, base, offset, bytes, type);
-    if (sent) {
-      tally.count(comm, dest, tag, bytes);
-    }
-    return sent;
-  }
+  public Channel bind(Communicator comm, int rank) {
+    Channel within = inner.bind(comm, rank);
+    return new Channel() {
+      @Override
+      public boolean send(
+          int tag, long signature, Object base, long offset, long bytes, TypeMap type) {
+        boolean sent = within.send(tag, signature, base, offset, bytes, type);
+        if (sent) {
+          tally.count(comm, rank, tag, bytes);
+        }
+        return sent;
+      }
 
-  @Override
-  public boolean trySendSigned(
-      Communicator comm,
-      int dest,
-      int tag,
-      long signature,
-      Object base,
-      long offset,
-      long bytes,
-      TypeMap type) {
-    boolean sent = inner.trySendSigned(comm, dest, tag, signature, base, offset, bytes, type);
-    if (sent) {
-      tally.count(comm, dest, tag, bytes);
-    }
-    return sent;
+      @Override
+      public int receive(int tag, Object base, long offset, int room) {
+        return within.receive(tag, base, offset, room);
+      }
+
+      @Override
+      public int receivedTag() {
+        return within.receivedTag();
+      }
+
+      @Override
+      public long receivedSignature() {
+        return within.receivedSignature();
+      }
+    };
   }
 
   @Override
@@ -83,8 +89,8 @@ final class MonitoringModule implements PmlModule {
   }
 
   @Override
-  public PmlState snapshot() {
-    return inner.snapshot();
+  public Pending pending() {
+    return inner.pending();
   }
 
   @Override
@@ -98,7 +104,7 @@ final class MonitoringModule implements PmlModule {
   }
 
   @Override
-  public void onFragment(Route from, int tag, MemorySegment data, long offset, int length) {
+  public void onFragment(Route from, int tag, ModuleMemory data, long offset, int length) {
     inner.onFragment(from, tag, data, offset, length);
   }
 }

@@ -3,6 +3,7 @@ package org.jmca.pml.ob1;
 import java.lang.foreign.MemorySegment;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.datatype.UserBuffers;
 import org.jmca.spi.pml.ReceiveRequest;
@@ -13,7 +14,7 @@ final class Buffers {
   private Buffers() {}
 
   static void pack(
-      TypeMap type, Object base, long offset, long position, MemorySegment to, long at, int bytes) {
+      TypeMap type, Object base, long offset, long position, ModuleMemory to, long at, int bytes) {
     try {
       type.pack(base, offset, position, to, at, bytes);
     } catch (IllegalStateException | WrongThreadException closed) {
@@ -24,7 +25,7 @@ final class Buffers {
   /**
    * Appends to a matched receive. A failure spoils that request only, which still takes its bytes.
    */
-  static void append(ReceiveRequest request, MemorySegment from, long at, int bytes) {
+  static void append(ReceiveRequest request, ModuleMemory from, long at, int bytes) {
     try {
       request.type().unpack(request.base(), request.offset(), request.position(), from, at, bytes);
     } catch (IllegalStateException | WrongThreadException closed) {
@@ -50,7 +51,7 @@ final class Buffers {
     };
   }
 
-  private static MpiError lost(String operation, RuntimeException cause) {
+  static MpiError lost(String operation, RuntimeException cause) {
     return new MpiError(
         ErrorClass.BUFFER,
         cause instanceof WrongThreadException

@@ -2,11 +2,11 @@ package org.jmca.pml.ob1;
 
 import static org.jmca.spi.btl.BtlEndpoint.FULL;
 
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.pml.ReceiveRequest;
 
 /** The receiver's half of the protocols, from one peer. */
@@ -36,7 +36,7 @@ final class Inbound {
     return creditOwed >= creditBatch;
   }
 
-  void onData(MemorySegment data, long offset, int length) {
+  void onData(ModuleMemory data, long offset, int length) {
     ReceiveRequest request = incoming.getFirst();
     Buffers.append(request, data, offset, length);
     if (request.position() == request.end()) {

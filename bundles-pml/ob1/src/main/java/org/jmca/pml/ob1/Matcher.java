@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jmca.base.Context;
 import org.jmca.pml.ob1.Pairs.Pair;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.pml.Arrival;
 import org.jmca.spi.pml.Envelope;
 import org.jmca.spi.pml.ReceiveRequest;
@@ -26,13 +27,18 @@ final class Matcher {
     context.gauge("unexpected_msgq_length", "Messages waiting for a receive.", unexpected::size);
   }
 
+  /** Whether no receive waits for a message, and no message for a receive. */
+  boolean isEmpty() {
+    return posted.size() == 0 && unexpected.size() == 0;
+  }
+
   void onEager(
       int peer,
       long communicator,
       int source,
       int tag,
       long signature,
-      MemorySegment data,
+      ModuleMemory data,
       long at,
       int bytes) {
     ReceiveRequest request = posted.take(communicator, source, tag);
@@ -95,7 +101,7 @@ final class Matcher {
           envelope.source(),
           envelope.tag(),
           envelope.signature(),
-          payload,
+          ModuleMemory.checked(payload),
           0,
           (int) envelope.bytes());
       request.complete();
@@ -152,7 +158,15 @@ final class Matcher {
             envelope.bytes(),
             message.ticket());
       } else {
-        keepEager(peer, communicator, source, tag, signature, payload, 0, (int) envelope.bytes());
+        keepEager(
+            peer,
+            communicator,
+            source,
+            tag,
+            signature,
+            ModuleMemory.checked(payload),
+            0,
+            (int) envelope.bytes());
       }
     }
   }
@@ -194,7 +208,7 @@ final class Matcher {
       int source,
       int tag,
       long signature,
-      MemorySegment data,
+      ModuleMemory data,
       long at,
       int bytes) {
     request.match(source, tag, bytes, signature);
@@ -229,11 +243,11 @@ final class Matcher {
       int source,
       int tag,
       long signature,
-      MemorySegment data,
+      ModuleMemory data,
       long at,
       int bytes) {
     Unexpected message = store.take(bytes);
-    MemorySegment.copy(data, at, message.storage, 0, bytes);
+    data.get(at, message.payload, 0, bytes);
     keep(message, peer, communicator, source, tag, signature, bytes, 0);
     statistics.unexpectedBytes.add(bytes);
     statistics.unexpectedBytesPeak.raiseTo(statistics.unexpectedBytes.get());

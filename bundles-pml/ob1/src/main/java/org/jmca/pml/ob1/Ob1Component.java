@@ -8,7 +8,7 @@ import org.jmca.spi.pml.PmlComponent;
 import org.jmca.spi.pml.PmlModule;
 
 /** Matches by hash, sends short messages eagerly under credit, and long ones by rendezvous. */
-@McaComponent(framework = "pml", name = "ob1", priority = 20, wire = 2)
+@McaComponent(framework = "pml", name = "ob1", priority = 20, wire = 3)
 public final class Ob1Component implements PmlComponent {
   private static final long LEAST_WINDOW = 64 * 1024;
 

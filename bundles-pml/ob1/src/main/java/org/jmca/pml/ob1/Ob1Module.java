@@ -1,14 +1,15 @@
 package org.jmca.pml.ob1;
 
-import java.lang.foreign.MemorySegment;
 import org.jmca.pml.ob1.Pairs.Pair;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.PartingListener;
 import org.jmca.spi.RankContext;
 import org.jmca.spi.btl.Route;
-import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.pml.Arrival;
+import org.jmca.spi.pml.Channel;
 import org.jmca.spi.pml.Envelope;
+import org.jmca.spi.pml.Pending;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.pml.PmlState;
 import org.jmca.spi.pml.ReceiveRequest;
@@ -43,25 +44,8 @@ final class Ob1Module implements PmlModule, PartingListener {
   }
 
   @Override
-  public boolean trySend(
-      Communicator comm, int dest, int tag, Object base, long offset, long bytes, TypeMap type) {
-    return trySendSigned(comm, dest, tag, 0, base, offset, bytes, type);
-  }
-
-  @Override
-  public boolean trySendSigned(
-      Communicator comm,
-      int dest,
-      int tag,
-      long signature,
-      Object base,
-      long offset,
-      long bytes,
-      TypeMap type) {
-    return pairs
-        .with(comm.remote().peer(dest))
-        .out
-        .trySend(comm, tag, signature, base, offset, bytes, type);
+  public Channel bind(Communicator comm, int rank) {
+    return new Ob1Channel(comm, rank, pairs, matcher);
   }
 
   @Override
@@ -105,20 +89,19 @@ final class Ob1Module implements PmlModule, PartingListener {
   }
 
   @Override
-  public void onFragment(Route from, int kind, MemorySegment data, long at, int length) {
+  public void onFragment(Route from, int kind, ModuleMemory data, long at, int length) {
     int peer = from.peer().index();
-    if (kind == Wire.EAGER || kind == Wire.SIGNED) {
-      int header = kind == Wire.EAGER ? Wire.ENVELOPE_SIZE : Wire.SIGNED_SIZE;
-      long sourceAndTag = Wire.getLong(data, at + Wire.SOURCE);
+    if (kind == Wire.EAGER) {
+      long sourceAndTag = Wire.getLong(data, at + Wire.SOURCE_AND_TAG);
       matcher.onEager(
           peer,
           Wire.getLong(data, at + Wire.COMMUNICATOR),
-          (int) sourceAndTag,
-          (int) (sourceAndTag >> Integer.SIZE),
-          kind == Wire.EAGER ? 0 : Wire.getLong(data, at + Wire.SIGNATURE),
+          Wire.source(sourceAndTag),
+          Wire.tag(sourceAndTag),
+          Wire.getLong(data, at + Wire.SIGNATURE),
           data,
-          at + header,
-          length - header);
+          at + Wire.EAGER_HEADER,
+          length - Wire.EAGER_HEADER);
     } else if (kind == Wire.DATA) {
       pairs.with(peer).in.onData(data, at, length);
     } else {
@@ -127,13 +110,13 @@ final class Ob1Module implements PmlModule, PartingListener {
   }
 
   @Override
-  public PmlState snapshot() {
-    return new PmlState(matcher.posted(), matcher.unexpected(), pairs.snapshot(), tickets.next());
+  public Pending pending() {
+    return Handover.pending(matcher, pairs, tickets);
   }
 
   @Override
   public PmlState handOver() {
-    PmlState state = snapshot();
+    PmlState state = Handover.stateOf(matcher, pairs, tickets);
     pairs.stop();
     matcher.clear();
     tickets.clear();
@@ -142,12 +125,10 @@ final class Ob1Module implements PmlModule, PartingListener {
 
   @Override
   public void takeOver(PmlState state) {
-    tickets.skipTo(state.nextTicket());
-    matcher.restore(state.posted(), state.unexpected());
-    state.pairs().forEach(pairs::restore);
+    Handover.restore(state, matcher, pairs, tickets);
   }
 
-  private void onControl(int peer, int kind, MemorySegment data, long at) {
+  private void onControl(int peer, int kind, ModuleMemory data, long at) {
     Pair pair = pairs.with(peer);
     switch (kind) {
       case Wire.ANNOUNCE, Wire.CANCEL -> onAnnouncement(peer, kind, data, at);
@@ -170,10 +151,11 @@ final class Ob1Module implements PmlModule, PartingListener {
     }
   }
 
-  private void onAnnouncement(int peer, int kind, MemorySegment data, long at) {
+  private void onAnnouncement(int peer, int kind, ModuleMemory data, long at) {
     long communicator = Wire.getLong(data, at + Wire.COMMUNICATOR);
-    int source = Wire.getInt(data, at + Wire.SOURCE);
-    int tag = Wire.getInt(data, at + Wire.TAG);
+    long sourceAndTag = Wire.getLong(data, at + Wire.SOURCE_AND_TAG);
+    int source = Wire.source(sourceAndTag);
+    int tag = Wire.tag(sourceAndTag);
     long ticket = Wire.getLong(data, at + Wire.TICKET);
     if (kind == Wire.CANCEL) {
       matcher.onCancel(communicator, source, tag, ticket);
@@ -185,6 +167,6 @@ final class Ob1Module implements PmlModule, PartingListener {
   }
 
   private Pair pairOf(SendRequest request) {
-    return pairs.with(request.comm().remote().peer(request.rank()));
+    return pairs.with(request.peer());
   }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.pml.SendRequest;
 
@@ -48,7 +49,7 @@ final class Outbound {
       long bytes,
       TypeMap type) {
     return queued.isEmpty()
-        && mayBeEager(bytes, signature)
+        && mayBeEager(bytes)
         && sendEager(comm, tag, signature, base, offset, (int) bytes, type);
   }
 
@@ -102,16 +103,15 @@ final class Outbound {
     return sent;
   }
 
-  private boolean mayBeEager(long bytes, long signature) {
+  private boolean mayBeEager(long bytes) {
     return route.isOpen()
-        && bytes <= route.eagerLimit() - Wire.eagerHeader(signature)
+        && bytes <= route.eagerLimit() - Wire.EAGER_HEADER
         && creditUsed + UnexpectedStore.cost((int) bytes) <= window;
   }
 
   /** Sends a request's first fragment. It completes nothing, as a listener may send in its turn. */
   private boolean begin(SendRequest request) {
-    if (request.mode() == SendRequest.Mode.SYNCHRONOUS
-        || !mayBeEager(request.bytes(), request.signature())) {
+    if (request.mode() == SendRequest.Mode.SYNCHRONOUS || !mayBeEager(request.bytes())) {
       return announce(request);
     }
     try {
@@ -147,20 +147,43 @@ final class Outbound {
       long offset,
       int bytes,
       TypeMap type) {
-    int header = Wire.eagerHeader(signature);
-    long at = route.claim(signature == 0 ? Wire.EAGER : Wire.SIGNED, header + bytes);
+    try {
+      boolean sent =
+          type.isContiguous()
+              ? route.send(
+                  Wire.EAGER,
+                  Wire.word(comm.id()),
+                  Wire.word(Wire.sourceAndTag(comm.rank(), tag)),
+                  Wire.word(signature),
+                  base,
+                  offset,
+                  bytes)
+              : sendPacked(comm, tag, signature, base, offset, bytes, type);
+      if (sent) {
+        creditUsed += UnexpectedStore.cost(bytes);
+        statistics.eagerSends.increment();
+      }
+      return sent;
+    } catch (IllegalStateException | WrongThreadException closed) {
+      throw Buffers.lost("send", closed);
+    }
+  }
+
+  private boolean sendPacked(
+      Communicator comm,
+      int tag,
+      long signature,
+      Object base,
+      long offset,
+      int bytes,
+      TypeMap type) {
+    long at = route.claim(Wire.EAGER, Wire.EAGER_HEADER + bytes);
     if (at == FULL) {
       return false;
     }
-    MemorySegment fragment = route.buffer();
-    Buffers.pack(type, base, offset, 0, fragment, at + header, bytes);
-    if (signature != 0) {
-      Wire.putLong(fragment, at + Wire.SIGNATURE, signature);
-    }
-    Wire.putEnvelope(fragment, at, comm.id(), comm.rank(), tag);
+    type.pack(base, offset, 0, route.buffer(), at + Wire.EAGER_HEADER, bytes);
+    Wire.putEnvelope(route.buffer(), at, comm, tag, signature);
     route.commit();
-    creditUsed += UnexpectedStore.cost(bytes);
-    statistics.eagerSends.increment();
     return true;
   }
 
@@ -180,9 +203,8 @@ final class Outbound {
     if (at == FULL) {
       return false;
     }
-    MemorySegment fragment = route.buffer();
-    Wire.putEnvelope(fragment, at, request.comm().id(), request.comm().rank(), request.tag());
-    Wire.putLong(fragment, at + Wire.SIGNATURE, request.signature());
+    ModuleMemory fragment = route.buffer();
+    Wire.putEnvelope(fragment, at, request.comm(), request.tag(), request.signature());
     Wire.putLong(fragment, at + Wire.TICKET, request.ticket());
     Wire.putLong(fragment, at + Wire.LENGTH, request.bytes());
     route.commit();

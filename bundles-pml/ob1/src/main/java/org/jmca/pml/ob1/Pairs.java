@@ -1,17 +1,12 @@
 package org.jmca.pml.ob1;
 
-import static java.util.stream.Collectors.groupingBy;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.jmca.spi.Progress;
 import org.jmca.spi.RankView;
 import org.jmca.spi.btl.Route;
-import org.jmca.spi.pml.PmlState;
-import org.jmca.spi.pml.SendRequest;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class Pairs implements Progress.Source {
   /** Both directions with one peer. */
   static final class Pair {
+    final Route route;
     final Outbound out;
     final Inbound in;
     private boolean backlogged;
 
-    private Pair(Outbound out, Inbound in) {
+    private Pair(Route route, Outbound out, Inbound in) {
+      this.route = route;
       this.out = out;
       this.in = in;
     }
@@ -106,48 +103,18 @@ final class Pairs implements Progress.Source {
     rank.progress().deactivate(this);
   }
 
-  List<PmlState.Pair> snapshot() {
-    Map<Integer, List<SendRequest>> announced =
-        tickets.oldestFirst().stream()
-            .collect(groupingBy(send -> send.comm().remote().peer(send.rank())));
-    List<PmlState.Pair> states = new ArrayList<>();
-    for (int peer = 0; peer < byPeer.length; peer++) {
-      Pair pair = byPeer[peer];
+  List<Pair> all() {
+    List<Pair> all = new ArrayList<>();
+    for (Pair pair : byPeer) {
       if (pair != null) {
-        states.add(
-            new PmlState.Pair(
-                peer,
-                pair.out.creditUsed,
-                pair.in.creditOwed,
-                List.copyOf(pair.out.queued),
-                announced.getOrDefault(peer, List.of()),
-                List.copyOf(pair.out.streaming),
-                List.copyOf(pair.out.cancelling),
-                List.copyOf(pair.in.accepting),
-                List.copyOf(pair.in.incoming),
-                List.copyOf(pair.in.withdrawn)));
+        all.add(pair);
       }
     }
-    return states;
-  }
-
-  void restore(PmlState.Pair state) {
-    Pair pair = with(state.peer());
-    pair.out.creditUsed = state.creditUsed();
-    pair.out.queued.addAll(state.queued());
-    state.announced().forEach(tickets::add);
-    pair.out.streaming.addAll(state.streaming());
-    pair.out.cancelling.addAll(state.cancelling());
-    pair.in.creditOwed = state.creditOwed();
-    pair.in.accepting.addAll(state.accepting());
-    pair.in.incoming.addAll(state.incoming());
-    pair.in.withdrawn.addAll(state.withdrawn());
-    attend(pair);
+    return all;
   }
 
   private boolean awaits(int peer) {
-    return tickets.oldestFirst().stream()
-        .anyMatch(send -> send.comm().remote().peer(send.rank()) == peer);
+    return tickets.oldestFirst().stream().anyMatch(send -> send.peer() == peer);
   }
 
   private Pair meet(int peer) {
@@ -156,7 +123,8 @@ final class Pairs implements Progress.Source {
     }
     Route route = rank.route(peer);
     Pair pair =
-        new Pair(new Outbound(route, window, tickets, statistics), new Inbound(route, window));
+        new Pair(
+            route, new Outbound(route, window, tickets, statistics), new Inbound(route, window));
     byPeer[peer] = pair;
     return pair;
   }

@@ -1,7 +1,9 @@
 package org.jmca.pml.ob1;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import org.jmca.pml.ob1.KeyedQueues.Link;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.pml.Arrival;
 import org.jmca.spi.pml.Envelope;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +13,10 @@ final class Unexpected {
   private static final byte POISON = (byte) 0xDB;
 
   /** The eager payload, in its first {@link #length} bytes. */
-  final MemorySegment storage;
+  final byte[] payload;
+
+  /** The same bytes, as a fragment would have them. */
+  final ModuleMemory storage;
 
   int peer;
   long communicator;
@@ -28,8 +33,9 @@ final class Unexpected {
   private final @Nullable Link<Unexpected>[] links =
       (Link<Unexpected>[]) new Link<?>[UnexpectedMessages.INDEXES];
 
-  Unexpected(int capacity) {
-    storage = MemorySegment.ofArray(new byte[capacity]);
+  Unexpected(int capacity, boolean guarded) {
+    payload = new byte[capacity];
+    storage = ModuleMemory.owned(MemorySegment.ofArray(payload), guarded);
   }
 
   Link<Unexpected> link(int index) {
@@ -51,15 +57,13 @@ final class Unexpected {
 
   /** A copy that needs neither the pool nor this bundle. */
   Arrival toArrival() {
-    MemorySegment payload =
-        isEager()
-            ? MemorySegment.ofArray(new byte[(int) length]).copyFrom(storage.asSlice(0, length))
-            : null;
-    return new Arrival(peer, envelope(), payload, ticket);
+    MemorySegment copy =
+        isEager() ? MemorySegment.ofArray(Arrays.copyOf(payload, (int) length)) : null;
+    return new Arrival(peer, envelope(), copy, ticket);
   }
 
   void poison() {
-    storage.fill(POISON);
+    Arrays.fill(payload, POISON);
     peer = -1;
     length = -1;
   }

@@ -23,7 +23,7 @@ final class UnexpectedStore {
 
   /** The memory that an eager message takes if it is unexpected, which is its price in credit. */
   static long cost(int payload) {
-    return (1L << sizeClass(payload)) + OVERHEAD;
+    return (payload <= SMALLEST ? SMALLEST : 1L << sizeClass(payload)) + OVERHEAD;
   }
 
   Unexpected take(int payload) {
@@ -31,7 +31,7 @@ final class UnexpectedStore {
   }
 
   void release(Unexpected message) {
-    pool(sizeClass((int) message.storage.byteSize())).release(message);
+    pool(sizeClass(message.payload.length)).release(message);
   }
 
   private Pool<Unexpected> pool(int sizeClass) {
@@ -39,7 +39,9 @@ final class UnexpectedStore {
     if (pool == null) {
       pool =
           context.pool(
-              "unexpected messages", () -> new Unexpected(1 << sizeClass), Unexpected::poison);
+              "unexpected messages",
+              () -> new Unexpected(1 << sizeClass, context.guarded()),
+              Unexpected::poison);
       pool.keepAtMost((int) (KEPT_PER_POOL / cost(1 << sizeClass)));
       pools[sizeClass] = pool;
     }

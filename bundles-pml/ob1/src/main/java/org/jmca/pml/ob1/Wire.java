@@ -1,19 +1,16 @@
 package org.jmca.pml.ob1;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import org.jmca.spi.Communicator;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /**
- * The fragments of ob1. The transport's tag says which kind one is.
+ * The fragments of ob1. The transport's tag says which kind one is. Numbers are little-endian.
  *
  * <pre>
  *            0               8        12    16          24       32
  *            +---------------+--------+-----+-----------+--------+--------+
- * EAGER      | communicator  | source | tag | payload ...                 |
- * SIGNED     | communicator  | source | tag | signature | payload ...     |
+ * EAGER      | communicator  | source | tag | signature | payload ...     |
  * ANNOUNCE   | communicator  | source | tag | signature | ticket | length |
  * CANCEL     | communicator  | source | tag | signature | ticket | length |
  *            +---------------+--------+-----+-----------+--------+--------+
@@ -36,46 +33,50 @@ final class Wire {
   static final int CANCEL = 5;
   static final int CANCELLED = 6;
   static final int BROKEN = 7;
-  static final int SIGNED = 8;
 
   static final int COMMUNICATOR = 0;
-  static final int SOURCE = 8;
-  static final int TAG = 12;
-  static final int ENVELOPE_SIZE = 16;
+  static final int SOURCE_AND_TAG = 8;
+
   static final int SIGNATURE = 16;
-  static final int SIGNED_SIZE = 24;
+  static final int EAGER_HEADER = 24;
   static final int TICKET = 24;
   static final int LENGTH = 32;
   static final int ANNOUNCE_SIZE = 40;
   static final int WANTED = 8;
   static final int ACCEPT_SIZE = 16;
 
-  private static final VarHandle LONG =
-      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(LITTLE_ENDIAN).varHandle();
-  private static final VarHandle INT =
-      ValueLayout.JAVA_INT_UNALIGNED.withOrder(LITTLE_ENDIAN).varHandle();
+  private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
 
   private Wire() {}
 
-  /** The bytes before an eager message's payload. */
-  static int eagerHeader(long signature) {
-    return signature == 0 ? ENVELOPE_SIZE : SIGNED_SIZE;
+  static long sourceAndTag(int source, int tag) {
+    return (long) tag << Integer.SIZE | (source & 0xFFFF_FFFFL);
   }
 
-  static void putEnvelope(MemorySegment to, long at, long communicator, int source, int tag) {
-    putLong(to, at + COMMUNICATOR, communicator);
-    putLong(to, at + SOURCE, (long) tag << 32 | Integer.toUnsignedLong(source));
+  static int source(long sourceAndTag) {
+    return (int) sourceAndTag;
   }
 
-  static void putLong(MemorySegment to, long at, long value) {
-    LONG.set(to, at, value);
+  static int tag(long sourceAndTag) {
+    return (int) (sourceAndTag >> Integer.SIZE);
   }
 
-  static long getLong(MemorySegment from, long at) {
-    return (long) LONG.get(from, at);
+  /** Turns a number into the word that holds it, and back. */
+  static long word(long value) {
+    return LITTLE_ENDIAN ? value : Long.reverseBytes(value);
   }
 
-  static int getInt(MemorySegment from, long at) {
-    return (int) INT.get(from, at);
+  static void putEnvelope(ModuleMemory to, long at, Communicator comm, int tag, long signature) {
+    putLong(to, at + COMMUNICATOR, comm.id());
+    putLong(to, at + SOURCE_AND_TAG, sourceAndTag(comm.rank(), tag));
+    putLong(to, at + SIGNATURE, signature);
+  }
+
+  static void putLong(ModuleMemory to, long at, long value) {
+    to.putLong(at, word(value));
+  }
+
+  static long getLong(ModuleMemory from, long at) {
+    return word(from.getLong(at));
   }
 }

@@ -70,7 +70,7 @@ record Sender(
     if (offset == BtlEndpoint.FULL) {
       return false;
     }
-    fragment.writeTo(endpoint.buffer(), offset);
+    fragment.writeTo(endpoint.buffer().segment(), offset);
     return true;
   }
 }

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,7 +28,10 @@ import org.jmca.spi.RankContext;
 import org.jmca.spi.RankView;
 import org.jmca.spi.btl.BtlComponent;
 import org.jmca.spi.btl.BtlModule;
+import org.jmca.spi.btl.Inlet;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.ModuleMemory;
+import org.jspecify.annotations.Nullable;
 
 /** One rank: the real btl framework, with a checker where the pml would be. */
 final class TransportRank implements AutoCloseable {
@@ -200,6 +202,8 @@ final class TransportRank implements AutoCloseable {
   final class Checker {
     private final Peer peer;
     private long count;
+    private @Nullable Inlet inlet;
+    private boolean inletInUse;
 
     private Checker(Peer peer) {
       this.peer = peer;
@@ -209,8 +213,30 @@ final class TransportRank implements AutoCloseable {
       return peer;
     }
 
+    void offer(Inlet offered) {
+      inlet = offered;
+    }
+
+    void withdraw(Inlet withdrawn) {
+      inlet = inlet == withdrawn ? null : inlet;
+    }
+
+    /** Takes the next fragment as a receive without a request would, if the module allows that. */
+    boolean takeFromInlet() {
+      Inlet open = inlet;
+      Fragment next = job.inFlight(peer.index(), index).peek();
+      long at = open == null || next == null || !inletInUse ? Inlet.EMPTY : open.peek(next.tag());
+      if (open == null || next == null || at < 0) {
+        return false;
+      }
+      deliver(next.tag(), open.memory(), at, open.length());
+      open.skip();
+      return true;
+    }
+
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only the holder of the lock writes it.
-    void deliver(int tag, MemorySegment data, long offset, int length) {
+    void deliver(int tag, ModuleMemory data, long offset, int length) {
+      inletInUse = inlet != null && data == inlet.memory();
       String which = "fragment " + count++ + " from " + peer;
       try {
         assertTrue(progress.isHeld(), () -> which + " was delivered without the lock");
@@ -221,7 +247,7 @@ final class TransportRank implements AutoCloseable {
         }
         // First, because what the listener sends must leave these bytes alone.
         onArrival.accept(peer.index());
-        expected.assertIs(which, tag, data.asSlice(offset, length));
+        expected.assertIs(which, tag, data.segment().asSlice(offset, length));
         received++;
       } catch (AssertionError broken) {
         // This may be a thread of the module's.

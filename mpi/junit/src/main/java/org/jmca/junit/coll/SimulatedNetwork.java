@@ -10,10 +10,12 @@ import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jmca.junit.kit.PartOf;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.Progress;
 import org.jmca.spi.coll.Withdrawal;
 import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.pml.Channel;
 import org.jmca.spi.pml.Envelope;
 import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.SendRequest;
@@ -49,7 +51,16 @@ final class SimulatedNetwork {
       this.coin = new Random(seed + peer);
     }
 
-    boolean trySendSigned(
+    Channel bind(Communicator comm, int dest) {
+      class Sending {
+        boolean send(int tag, long signature, Object base, long offset, long bytes, TypeMap type) {
+          return trySend(comm, dest, tag, signature, base, offset, bytes, type);
+        }
+      }
+      return PartOf.as(Channel.class, new Sending());
+    }
+
+    private boolean trySend(
         Communicator comm,
         int dest,
         int tag,

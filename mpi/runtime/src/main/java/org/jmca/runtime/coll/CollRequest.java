@@ -13,12 +13,16 @@ import org.jmca.spi.pml.Transfer;
 import org.jspecify.annotations.Nullable;
 
 /** A non-blocking collective. It cannot be cancelled. */
-public sealed class CollRequest extends Request permits PersistentCollective {
+public sealed class CollRequest extends Request implements Runnable permits PersistentCollective {
   final Collectives owner;
   final Call call;
 
   /** Its place among the communicator's collectives. */
   final long number;
+
+  // For the engine: its index among the active requests, and whether a poll will look at it.
+  int place = -1;
+  boolean isDue;
 
   // Kept apart, because the call is reused once this has been planned.
   private final Collective collective;
@@ -62,6 +66,7 @@ public sealed class CollRequest extends Request permits PersistentCollective {
     table = chosen;
     chosen.running++;
     execution = owner.engine.plan(abandoned ? this::refuse : chosen, call, tag());
+    execution.listen(this);
     planned();
     owner.engine.drive(this);
   }
@@ -75,6 +80,18 @@ public sealed class CollRequest extends Request permits PersistentCollective {
         "the ranks fell out of step in an earlier start of this "
             + refused
             + "; make a new request");
+  }
+
+  /** One of its transfers has completed. */
+  @Override
+  public final void run() {
+    if (place >= 0) {
+      owner.engine.visit(this);
+    }
+  }
+
+  final boolean isAtTask() {
+    return Objects.requireNonNull(execution).isAtTask();
   }
 
   final boolean canAdvance() {

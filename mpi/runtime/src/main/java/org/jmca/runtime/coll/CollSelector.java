@@ -34,6 +34,7 @@ public final class CollSelector implements AutoCloseable {
   private static final Set<String> IN_EVERY_JOB = Set.of("basic", "inter", "self");
 
   final RankView rank;
+
   final Engine engine;
   private final Components<CollComponent> components;
   private final Set<Collectives> live = ConcurrentHashMap.newKeySet();
@@ -57,6 +58,7 @@ public final class CollSelector implements AutoCloseable {
   /** Opens the framework. */
   public CollSelector(Mca mca, RankView rank) {
     this.rank = rank;
+
     this.components = mca.open(CollComponent.FRAMEWORK);
     this.engine = new Engine(rank, components.context());
   }

@@ -17,12 +17,15 @@ import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
 import org.jmca.spi.Request;
+import org.jmca.spi.coll.BoundCollective;
 import org.jmca.spi.coll.Call;
+import org.jmca.spi.coll.CallSignature;
 import org.jmca.spi.coll.Collective;
 import org.jmca.spi.coll.Data;
 import org.jmca.spi.coll.Schedule;
 import org.jmca.spi.coll.Team;
 import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.op.Predefined;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +57,8 @@ public final class Collectives implements AutoCloseable {
   private final List<Long> blocked = new ArrayList<>(0);
   private long count;
   private long persistentCount;
+  // The only table, from a call that finds no change under way until the next hold.
+  private @Nullable Table settled;
   private @Nullable Position held;
   private Progress.@Nullable Source vigil;
   private boolean closed;
@@ -84,6 +89,40 @@ public final class Collectives implements AutoCloseable {
     }
     call.begin(collective, root, inPlace);
     return call;
+  }
+
+  /**
+   * Runs a blocking call the short way, and returns whether that worked. If not, it has not been
+   * counted, and must be made with {@link #call}. See {@link BoundCollective} for the arguments.
+   *
+   * @param op {@code NO_OP} unless the function reduces
+   */
+  public boolean tryBound(
+      Collective function,
+      int root,
+      Object input,
+      Object output,
+      int bytes,
+      TypeMap type,
+      Predefined op) {
+    progress.lock();
+    try {
+      Table table = settled;
+      BoundCollective entry = table == null ? null : table.bound(function);
+      int looks = entry == null ? 0 : progress.looksWithoutPolling();
+      if (entry == null || looks == 0) {
+        return false;
+      }
+      long signature = CallSignature.ofBound(function, root, Tags.ofCall(count), bytes, type, op);
+      if (!entry.tryCall(signature, root, input, output, bytes, type, op, looks)) {
+        return false;
+      }
+      count++;
+      engine.countBoundCall();
+      return true;
+    } finally {
+      progress.unlock();
+    }
   }
 
   /** The tag of the next collective on objects. */
@@ -179,6 +218,7 @@ public final class Collectives implements AutoCloseable {
     selectBeforeSwitch();
     progress.lock();
     try {
+      settled = null;
       if (held == null) {
         Map<Long, Long> starts = new HashMap<>();
         for (PersistentCollective request : persistent) {
@@ -207,6 +247,7 @@ public final class Collectives implements AutoCloseable {
     progress.lock();
     try {
       held = furthest;
+      settled = null;
       beginQueued();
     } finally {
       progress.unlock();
@@ -263,6 +304,7 @@ public final class Collectives implements AutoCloseable {
     progress.lock();
     try {
       closed = true;
+      settled = null;
       selected |= !unborn;
       retireDrained();
     } finally {
@@ -281,6 +323,7 @@ public final class Collectives implements AutoCloseable {
         awaitRelease(number);
       }
       Table table = tableAt(number);
+      settled = held == null && tables.size() == 1 && !comm.isInter() ? table : null;
       table.running++;
       try {
         engine.run(table, call, Tags.ofCall(number));
@@ -383,6 +426,7 @@ public final class Collectives implements AutoCloseable {
   }
 
   private void endLastTableAt(Position agreed) {
+    settled = null;
     if (!tables.isEmpty() && tables.getLast().until == null) {
       tables.getLast().until = agreed;
     }

@@ -2,7 +2,9 @@ package org.jmca.runtime.coll;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Queue;
 import org.jmca.base.Context;
 import org.jmca.base.Counter;
 import org.jmca.spi.MpiError;
@@ -24,6 +26,10 @@ final class Engine implements Progress.Source {
   private final Counter scratchPeak;
   private final ArrayDeque<Execution> idle = new ArrayDeque<>();
   private final List<CollRequest> active = new ArrayList<>();
+  // Those of which a transfer has completed, and those that wait for a task.
+  private final Queue<CollRequest> due = new ArrayDeque<>();
+  private boolean polled;
+  private int turn;
 
   Engine(RankView rank, Context context) {
     this.rank = rank;
@@ -42,6 +48,11 @@ final class Engine implements Progress.Source {
     calls.increment();
     scratchPeak.raiseTo(execution.scratchBytes());
     return execution;
+  }
+
+  /** Counts a call that needed no schedule. */
+  void countBoundCall() {
+    calls.increment();
   }
 
   /** Runs a call on the caller's thread alone, which may be the only one allowed at its buffers. */
@@ -74,46 +85,76 @@ final class Engine implements Progress.Source {
     return execution.finish();
   }
 
-  /** Advances a request now, and in every poll until it needs no more. */
+  /** Advances a request now, and later whenever it can move. */
   void drive(CollRequest request) {
     if (request.advance()) {
-      if (active.isEmpty()) {
+      if (!polled) {
+        polled = true;
         progress.activate(this);
       }
+      request.place = active.size();
       active.add(request);
+      visitIfAtTask(request);
+    }
+  }
+
+  /** Has the next poll look at a request. */
+  void visit(CollRequest request) {
+    if (!request.isDue) {
+      request.isDue = true;
+      due.add(request);
     }
   }
 
   @Override
   public int poll() {
+    // One more in turn, as a call that stands still must come to look for stray messages.
+    turn = turn + 1 < active.size() ? turn + 1 : 0;
+    visit(active.get(turn));
     int events = 0;
-    int kept = 0;
-    // A listener of a completed request may start another, which joins the end of the list.
-    for (int i = 0; i < active.size(); i++) {
-      CollRequest request = active.get(i);
-      boolean ready = request.canAdvance();
-      events += ready ? 1 : 0;
-      if (!ready || request.advance()) {
-        active.set(kept++, request);
+    for (int left = due.size(); left > 0; left--) {
+      CollRequest request = due.remove();
+      request.isDue = false;
+      if (request.place >= 0 && request.canAdvance()) {
+        events++;
+        retire(request);
+        drive(request);
+      } else if (request.place >= 0) {
+        visitIfAtTask(request);
       }
     }
-    while (active.size() > kept) {
-      active.removeLast();
-    }
-    if (kept == 0) {
+    if (active.isEmpty()) {
+      polled = false;
       progress.deactivate(this);
     }
     return events;
   }
 
+  private void visitIfAtTask(CollRequest request) {
+    if (request.isAtTask()) {
+      visit(request);
+    }
+  }
+
+  private void retire(CollRequest request) {
+    CollRequest last = active.removeLast();
+    if (last != request) {
+      last.place = request.place;
+      active.set(last.place, last);
+    }
+    request.place = -1;
+  }
+
+  /** Those that are under way, oldest first on each communicator. */
   List<CollRequest> active() {
-    return List.copyOf(active);
+    return active.stream().sorted(Comparator.comparingLong(request -> request.number)).toList();
   }
 
   void stop() {
     progress.lock();
     try {
       active.clear();
+      due.clear();
       idle.clear();
       progress.deactivate(this);
     } finally {

@@ -7,6 +7,7 @@ import org.jmca.base.Selection;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.coll.BoundCollective;
 import org.jmca.spi.coll.Call;
 import org.jmca.spi.coll.CollModule;
 import org.jmca.spi.coll.Collective;
@@ -33,6 +34,7 @@ public final class Table implements Planner, AutoCloseable {
   }
 
   private final Selection<CollModule> selection;
+  private final @Nullable BoundCollective[] bound = new BoundCollective[FUNCTIONS.size()];
   private final Planner[] chains = new Planner[FUNCTIONS.size()];
 
   // Under the rank's lock: the calls in flight, and where a later table takes over.
@@ -83,6 +85,15 @@ public final class Table implements Planner, AutoCloseable {
   @Override
   public void plan(Call call, Schedule schedule) {
     chains[call.collective().ordinal()].plan(call, schedule);
+  }
+
+  /** Under the lock: the short way of the function's first provider, if that has one by now. */
+  @Nullable BoundCollective bound(Collective function) {
+    int index = function.ordinal();
+    if (bound[index] == null && chains[index] instanceof Link first) {
+      bound[index] = first.module().bind(function);
+    }
+    return bound[index];
   }
 
   /** Only for a table that was never given to {@link Collectives#switchAt}. */

@@ -8,7 +8,7 @@ import org.jmca.spi.MpiError;
 import org.jmca.spi.RankView;
 import org.jmca.spi.coll.Collective;
 import org.jmca.spi.coll.Withdrawal;
-import org.jmca.spi.pml.PmlState;
+import org.jmca.spi.pml.Pending;
 import org.jmca.spi.pml.Transfer;
 import org.jspecify.annotations.Nullable;
 
@@ -82,14 +82,14 @@ public final class OpenCommunicator {
     RankView rank = registry.view();
     rank.progress().lock();
     try {
-      PmlState state = rank.pml().snapshot();
+      Pending state = rank.pml().pending();
       // Every member has left the calls that were abandoned, so nothing is left to discard.
       state.posted().stream()
           .filter(receive -> receive.comm().id() == view.id() && Withdrawal.isRemnant(receive))
           .forEach(rank.pml()::cancel);
       List<Transfer> pending =
-          state.pairs().stream()
-              .flatMap(PmlState.Pair::inFlight)
+          state
+              .inFlight()
               .filter(
                   transfer -> transfer.comm().id() == view.id() && !Withdrawal.isRemnant(transfer))
               .toList();

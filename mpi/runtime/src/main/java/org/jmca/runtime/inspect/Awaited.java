@@ -120,9 +120,7 @@ final class Awaited {
   }
 
   private List<SendRequest> unmatchedSends() {
-    return rank.view().pml().snapshot().pairs().stream()
-        .flatMap(pair -> pair.announced().stream())
-        .toList();
+    return rank.view().pml().pending().unmatched();
   }
 
   private static Need from(Communicator comm, int source) {

@@ -8,7 +8,6 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.RankCore;
 import org.jmca.runtime.coll.CollRequest;
@@ -18,7 +17,8 @@ import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.progress.Wait;
 import org.jmca.runtime.progress.Waits;
 import org.jmca.runtime.route.PeerRoute;
-import org.jmca.spi.pml.PmlState;
+import org.jmca.spi.pml.Pending;
+import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.support.CallSite;
 
 /** Looks at its own rank, from a thread of the library's. */
@@ -85,7 +85,7 @@ final class Observer {
   private Snapshot snapshotLocked(String host, Others others, long freshNanos) {
     progress.drain();
     List<Wait> current = waits.current();
-    PmlState pml = core.pml().snapshot();
+    Pending pml = core.pml().pending();
     boolean blocked = !others.anyRuns() && isAtRest(current, pml, freshNanos);
     return new Snapshot(
         host,
@@ -137,26 +137,16 @@ final class Observer {
   }
 
   /** Whether nothing more will leave this rank unless something reaches it. */
-  private boolean isAtRest(List<Wait> current, PmlState pml, long freshNanos) {
+  private boolean isAtRest(List<Wait> current, Pending pml, long freshNanos) {
     long now = System.nanoTime();
-    return current.stream().allMatch(wait -> now - wait.looked() < freshNanos)
+    return current.stream()
+            .allMatch(wait -> freshNanos > 0 && wait.hasBeenIdleSince(now - freshNanos))
         && !progress.hasUserCode()
         && !rank.swaps().isChanging()
         && core.pmlSelection() != null
         && core.router().routes().stream().noneMatch(PeerRoute::isHeldUp)
-        && pml.pairs().stream().allMatch(Observer::isAtRest)
+        && pml.isAtRest()
         && rank.collSelector().unfinished().stream().allMatch(each -> each.awaited() != null);
-  }
-
-  private static boolean isAtRest(PmlState.Pair pair) {
-    return Stream.of(
-            pair.queued(),
-            pair.streaming(),
-            pair.cancelling(),
-            pair.accepting(),
-            pair.incoming(),
-            pair.withdrawn())
-        .allMatch(List::isEmpty);
   }
 
   private String doubt(Others others) {
@@ -198,7 +188,7 @@ final class Observer {
         false);
   }
 
-  private Load load(PmlState pml) {
+  private Load load(Pending pml) {
     NavigableMap<Integer, Load.Flow> flows = new TreeMap<>();
     for (PeerRoute route : core.router().routes()) {
       if (route.sent() + route.received() > 0) {
@@ -207,12 +197,8 @@ final class Observer {
         flows.put(route.peer().index(), new Load.Flow(route.sent(), route.received(), transport));
       }
     }
-    int sending = 0;
-    int receiving = 0;
-    for (PmlState.Pair pair : pml.pairs()) {
-      sending += pair.queued().size() + pair.announced().size() + pair.streaming().size();
-      receiving += pair.accepting().size() + pair.incoming().size();
-    }
+    int receiving = (int) pml.moving().stream().filter(ReceiveRequest.class::isInstance).count();
+    int sending = pml.unmatched().size() + pml.moving().size() - receiving;
     return new Load(pml.posted().size(), pml.unexpected().size(), sending, receiving, flows);
   }
 }

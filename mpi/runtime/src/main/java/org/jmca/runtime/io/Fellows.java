@@ -139,7 +139,7 @@ final class Fellows implements FileGroup {
         0,
         in.byteSize(),
         TypeMap.BYTE,
-        (_, _, _) -> in);
+        (_, _, _, _) -> in);
   }
 
   static MpiError asError(Throwable failure) {

@@ -57,6 +57,6 @@ final class SharedState {
         0,
         1,
         TypeMap.LONG,
-        (_, _, _) -> answer[0]);
+        (_, _, _, _) -> answer[0]);
   }
 }

@@ -13,7 +13,7 @@ import org.jmca.runtime.route.PeerRoute;
 import org.jmca.runtime.route.Peers;
 import org.jmca.runtime.route.Router;
 import org.jmca.spi.Peer;
-import org.jmca.spi.pml.PmlState;
+import org.jmca.spi.pml.Pending;
 
 /**
  * Finalize, towards other jobs. A rank waits for each guest with which it still shares a
@@ -46,7 +46,7 @@ public final class Leave {
   private final ControlChannel control;
   private final ProgressEngine progress;
   private final Partings partings;
-  private final Supplier<PmlState> pml;
+  private final Supplier<Pending> pml;
   private volatile boolean finalizing;
 
   public Leave(
@@ -55,7 +55,7 @@ public final class Leave {
       ControlChannel control,
       ProgressEngine progress,
       Partings partings,
-      Supplier<PmlState> pml) {
+      Supplier<Pending> pml) {
     this.peers = peers;
     this.router = router;
     this.control = control;
@@ -107,10 +107,7 @@ public final class Leave {
 
   private Traffic traffic(PeerRoute route) {
     boolean inFlight =
-        pml.get().pairs().stream()
-            .anyMatch(
-                pair ->
-                    pair.peer() == route.peer().index() && pair.inFlight().findAny().isPresent());
+        pml.get().inFlight().anyMatch(transfer -> transfer.peer() == route.peer().index());
     return new Traffic(route.sent(), route.received(), inFlight);
   }
 

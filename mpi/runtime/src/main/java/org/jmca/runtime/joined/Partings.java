@@ -23,8 +23,8 @@ import org.jmca.runtime.route.Router;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Peer;
 import org.jmca.spi.coll.Withdrawal;
+import org.jmca.spi.pml.Pending;
 import org.jmca.spi.pml.PmlModule;
-import org.jmca.spi.pml.PmlState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -288,11 +288,10 @@ public final class Partings implements AutoCloseable {
     if (module == null) {
       return false;
     }
-    PmlState state = module.snapshot();
+    Pending state = module.pending();
     return state.posted().stream()
             .filter(receive -> !Withdrawal.isRemnant(receive))
             .noneMatch(receive -> receive.comm().remote().rankOf(guest) >= 0)
-        && state.pairs().stream()
-            .noneMatch(pair -> pair.peer() == guest && pair.inFlight().findAny().isPresent());
+        && state.inFlight().noneMatch(transfer -> transfer.peer() == guest);
   }
 }

@@ -1,7 +1,5 @@
 package org.jmca.runtime.osc;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-
 import java.util.ArrayList;
 import java.util.List;
 import org.jmca.spi.Progress;
@@ -49,7 +47,7 @@ final class Notices implements Progress.Source {
   private static boolean send(Notice notice) {
     long at = notice.route.claim(TAG, Integer.BYTES);
     if (at != Route.FULL) {
-      notice.route.buffer().set(JAVA_INT_UNALIGNED, at, notice.number);
+      notice.route.buffer().putInt(at, notice.number);
       notice.route.commit();
     }
     return at != Route.FULL;

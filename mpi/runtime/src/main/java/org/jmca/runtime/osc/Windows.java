@@ -25,6 +25,7 @@ import org.jmca.spi.MpiError;
 import org.jmca.spi.RankView;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ElementKind;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.osc.Flavor;
 import org.jmca.spi.osc.OscComponent;
 import org.jmca.spi.osc.OscContext;
@@ -185,7 +186,8 @@ public final class Windows {
     }
   }
 
-  private void onFragment(Route from, int tag, MemorySegment data, long offset, int length) {
+  private void onFragment(Route from, int tag, ModuleMemory fragment, long offset, int length) {
+    MemorySegment data = fragment.segment();
     // A last unlock may arrive after the window has been freed.
     Window window = byNumber.get(data.get(JAVA_INT_UNALIGNED, offset));
     OscModule module = window == null ? null : window.link.moduleIfOpen();

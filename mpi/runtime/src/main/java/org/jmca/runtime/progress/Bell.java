@@ -7,6 +7,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import org.jmca.spi.Doorbell;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.support.Futex;
 import org.jmca.support.SharedFile;
 import org.jspecify.annotations.Nullable;
@@ -24,17 +25,23 @@ public final class Bell implements Doorbell {
   private static final VarHandle STATE = JAVA_INT.varHandle().withInvokeExactBehavior();
 
   private volatile @Nullable MemorySegment word;
+  private volatile @Nullable ModuleMemory watched;
 
   /** Silent until it is attached. */
   public Bell() {}
 
   /** Finds a peer's bell by the address that the peer published. */
   public void attach(String address, Arena arena) throws IOException {
-    word = SharedFile.attach(address, 0, Integer.BYTES, arena);
+    word = SharedFile.attach(address, 0, Long.BYTES, arena);
+  }
+
+  /** Makes {@link #ringLocked} cheap, until {@link #stopWatching}. */
+  public void watch(boolean guarded) {
+    watched = ModuleMemory.owned(attached(), guarded);
   }
 
   void allocate(SharedFile file, Arena arena) throws IOException {
-    word = SharedFile.allocate(file.address(), 0, Integer.BYTES, arena);
+    word = SharedFile.allocate(file.address(), 0, Long.BYTES, arena);
   }
 
   @Override
@@ -51,6 +58,19 @@ public final class Bell implements Doorbell {
     } catch (IllegalStateException rankHasClosed) {
       word = null;
     }
+  }
+
+  @Override
+  public void ringLocked() {
+    ModuleMemory memory = watched;
+    if (memory == null || (memory.getInt(0) & 1) != 0) {
+      ring();
+    }
+  }
+
+  /** Under the lock, before the arena closes. */
+  public void stopWatching() {
+    watched = null;
   }
 
   boolean isAttached() {

@@ -14,8 +14,13 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   // Bounds a test under a steady stream of messages.
   private static final int POLLS_PER_TEST = 1024;
 
+  // A few microseconds, for which other sources can wait.
+  private static final int LOOKS_WITHOUT_POLLING = 128;
+  private static final int CALLS_WITHOUT_POLLING = 256;
+
   private final RankLock lock = new RankLock();
   private final Waits waits = new Waits();
+  private final Followers followers = new Followers();
   private final Sleepers sleepers;
   private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
   private final AtomicReference<@Nullable MpiError> failure = new AtomicReference<>();
@@ -26,6 +31,7 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   private Backoff backoff;
   private int sourceCount;
   private boolean polledByProgram;
+  private int unpolledCalls;
   private int fruitlessTests;
   private int inUserCode;
 
@@ -89,6 +95,7 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
       }
     } finally {
       if (wait != null) {
+        followers.leave(wait);
         waits.end(wait);
       }
     }
@@ -104,6 +111,15 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
       fruitlessTests = 0;
     }
     return condition.isMet();
+  }
+
+  @Override
+  public int looksWithoutPolling() {
+    polledByProgram = true;
+    if (++unpolledCalls > CALLS_WITHOUT_POLLING || failure.get() != null) {
+      return 0;
+    }
+    return backoff.spins() == 0 || lock.isWanted() ? 1 : LOOKS_WITHOUT_POLLING;
   }
 
   /** Under the lock: takes in what has arrived, with no pause and no user code. */
@@ -136,8 +152,8 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
       fail(outOfMemory); // A fragment may be lost, so catching the error cannot save the rank.
       throw midway;
     }
-    if (events != 0 && sleepers.any()) {
-      sleepers.wakeAll();
+    if (events != 0) {
+      wakeSleepers();
     }
     return events;
   }
@@ -226,6 +242,7 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
 
   private int step() {
     polledByProgram = true;
+    unpolledCalls = 0;
     int events = poll();
     if (!deferred.isEmpty()) {
       runUserCode();
@@ -247,9 +264,14 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
       lock.lock();
       inUserCode--;
     }
+    wakeSleepers();
+  }
+
+  private void wakeSleepers() {
     if (sleepers.any()) {
       sleepers.wakeAll();
     }
+    followers.wakeProbes();
   }
 
   /** Yields for a while. Returns whether something has happened or the condition is met. */
@@ -269,7 +291,12 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
     // The flag ends any park at once. So does setting it again, hence not between two sleeps.
     boolean interrupted = Thread.interrupted();
     try {
-      while (!condition.isMet() && sleep(condition, nth)) {
+      while (!condition.isMet() && followers.follow(wait)) {
+        checkAlive();
+        followers.sleep(wait, lock);
+        interrupted |= Thread.interrupted();
+      }
+      while (!condition.isMet() && sleep(condition, wait, nth)) {
         interrupted |= Thread.interrupted();
         waits.looked(wait);
         nth = Math.min(nth + 1, Integer.SIZE);
@@ -282,7 +309,7 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   }
 
   /** Returns false if the last look before sleeping found something to do. */
-  private boolean sleep(Condition condition, int nth) {
+  private boolean sleep(Condition condition, Wait wait, int nth) {
     checkAlive();
     int prepared = sleepers.prepare();
     try {
@@ -295,7 +322,7 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
       if (step() != 0 || condition.isMet()) {
         return false;
       }
-      sleepers.sleep(lock, prepared, nth);
+      sleepers.sleep(lock, prepared, nth, wait.looked - wait.began);
     } finally {
       sleepers.leave(prepared, failure.get() == null);
     }

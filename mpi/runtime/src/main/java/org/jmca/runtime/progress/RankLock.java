@@ -1,7 +1,5 @@
 package org.jmca.runtime.progress;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
@@ -13,18 +11,10 @@ final class RankLock {
   private static final int SPINS = 64;
   private static final int YIELDS = 256;
   private static final long NAP_NANOS = 50_000;
-  private static final VarHandle HELD;
 
-  static {
-    try {
-      HELD = MethodHandles.lookup().findVarHandle(RankLock.class, "held", boolean.class);
-    } catch (ReflectiveOperationException impossible) {
-      throw new ExceptionInInitializerError(impossible);
-    }
-  }
-
+  // Not a VarHandle, which is slow until it has been compiled.
+  private final AtomicInteger held = new AtomicInteger();
   private final AtomicInteger contenders = new AtomicInteger();
-  private volatile boolean held;
   private volatile int reserved;
 
   void lock() {
@@ -34,7 +24,7 @@ final class RankLock {
   }
 
   boolean tryLock() {
-    return reserved == 0 && HELD.compareAndSet(this, false, true);
+    return reserved == 0 && held.compareAndSet(0, 1);
   }
 
   /** For the runtime's own threads: the program's stand back until this one has the lock. */
@@ -45,7 +35,7 @@ final class RankLock {
   }
 
   void unlock() {
-    HELD.setRelease(this, false);
+    held.setRelease(0);
   }
 
   boolean isWanted() {
@@ -60,7 +50,7 @@ final class RankLock {
     contenders.incrementAndGet();
     boolean interrupted = false;
     int attempts = 0;
-    while (held || (reserved != 0 && !first) || !HELD.compareAndSet(this, false, true)) {
+    while (held.get() != 0 || (reserved != 0 && !first) || !held.compareAndSet(0, 1)) {
       if (attempts < SPINS) {
         attempts++;
         Thread.onSpinWait();

@@ -24,6 +24,8 @@ public final class Sleepers {
   private static final long FIRST_NAP_NANOS = 50_000;
   private static final int LONGEST_PARK = 4;
   private static final int LONGEST_SLEEP = 10;
+  // A parked thread may be late by this fraction of the time that it has waited.
+  private static final int LATENESS = 200;
   private static final long TIMEOUT_SIZE = 2 * Long.BYTES;
   // Linking the futex takes longer than a short job waits in all.
   private static final int PARKS_BEFORE_FUTEX = 200;
@@ -88,12 +90,14 @@ public final class Sleepers {
 
   /** Gives up the lock for the nth sleep of one wait, each up to twice as long as the last. */
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the holder of the lock writes it.
-  void sleep(RankLock lock, int prepared, int nth) {
+  void sleep(RankLock lock, int prepared, int nth, long waitedNanos) {
     asleep++;
     lock.unlock();
     try {
       if (prepared == PARKS) {
-        LockSupport.parkNanos(this, FIRST_NAP_NANOS << Math.min(nth, longestPark));
+        long nap = FIRST_NAP_NANOS << Math.min(nth, longestPark);
+        long patient = Math.min(waitedNanos / LATENESS, FIRST_NAP_NANOS << LONGEST_SLEEP);
+        LockSupport.parkNanos(this, nth < longestPark ? nap : Math.max(nap, patient));
       } else {
         bell.sleep(prepared, timeouts[Math.min(nth, LONGEST_SLEEP)]);
       }

@@ -2,17 +2,24 @@ package org.jmca.runtime.progress;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
+import org.jmca.runtime.request.Probe;
 import org.jmca.spi.Progress;
+import org.jmca.spi.Request;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's wait, from its first sleep on. It is reused, so read it under the rank's lock. */
 public final class Wait {
   @Nullable Thread thread;
   Progress.@Nullable Condition condition;
+  int place;
   long number;
   long began;
   long looked;
   boolean isLong;
+  boolean leads;
+  boolean follows;
+  List<Request> asked = List.of();
 
   Wait() {}
 
@@ -35,9 +42,17 @@ public final class Wait {
     return began;
   }
 
-  /** When its thread last woke and found nothing to do. A suspended thread falls behind. */
-  public long looked() {
-    return looked;
+  /**
+   * Whether it has found nothing to do since that time. A suspended thread has not. One that leaves
+   * the looking to another has, unless a request is about to wake it.
+   */
+  public boolean hasBeenIdleSince(long time) {
+    if (!follows) {
+      return looked - time > 0;
+    }
+    return condition instanceof Probe probe
+        ? !probe.isMet()
+        : asked.stream().noneMatch(Request::isMet);
   }
 
   /** Whether it has lasted for a second. */

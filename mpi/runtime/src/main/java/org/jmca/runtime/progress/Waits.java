@@ -2,6 +2,7 @@ package org.jmca.runtime.progress;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jmca.spi.Progress;
 
@@ -48,7 +49,10 @@ public final class Waits {
 
   /** The waits of the program's threads, oldest first. */
   public List<Wait> current() {
-    return current.stream().filter(wait -> isProgramThread(wait.thread())).toList();
+    return current.stream()
+        .filter(wait -> isProgramThread(wait.thread()))
+        .sorted(Comparator.comparingLong(Wait::number))
+        .toList();
   }
 
   /** Whether a second thread of the program has ever had to wait. */
@@ -83,6 +87,7 @@ public final class Waits {
     wait.began = System.nanoTime();
     wait.looked = wait.began;
     wait.isLong = false;
+    wait.place = current.size();
     current.add(wait);
     severalCallers = severalCallers || (thread != firstCaller && isProgramThread(thread));
     return wait;
@@ -103,7 +108,11 @@ public final class Waits {
   }
 
   void end(Wait wait) {
-    current.remove(wait);
+    Wait last = current.removeLast();
+    if (last != wait) {
+      last.place = wait.place;
+      current.set(wait.place, last);
+    }
     wait.thread = null;
     wait.condition = null;
     spare.push(wait);

@@ -49,7 +49,7 @@ public record Posting(
     return request;
   }
 
-  private ReceiveRequest prepareReceive() {
+  public ReceiveRequest prepareReceive() {
     ReceiveRequest request = new ReceiveRequest();
     request.prepare(comm, rank, tag, base, offset, count * type.size(), type);
     return request;

@@ -7,16 +7,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import org.jmca.base.Context;
 import org.jmca.base.Log;
 import org.jmca.spi.Doorbell;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.Progress;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the doorbells of the peers on this host, on the service thread, and keeps them mapped. */
 public final class PeerBells implements AutoCloseable {
   private final Peers peers;
   private final Executor service;
+  private final Progress progress;
   private final Log log;
+  private final boolean guarded;
   private final Set<PeerRoute> sought = ConcurrentHashMap.newKeySet();
 
   /** Closing a shared arena stops every thread of the JVM, so a job's own ranks share one. */
@@ -25,10 +29,12 @@ public final class PeerBells implements AutoCloseable {
   private final Map<PeerRoute, Arena> ofGuests = new HashMap<>();
 
   /** It must outlive the service thread. */
-  public PeerBells(Peers peers, Executor service, Log log) {
+  public PeerBells(Peers peers, Executor service, Progress progress, Context context) {
     this.peers = peers;
     this.service = service;
-    this.log = log;
+    this.progress = progress;
+    this.log = context.log();
+    this.guarded = context.guarded();
   }
 
   Doorbell of(PeerRoute route) {
@@ -51,6 +57,12 @@ public final class PeerBells implements AutoCloseable {
   public synchronized void close() {
     ofGuests.values().forEach(Arena::close);
     if (ofThisJob != null) {
+      progress.lock();
+      try {
+        sought.forEach(route -> route.bell().stopWatching());
+      } finally {
+        progress.unlock();
+      }
       ofThisJob.close();
     }
   }
@@ -71,6 +83,7 @@ public final class PeerBells implements AutoCloseable {
     if (route.peer().sameJob()) {
       ofThisJob = ofThisJob == null ? Arena.ofShared() : ofThisJob;
       route.bell().attach(address, ofThisJob);
+      route.bell().watch(guarded);
     } else if (sought.contains(route)) {
       route.bell().attach(address, ofGuests.computeIfAbsent(route, _ -> Arena.ofShared()));
     }

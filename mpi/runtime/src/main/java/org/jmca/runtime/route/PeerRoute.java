@@ -7,7 +7,9 @@ import org.jmca.spi.Peer;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.btl.FragmentHandler;
+import org.jmca.spi.btl.Inlet;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jspecify.annotations.Nullable;
 
 /** The route to one peer. Its state is guarded by the rank's lock. */
@@ -23,6 +25,9 @@ public final class PeerRoute implements Route {
 
   // Never null, so that an open route costs its users no test.
   private BtlEndpoint endpoint = Closed.ENDPOINT;
+  private Inlet inlet = Closed.ENDPOINT;
+  // Whether the last fragment came that way. The peer may have moved to another transport.
+  private boolean inletInUse;
   private @Nullable Connection connection;
   private boolean connecting;
   private boolean paused;
@@ -60,7 +65,7 @@ public final class PeerRoute implements Route {
   }
 
   @Override
-  public MemorySegment buffer() {
+  public ModuleMemory buffer() {
     return endpoint.buffer();
   }
 
@@ -68,6 +73,16 @@ public final class PeerRoute implements Route {
   public void commit() {
     endpoint.commit();
     sent++;
+  }
+
+  @Override
+  public boolean send(
+      int tag, long first, long second, long third, Object base, long offset, int bytes) {
+    if (isOpen() && endpoint.send(tag, first, second, third, base, offset, bytes)) {
+      sent++;
+      return true;
+    }
+    return false;
   }
 
   @Override
@@ -99,9 +114,44 @@ public final class PeerRoute implements Route {
   }
 
   @Override
-  public void deliver(int tag, MemorySegment data, long offset, int length) {
+  public void deliver(int tag, ModuleMemory data, long offset, int length) {
     received++;
+    inletInUse = data == inlet.memory();
     handlers[tag].onFragment(this, tag, data, offset, length);
+  }
+
+  @Override
+  public void offer(Inlet offered) {
+    inlet = offered;
+    inletInUse = false;
+  }
+
+  @Override
+  public void withdraw(Inlet withdrawn) {
+    if (inlet == withdrawn) {
+      offer(Closed.ENDPOINT);
+    }
+  }
+
+  @Override
+  public long peek(int tag) {
+    return inletInUse ? inlet.peek(tag) : OTHER;
+  }
+
+  @Override
+  public ModuleMemory memory() {
+    return inlet.memory();
+  }
+
+  @Override
+  public int length() {
+    return inlet.length();
+  }
+
+  @Override
+  public void skip() {
+    received++;
+    inlet.skip();
   }
 
   /** How many fragments have been committed, on any transport. */
@@ -180,8 +230,28 @@ public final class PeerRoute implements Route {
     return bell;
   }
 
-  private enum Closed implements BtlEndpoint {
+  private enum Closed implements BtlEndpoint, Inlet {
     ENDPOINT;
+
+    @Override
+    public long peek(int tag) {
+      return OTHER;
+    }
+
+    @Override
+    public ModuleMemory memory() {
+      return ModuleMemory.NONE;
+    }
+
+    @Override
+    public int length() {
+      return 0;
+    }
+
+    @Override
+    public void skip() {
+      throw new IllegalStateException("nothing was found");
+    }
 
     @Override
     public long claim(int tag, int length) {
@@ -189,8 +259,8 @@ public final class PeerRoute implements Route {
     }
 
     @Override
-    public MemorySegment buffer() {
-      return MemorySegment.NULL;
+    public ModuleMemory buffer() {
+      return ModuleMemory.NONE;
     }
 
     @Override

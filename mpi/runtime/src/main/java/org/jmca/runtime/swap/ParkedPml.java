@@ -2,18 +2,19 @@ package org.jmca.runtime.swap;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jmca.runtime.progress.Absence;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
 import org.jmca.spi.btl.Route;
-import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.pml.Arrival;
 import org.jmca.spi.pml.Envelope;
+import org.jmca.spi.pml.Pending;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.pml.PmlState;
 import org.jmca.spi.pml.ReceiveRequest;
@@ -43,6 +44,11 @@ final class ParkedPml implements PmlModule {
     vigil = absence.watch(progress, "a message", this::hasTraffic);
   }
 
+  /** The program goes on unobserved, so what wrappers knew of it would turn false. */
+  void dropMemos() {
+    state = state.withMemos(List.of());
+  }
+
   /** Gives the successor all that has been kept. If it refuses the state, nothing is lost. */
   void passTo(PmlModule successor) {
     successor.takeOver(state);
@@ -54,12 +60,6 @@ final class ParkedPml implements PmlModule {
     } catch (RuntimeException broken) {
       progress.fail(new MpiError(ErrorClass.INTERN, "the new pml failed: " + broken, broken));
     }
-  }
-
-  @Override
-  public boolean trySend(
-      Communicator comm, int dest, int tag, Object base, long offset, long bytes, TypeMap type) {
-    return false;
   }
 
   @Override
@@ -100,15 +100,15 @@ final class ParkedPml implements PmlModule {
   }
 
   @Override
-  public void onFragment(Route from, int tag, MemorySegment data, long offset, int length) {
+  public void onFragment(Route from, int tag, ModuleMemory data, long offset, int length) {
     MemorySegment copy = MemorySegment.ofArray(new long[Math.ceilDiv(length, Long.BYTES)]);
-    MemorySegment.copy(data, offset, copy, 0, length);
-    backlog.add(pml -> pml.onFragment(from, tag, copy, 0, length));
+    data.get(offset, copy, 0, length);
+    backlog.add(pml -> pml.onFragment(from, tag, ModuleMemory.checked(copy), 0, length));
   }
 
   @Override
-  public PmlState snapshot() {
-    return state;
+  public Pending pending() {
+    return state.pending();
   }
 
   @Override
@@ -125,14 +125,8 @@ final class ParkedPml implements PmlModule {
   private boolean hasTraffic() {
     return probed
         || !backlog.isEmpty()
-        || !state.posted().isEmpty()
-        || state.pairs().stream().anyMatch(ParkedPml::isBusy);
-  }
-
-  private static boolean isBusy(PmlState.Pair pair) {
-    return Stream.of(
-            pair.queued(), pair.announced(), pair.streaming(), pair.accepting(), pair.incoming())
-        .anyMatch(transfers -> !transfers.isEmpty());
+        || !pending().posted().isEmpty()
+        || pending().inFlight().findAny().isPresent();
   }
 
   private void endVigil() {

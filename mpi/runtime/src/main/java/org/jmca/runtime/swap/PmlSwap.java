@@ -126,7 +126,7 @@ final class PmlSwap implements Swap {
       throw new ControlException("it holds fragments of " + core.pmlProtocol() + " still");
     }
     quiet.rehearse();
-    BtlSwap.underLock(progress, () -> core.pml().snapshot()); // rehearses the hand-over
+    BtlSwap.underLock(progress, () -> core.pml().pending()); // rehearses the hand-over
     return protocol;
   }
 
@@ -169,8 +169,7 @@ final class PmlSwap implements Swap {
             : new ParkedPml(core.pml().handOver(), progress);
     core.usePml(null, parked);
     if (successor == null) {
-      // The program goes on unobserved, so what wrappers knew of it would turn false.
-      parked.takeOver(parked.snapshot().withMemos(List.of()));
+      parked.dropMemos();
       if (absence != null) {
         parked.expect(absence);
       }

@@ -1,6 +1,7 @@
 package org.jmca.spi.btl;
 
 import java.lang.foreign.MemorySegment;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /** The sending end of a connection to one peer. It is used under the rank's lock. */
 public interface BtlEndpoint {
@@ -9,6 +10,9 @@ public interface BtlEndpoint {
 
   /** The least that {@link #eagerLimit} and {@link #maxSendSize} may be. */
   int MIN_FRAGMENT = 64;
+
+  /** The bytes that {@link #send} puts before the user's. */
+  int THREE_WORDS = 3 * Long.BYTES;
 
   /**
    * Finds room for one fragment.
@@ -20,10 +24,31 @@ public interface BtlEndpoint {
   long claim(int tag, int length);
 
   /** The memory of the latest claim. */
-  MemorySegment buffer();
+  ModuleMemory buffer();
 
   /** Sends the fragment last claimed. */
   void commit();
+
+  /**
+   * Claims, writes and commits in one call: three words in the machine's order, and then user
+   * memory.
+   *
+   * @return false, having sent nothing, while there is no room
+   */
+  default boolean send(
+      int tag, long first, long second, long third, Object base, long offset, int bytes) {
+    long at = claim(tag, THREE_WORDS + bytes);
+    if (at == FULL) {
+      return false;
+    }
+    ModuleMemory fragment = buffer();
+    fragment.put(at + THREE_WORDS, base, offset, bytes);
+    fragment.putLong(at, first);
+    fragment.putLong(at + Long.BYTES, second);
+    fragment.putLong(at + 2 * Long.BYTES, third);
+    commit();
+    return true;
+  }
 
   /** Whether the peer can read this rank's memory, so that {@link #lend} can succeed. */
   default boolean lends() {

@@ -1,7 +1,7 @@
 package org.jmca.spi.btl;
 
-import java.lang.foreign.MemorySegment;
 import org.jmca.spi.Peer;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -10,7 +10,7 @@ import org.osgi.annotation.versioning.ProviderType;
  * change whenever the lock has been given up. It is used under the rank's lock.
  */
 @ProviderType
-public interface Route extends BtlEndpoint {
+public interface Route extends BtlEndpoint, Inlet {
   /** The number of protocol tags. The pml has those below 16, and one-sided windows the next 16. */
   int TAGS = 64;
 
@@ -20,5 +20,11 @@ public interface Route extends BtlEndpoint {
   boolean isOpen();
 
   /** For transports: hands an arrived fragment to the handler of its tag. */
-  void deliver(int tag, MemorySegment data, long offset, int length);
+  void deliver(int tag, ModuleMemory data, long offset, int length);
+
+  /** For transports: lets receives look at this connection while the peer's fragments use it. */
+  void offer(Inlet inlet);
+
+  /** For transports: takes an offer back, unless another has replaced it. */
+  void withdraw(Inlet inlet);
 }

@@ -16,10 +16,11 @@
  *
  * <h2>Sending</h2>
  *
- * Under the rank's lock the sender claims room, writes the fragment in place, and commits it. A
- * claim that is never committed has no effect. A refused claim is tried again at a later poll, so a
- * transport that regains room while the sender sleeps must wake it. A committed fragment belongs to
- * the transport, which delivers it once, whole and in order, or else fails the rank through {@link
+ * Under the rank's lock the sender claims room, writes the fragment in place, and commits it, or
+ * has the endpoint {@linkplain org.jmca.spi.btl.BtlEndpoint#send do all three}. A claim that is
+ * never committed has no effect. A refused claim is tried again at a later poll, so a transport
+ * that regains room while the sender sleeps must wake it. A committed fragment belongs to the
+ * transport, which delivers it once, whole and in order, or else fails the rank through {@link
  * org.jmca.spi.Progress#fail} with the peer's name. The loss of a peer that the rank no longer
  * {@linkplain org.jmca.spi.RankView#dependsOn depends on} is no failure.
  *
@@ -39,6 +40,10 @@
  * one fragment per peer and poll lets a waiting receive return before the next message is taken for
  * an unexpected one. An arrival must wake a sleeping rank: see {@link org.jmca.spi.Doorbell}.
  *
+ * <p>A module that can tell cheaply whether a peer's next fragment has come may also {@linkplain
+ * org.jmca.spi.btl.Route#offer offer} an {@link org.jmca.spi.btl.Inlet}, and withdraws it when it
+ * stops or releases the peer. That is optional, and spares a blocking receive its request.
+ *
  * <h2>Parting</h2>
  *
  * When no communicator joins two ranks of different jobs any more, the runtime brings their traffic
@@ -54,7 +59,7 @@
  * each other while the old ones still carry traffic.
  */
 @Export
-@Version("1.0.0")
+@Version("2.0.0")
 package org.jmca.spi.btl;
 
 import org.osgi.annotation.bundle.Export;

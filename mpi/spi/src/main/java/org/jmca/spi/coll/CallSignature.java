@@ -4,6 +4,7 @@ import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.Primitive;
+import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
 
 /**
@@ -50,6 +51,13 @@ public final class CallSignature {
             | (tag & 0x7FL) << SEQUENCE
             | size(call);
     return call.collective().reduces() ? signature | operation(call) : signature;
+  }
+
+  /** The same, of a call as a {@link BoundCollective} gets it. */
+  public static long ofBound(
+      Collective function, int root, int tag, int bytes, TypeMap type, Predefined op) {
+    long signature = of(function, root) | (tag & 0x7FL) << SEQUENCE | bytes(bytes);
+    return op == Predefined.NO_OP ? signature : signature | operation(op, type);
   }
 
   /** Of a call whose sizes may differ. The root is a rank in its own group. */
@@ -149,8 +157,11 @@ public final class CallSignature {
     if (!(call.op() instanceof Predefined op)) {
       return (USERS_OPERATION + (call.op().isCommutative() ? 0L : 1L)) << OPERATION;
     }
-    Primitive element =
-        (call.input().size() > 0 ? call.input() : call.output()).type(0).primitive();
+    return operation(op, (call.input().size() > 0 ? call.input() : call.output()).type(0));
+  }
+
+  private static long operation(Predefined op, TypeMap type) {
+    Primitive element = type.primitive();
     return (long) op.ordinal() << OPERATION
         | (element == null ? 0L : element.ordinal() + 1L) << ELEMENT;
   }

@@ -1,5 +1,7 @@
 package org.jmca.spi.coll;
 
+import org.jspecify.annotations.Nullable;
+
 /** One component's collectives for one communicator. The package's description has the contract. */
 public interface CollModule {
   /** Whether it wants to be asked for this function. The answer never changes. */
@@ -7,4 +9,12 @@ public interface CollModule {
 
   /** Appends the steps of a call, or has {@code next} do so. */
   void plan(Call call, Schedule schedule, Planner next);
+
+  /**
+   * Under the lock, if this module is the function's first provider: its short way, or null. The
+   * runtime keeps an answer for as long as the module, and asks again at the next call after null.
+   */
+  default @Nullable BoundCollective bind(Collective collective) {
+    return null;
+  }
 }

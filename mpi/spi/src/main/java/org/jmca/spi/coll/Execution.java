@@ -26,6 +26,8 @@ public final class Execution implements Progress.Condition {
     DONE
   }
 
+  static final Runnable NOBODY = () -> {};
+
   private final Schedule schedule = new Schedule();
   private final Outcome outcome = schedule.outcome;
   private final RankView rank;
@@ -105,8 +107,7 @@ public final class Execution implements Progress.Condition {
   /** Whether what {@link #advance} stopped for has happened. */
   @Override
   public boolean isMet() {
-    boolean atTask = next < schedule.length && schedule.steps[next].kind == Step.TASK;
-    if (atTask ? poll(schedule.steps[next]) : transfers.pending() == null) {
+    if (isAtTask() ? poll(schedule.steps[next]) : transfers.pending() == null) {
       return true;
     }
     strays.noteWaiting(tag);
@@ -122,6 +123,16 @@ public final class Execution implements Progress.Condition {
       thrown = error(ErrorClass.OP, "the operation", failure);
     }
     next++;
+  }
+
+  /** Until {@link #finish}: runs the listener whenever one of its transfers completes. */
+  public void listen(Runnable listener) {
+    transfers.onCompletion = listener;
+  }
+
+  /** Whether it waits for a module's own task, of whose progress only a poll can tell. */
+  public boolean isAtTask() {
+    return next < schedule.length && schedule.steps[next].kind == Step.TASK;
   }
 
   /** The transfer that it waits for, if that is what it does. */
@@ -154,6 +165,7 @@ public final class Execution implements Progress.Condition {
   /** Makes it ready for another call, and returns what went wrong with this one. */
   public @Nullable MpiError finish() {
     MpiError failure = outcome.error();
+    transfers.onCompletion = NOBODY;
     withdrawn = false;
     pristine = null;
     op = Predefined.NO_OP;

@@ -18,6 +18,7 @@ final class Transfers implements Request.Listener {
   private final Outcome outcome;
   private final List<SendRequest> sends = new ArrayList<>();
   private final List<ReceiveRequest> receives = new ArrayList<>();
+  Runnable onCompletion = Execution.NOBODY;
   private int sendCount;
   private int receiveCount;
   private int sendsDone;
@@ -44,6 +45,7 @@ final class Transfers implements Request.Listener {
     }
     if (sendCount == sends.size()) {
       sends.add(new SendRequest());
+      sends.getLast().listen(this);
     }
     SendRequest send = sends.get(sendCount);
     SendRequest.Mode mode = SendRequest.Mode.STANDARD;
@@ -56,8 +58,8 @@ final class Transfers implements Request.Listener {
   private boolean trySend(
       Step step, int tag, long signature, Object base, long offset, long bytes) {
     try {
-      return rank.pml()
-          .trySendSigned(step.comm, step.peer, tag, signature, base, offset, bytes, step.from.type);
+      return rank.channel(step.comm, step.peer)
+          .send(tag, signature, base, offset, bytes, step.from.type);
     } catch (MpiError _) {
       // A request fails on both ends, where a message that was never sent would be waited for.
       return false;
@@ -84,7 +86,10 @@ final class Transfers implements Request.Listener {
   /** At once, since after another call's message the rest may never come. */
   @Override
   public void completed(Request request) {
-    ReceiveRequest receive = (ReceiveRequest) request;
+    onCompletion.run();
+    if (!(request instanceof ReceiveRequest receive)) {
+      return;
+    }
     long theirs = receive.matchedSignature();
     // It is 0 if the receive was cancelled.
     if (theirs != receive.signature() && theirs != 0) {

@@ -27,7 +27,7 @@
  *
  * Steps run in order. Sends and receives only start, and have completed after the next {@link
  * org.jmca.spi.coll.Schedule#await}. All messages of one call have one negative tag that no other
- * call in flight has, so two ranks must send and receive their messages in the same order. *
+ * call in flight has, so two ranks must send and receive their messages in the same order.
  *
  * <h2>Failures</h2>
  *
@@ -55,6 +55,12 @@
  * org.jmca.spi.coll.Schedule.Task#awaitedRank names the rank} that it waits for takes part in the
  * search for deadlocks. It must then end a stage whenever it gets further, since ranks that stay in
  * one stage and name each other are taken to be stuck.
+ *
+ * <h2>Bound calls</h2>
+ *
+ * Planning costs more than a short call's own work, so a module may {@linkplain
+ * org.jmca.spi.coll.CollModule#bind bind} a function. Each member decides alone whether a call goes
+ * that way, so it must look to the others exactly as the planned call does.
  *
  * <h2>Teams</h2>
  *

@@ -9,7 +9,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Whole elements of a primitive array of any kind.
@@ -34,20 +33,6 @@ final class ArrayElements {
       return 0;
     }
     return array instanceof short[] || array instanceof char[] ? 1 : -1;
-  }
-
-  /** The bytes in an array of one of the commonest kinds, or -1 for anything else. */
-  static long byteSize(@Nullable Object array) {
-    if (array instanceof double[] values) {
-      return (long) values.length * Double.BYTES;
-    }
-    if (array instanceof int[] values) {
-      return (long) values.length * Integer.BYTES;
-    }
-    if (array instanceof long[] values) {
-      return (long) values.length * Long.BYTES;
-    }
-    return array instanceof byte[] values ? values.length : -1;
   }
 
   /** The index of the element that holds a byte. Offsets beyond any array stay out of bounds. */

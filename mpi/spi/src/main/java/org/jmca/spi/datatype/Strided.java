@@ -1,9 +1,8 @@
 package org.jmca.spi.datatype;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-import static org.jmca.spi.datatype.ArrayElements.index;
-
-import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import org.jmca.spi.datatype.Unchecked.Jdk;
+import org.jspecify.annotations.Nullable;
 
 /** Copies equal runs of bytes that lie at equal distances. */
 final class Strided {
@@ -18,56 +17,76 @@ final class Strided {
       long toStride,
       long length,
       long count) {
-    if (count == 1) {
-      Memory.copy(from, fromAt, to, toAt, length);
-    } else if (length == Long.BYTES) {
-      copyWords(from, fromAt, fromStride, to, toAt, toStride, count);
-    } else if (length == Integer.BYTES) {
+    if (count > 1
+        && count == (int) count
+        && reaches(from, fromAt, fromStride, length, count, false)
+        && reaches(to, toAt, toStride, length, count, true)) {
+      copyUnchecked(
+          heapOf(from),
+          originOf(from) + fromAt,
+          fromStride,
+          heapOf(to),
+          originOf(to) + toAt,
+          toStride,
+          length,
+          (int) count);
+      Reference.reachabilityFence(from);
+      Reference.reachabilityFence(to);
+      return;
+    }
+    Object source = count > 1 ? Memory.checked(from) : from;
+    Object target = count > 1 ? Memory.checked(to) : to;
+    if (count > 1 && length == Long.BYTES) {
       for (long i = 0; i < count; i++) {
-        Memory.putInt(to, toAt + i * toStride, Memory.getInt(from, fromAt + i * fromStride));
+        long word = CheckedMemory.getLong(source, fromAt + i * fromStride);
+        CheckedMemory.putLong(target, toAt + i * toStride, word);
       }
     } else {
       for (long i = 0; i < count; i++) {
-        Memory.copy(from, fromAt + i * fromStride, to, toAt + i * toStride, length);
+        Memory.copy(source, fromAt + i * fromStride, target, toAt + i * toStride, length);
       }
     }
+  }
+
+  /** If the first and the last run are within bounds, so are those between. */
+  private static boolean reaches(
+      Object memory, long at, long stride, long length, long count, boolean written) {
+    if (memory instanceof ModuleMemory own) {
+      return own.isUnchecked();
+    }
+    return stride == (int) stride
+        && Memory.holds(memory, at, length, written)
+        && Memory.holds(memory, at + (count - 1) * stride, length, written);
+  }
+
+  private static @Nullable Object heapOf(Object memory) {
+    return memory instanceof ModuleMemory own ? own.heap() : Unchecked.heapOf(memory);
+  }
+
+  private static long originOf(Object memory) {
+    return memory instanceof ModuleMemory own ? own.origin() : Unchecked.originOf(memory);
   }
 
   // A matrix column misses the cache at every element. Only a loop this tight keeps enough of
   // those misses in flight at once.
-  private static void copyWords(
-      Object from, long fromAt, long fromStride, Object to, long toAt, long toStride, long count) {
-    if (from instanceof double[] values
-        && to instanceof MemorySegment segment
-        && toStride == Long.BYTES
-        && areElements(fromAt, fromStride, count)) {
-      gather(values, index(fromAt, 3), (int) (fromStride >> 3), segment, toAt, (int) count);
-    } else if (to instanceof double[] values
-        && from instanceof MemorySegment segment
-        && fromStride == Long.BYTES
-        && areElements(toAt, toStride, count)) {
-      scatter(segment, fromAt, values, index(toAt, 3), (int) (toStride >> 3), (int) count);
-    } else {
-      for (long i = 0; i < count; i++) {
-        Memory.putLong(to, toAt + i * toStride, Memory.getLong(from, fromAt + i * fromStride));
+  private static void copyUnchecked(
+      @Nullable Object from,
+      long source,
+      long fromStride,
+      @Nullable Object to,
+      long target,
+      long toStride,
+      long length,
+      int count) {
+    if (length == Long.BYTES) {
+      for (int i = 0; i < count; i++) {
+        Jdk.UNSAFE.putLong(
+            to, target + i * toStride, Jdk.UNSAFE.getLong(from, source + i * fromStride));
       }
-    }
-  }
-
-  private static boolean areElements(long at, long stride, long count) {
-    return ((at | stride) & 7) == 0 && stride == (int) stride && count == (int) count;
-  }
-
-  private static void gather(double[] from, int first, int step, MemorySegment to, long at, int n) {
-    for (int i = 0, index = first; i < n; i++, index += step) {
-      to.set(JAVA_DOUBLE_UNALIGNED, at + (long) i * Double.BYTES, from[index]);
-    }
-  }
-
-  private static void scatter(
-      MemorySegment from, long at, double[] to, int first, int step, int n) {
-    for (int i = 0, index = first; i < n; i++, index += step) {
-      to[index] = from.get(JAVA_DOUBLE_UNALIGNED, at + (long) i * Double.BYTES);
+    } else {
+      for (int i = 0; i < count; i++) {
+        Unchecked.copy(from, source + i * fromStride, to, target + i * toStride, length);
+      }
     }
   }
 }

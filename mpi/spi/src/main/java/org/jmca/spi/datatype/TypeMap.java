@@ -202,6 +202,25 @@ public final class TypeMap {
     }
   }
 
+  /** The same, to a module's memory. */
+  public void pack(Object base, long offset, long position, ModuleMemory to, long at, int bytes) {
+    if (contiguous) {
+      to.put(at, base, offset + position, bytes);
+    } else {
+      Walk.PACK.over(this, base, offset, position, to, at, bytes);
+    }
+  }
+
+  /** The same as the other {@code unpack}, from a module's memory. */
+  public void unpack(
+      Object base, long offset, long position, ModuleMemory from, long at, int bytes) {
+    if (contiguous) {
+      from.get(at, base, offset + position, bytes);
+    } else {
+      Walk.UNPACK.over(this, base, offset, position, from, at, bytes);
+    }
+  }
+
   /** Stores {@code bytes} of the packed stream, from {@code position} on. Gaps stay untouched. */
   public void unpack(
       Object base, long offset, long position, MemorySegment from, long fromOffset, int bytes) {

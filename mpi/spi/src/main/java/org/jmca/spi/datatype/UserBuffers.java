@@ -62,7 +62,9 @@ public final class UserBuffers {
     if (buffer == null) {
       return NOTHING;
     }
-    return ArrayElements.shift(buffer) >= 0 ? buffer : baseOfWrapper(buffer, written);
+    return buffer.getClass().isArray() && ArrayElements.shift(buffer) >= 0
+        ? buffer
+        : baseOfWrapper(buffer, written);
   }
 
   /**
@@ -105,14 +107,24 @@ public final class UserBuffers {
    * @throws ArrayIndexOutOfBoundsException if data lies outside the buffer
    */
   public static long checkRange(@Nullable Object buffer, long first, long count, TypeMap type) {
-    // The common case, in few enough steps to be compiled into every caller.
-    if (first != 0
-        || !type.isContiguous()
-        || ((count | type.size()) >>> 31) != 0
-        || count * type.size() > ArrayElements.byteSize(buffer)) {
-      return checkAnyRange(buffer, first, count, type);
-    }
-    return 0;
+    return first == 0 && count > 0 && plainBytes(buffer, count, type, false) > 0
+        ? 0
+        : checkAnyRange(buffer, first, count, type);
+  }
+
+  /**
+   * The length of so many elements, if they have no gaps and fit into a buffer that is {@linkplain
+   * Memory#plainSize plain}. Otherwise it is -1, and only the other methods can say what is wrong,
+   * if anything is.
+   */
+  public static int plainBytes(@Nullable Object buffer, long count, TypeMap type, boolean written) {
+    long size = type.size();
+    long bytes = count * size;
+    return type.isContiguous()
+            && ((count | size | bytes) >>> 31) == 0
+            && bytes <= Memory.plainSize(buffer, written)
+        ? (int) bytes
+        : -1;
   }
 
   private static long checkAnyRange(@Nullable Object buffer, long first, long count, TypeMap type) {
@@ -205,18 +217,22 @@ public final class UserBuffers {
   }
 
   private static int shift(Object buffer) {
-    int shift = ArrayElements.shift(buffer);
-    if (shift >= 0) {
-      return shift;
+    if (buffer instanceof Buffer nio) {
+      return shift(nio);
     }
+    int shift = buffer instanceof MemorySegment ? 0 : ArrayElements.shift(buffer);
+    if (shift < 0) {
+      throw noBuffer(buffer);
+    }
+    return shift;
+  }
+
+  static int shift(Buffer buffer) {
     if (buffer instanceof DoubleBuffer || buffer instanceof LongBuffer) {
       return 3;
     }
-    if (buffer instanceof ByteBuffer || buffer instanceof MemorySegment) {
+    if (buffer instanceof ByteBuffer) {
       return 0;
-    }
-    if (!(buffer instanceof Buffer)) {
-      throw noBuffer(buffer);
     }
     return buffer instanceof ShortBuffer || buffer instanceof CharBuffer ? 1 : 2;
   }

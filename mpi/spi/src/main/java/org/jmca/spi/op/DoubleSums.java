@@ -3,6 +3,7 @@ package org.jmca.spi.op;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /**
  * The commonest reduction, for operands that no vectorised loop can take where they lie. These
@@ -15,6 +16,10 @@ final class DoubleSums {
   static boolean add(Object in, long inAt, double[] out, int first, int count) {
     if (in instanceof double[] values && inAt % Double.BYTES == 0) {
       add(values, Math.toIntExact(inAt / Double.BYTES), out, first, count);
+      return true;
+    }
+    if (in instanceof ModuleMemory own) {
+      own.addTo(inAt, out, first, count);
       return true;
     }
     if (in instanceof MemorySegment segment) {

@@ -2,7 +2,6 @@ package org.jmca.spi.pml;
 
 import org.jmca.spi.Communicator;
 import org.jmca.spi.btl.FragmentHandler;
-import org.jmca.spi.datatype.TypeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's matching engine. */
@@ -11,27 +10,11 @@ public interface PmlModule extends FragmentHandler {
   int WRAPPER_TAG = 15;
 
   /**
-   * Sends a standard-mode message at once, with no request, if that can be done. Blocking and
-   * non-blocking sends both try this first, so a wrapper that must see requests answers false.
-   *
-   * @param bytes the packed length: the count times the type's size
-   * @return false if nothing was done, and the caller must use {@link #send}
-   * @throws org.jmca.spi.MpiError if the buffer cannot be read
+   * The short way to and from a rank of the communicator's remote group. The runtime keeps it until
+   * this module hands over, or until that peer parts.
    */
-  boolean trySend(
-      Communicator comm, int dest, int tag, Object base, long offset, long bytes, TypeMap type);
-
-  /** As {@link #trySend}, for a message with a {@linkplain Transfer#signature() signature}. */
-  default boolean trySendSigned(
-      Communicator comm,
-      int dest,
-      int tag,
-      long signature,
-      Object base,
-      long offset,
-      long bytes,
-      TypeMap type) {
-    return false;
+  default Channel bind(Communicator comm, int rank) {
+    return Channel.NONE;
   }
 
   void send(SendRequest request);
@@ -50,8 +33,8 @@ public interface PmlModule extends FragmentHandler {
   /** Tries to cancel a pending request. It still completes, cancelled or as usual. */
   void cancel(Transfer request);
 
-  /** The queues and transfers as they are now. Nothing changes. */
-  PmlState snapshot();
+  /** What is unfinished now. Nothing changes. */
+  Pending pending();
 
   /** Gives up all state and stops polling. No other call follows. */
   PmlState handOver();

@@ -65,6 +65,12 @@ public abstract sealed class Transfer extends Request permits SendRequest, Recei
     return rank;
   }
 
+  /** The index of the peer at the other end, for a send or a receive that has matched. */
+  public final int peer() {
+    return comm.remote()
+        .peer(this instanceof ReceiveRequest receive ? receive.matchedSource() : rank);
+  }
+
   /** The tag to send, or the one that was asked for. */
   public final int tag() {
     return tag;

@@ -12,10 +12,12 @@
  * polls. The module gets the fragments whose tag is below 16. It activates a {@link
  * org.jmca.spi.Progress.Source} while it has something to send that a route has refused.
  *
- * <p>A standard send, blocking or not, goes to {@link org.jmca.spi.pml.PmlModule#trySend} first,
- * and becomes a request only if that answers false. Negative tags are the library's own messages.
+ * <p>A standard send, and a blocking receive from one rank, go to the {@link
+ * org.jmca.spi.pml.Channel} that the module has {@linkplain org.jmca.spi.pml.PmlModule#bind bound}
+ * first, and become requests only if that declines. What a channel does must be what a request
+ * would have done. Negative tags are the library's own messages.
  *
- * <p>{@link org.jmca.spi.pml.PmlModule#snapshot} must list every pending transfer. Finalize, {@code
+ * <p>{@link org.jmca.spi.pml.PmlModule#pending} must list every pending transfer. Finalize, {@code
  * jmca ctl status} and the search for deadlocks read it, and the last takes a send that is missing
  * from it for one that has left.
  *
@@ -39,7 +41,7 @@
  *
  * A component that answers with {@link org.jmca.base.Offer#wrapping} goes around the winner, the
  * highest priority outermost. It gets every call and fragment first, and passes them to the module
- * within. One that must see requests answers false from {@code trySend}. A wrapper may also:
+ * within. One that must see requests binds no channel, which is the default. A wrapper may also:
  *
  * <ul>
  *   <li>talk to its peers with {@link org.jmca.spi.pml.PmlModule#WRAPPER_TAG}. All wrappers share
@@ -57,11 +59,12 @@
  *
  * Once every pair has gone quiet, the old module {@linkplain org.jmca.spi.pml.PmlModule#handOver
  * hands over} its queues and transfers as a {@link org.jmca.spi.pml.PmlState}, which holds nothing
- * of its bundle, and the successor goes on from there. A swap also makes modules that never take
+ * of its bundle, and the successor goes on from there. One that cannot read the details takes what
+ * is pending, and refuses if a transfer is in flight. A swap also makes modules that never take
  * over, so closing one that was never called must have no effect that the user sees.
  */
 @Export
-@Version("1.1.0")
+@Version("2.0.0")
 package org.jmca.spi.pml;
 
 import org.osgi.annotation.bundle.Export;

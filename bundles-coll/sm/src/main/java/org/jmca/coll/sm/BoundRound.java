@@ -1,0 +1,109 @@
+package org.jmca.coll.sm;
+
+import org.jmca.base.Counter;
+import org.jmca.spi.coll.BoundCollective;
+import org.jmca.spi.coll.Collective;
+import org.jmca.spi.datatype.Memory;
+import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.op.Predefined;
+
+/**
+ * A call of one round, done at once. To the other members it is the round that {@link Barrier},
+ * {@link Bcast}, {@link Reduce}, {@link ShortAllReduce} or {@link ShortExchange} would have made,
+ * and those finish it if a member is late or disagrees.
+ */
+final class BoundRound implements BoundCollective {
+  private final Board board;
+  private final Collective function;
+  private final int longest;
+  private final Counter served;
+
+  /** The root's input to a reduce, which has no lane, and which the output may overlap. */
+  private final long[] own;
+
+  BoundRound(Board board, Collective function, int longest, Counter served) {
+    this.board = board;
+    this.function = function;
+    this.longest = longest;
+    this.served = served;
+    this.own = new long[function == Collective.REDUCE ? Math.ceilDiv(longest, Long.BYTES) : 0];
+  }
+
+  @Override
+  public boolean tryCall(
+      long signature,
+      int root,
+      Object input,
+      Object output,
+      int bytes,
+      TypeMap type,
+      Predefined op,
+      int looks) {
+    if (bytes > longest || board.isPublished()) {
+      return false;
+    }
+    boolean isRoot = board.rank == root;
+    boolean writes =
+        function == Collective.BCAST ? isRoot : function != Collective.REDUCE || !isRoot;
+    int written = function == Collective.ALLTOALL ? bytes * board.size : bytes;
+    if (writes) {
+      if (!board.mayWrite()) {
+        return false;
+      }
+      board.memory.put(board.data(board.rank, written), input, 0, written);
+      board.sign(signature);
+    }
+    board.publish();
+    if (function == Collective.BCAST) {
+      if (!isRoot && !takeBcast(signature, root, output, bytes, looks)) {
+        return false;
+      }
+    } else if (function != Collective.REDUCE || isRoot) {
+      if (!board.allArriveWith(signature, looks)) {
+        return false;
+      }
+      if (op != Predefined.NO_OP) {
+        fold(input, output, bytes, type, op);
+      } else if (bytes > 0) {
+        collect(output, bytes, written);
+      }
+    }
+    board.nextRound();
+    served.increment();
+    return true;
+  }
+
+  private boolean takeBcast(long signature, int root, Object output, int bytes, int looks) {
+    boolean arrived = board.arrivesWith(root, signature, looks);
+    if (arrived) {
+      board.memory.get(board.data(root, bytes), output, 0, bytes);
+    }
+    return arrived;
+  }
+
+  /** From the last rank down to the first, as {@link Reduction} does. */
+  private void fold(Object input, Object output, int bytes, TypeMap type, Predefined op) {
+    if (function == Collective.REDUCE) {
+
+      Memory.copy(input, 0, own, 0, bytes);
+    }
+    long count = bytes / type.size();
+    for (int member = board.size - 1; member >= 0; member--) {
+      boolean isOwn = member == board.rank && function == Collective.REDUCE;
+      Object values = isOwn ? own : board.memory;
+      long at = isOwn ? 0 : board.data(member, bytes);
+      if (member == board.size - 1) {
+        Memory.copy(values, at, output, 0, bytes);
+      } else {
+        op.apply(values, at, output, 0, count, type);
+      }
+    }
+  }
+
+  private void collect(Object output, int bytes, int written) {
+    long share = written == bytes ? 0 : (long) board.rank * bytes;
+    for (int member = 0; member < board.size; member++) {
+      board.memory.get(board.data(member, written) + share, output, (long) member * bytes, bytes);
+    }
+  }
+}

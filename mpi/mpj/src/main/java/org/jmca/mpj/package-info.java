@@ -1,0 +1,2 @@
+/** What the MPJ facade needs beside its API. */
+package org.jmca.mpj;

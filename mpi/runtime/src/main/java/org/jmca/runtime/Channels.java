@@ -1,0 +1,123 @@
+package org.jmca.runtime;
+
+import java.util.Collections;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.function.Supplier;
+import org.jmca.runtime.Messages.Receipt;
+import org.jmca.runtime.progress.ProgressEngine;
+import org.jmca.spi.Communicator;
+import org.jmca.spi.PartingListener;
+import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.pml.Channel;
+import org.jmca.spi.pml.PmlModule;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The short path of a rank's messages: the pml's {@link Channel}s, which each communicator keeps
+ * until a swap. Whatever is unusual, a wrong argument included, is declined here and left to {@link
+ * Messages}, which says what is right.
+ */
+public final class Channels implements PartingListener {
+  private final ProgressEngine progress;
+  private final Supplier<PmlModule> pml;
+
+  // Under the rank's lock. A communicator that has been freed need not say so.
+  private final Set<Communicator> bound = Collections.newSetFromMap(new WeakHashMap<>());
+
+  Channels(ProgressEngine progress, Supplier<PmlModule> pml) {
+    this.progress = progress;
+    this.pml = pml;
+  }
+
+  /** Sends a standard-mode message if it can leave at once, and returns whether it has. */
+  public boolean send(
+      Communicator comm,
+      int dest,
+      int tag,
+      long signature,
+      Object base,
+      long offset,
+      long bytes,
+      TypeMap type) {
+    if (tag < 0) {
+      return false;
+    }
+    progress.lock();
+    try {
+      return of(comm, dest).send(tag, signature, base, offset, bytes, type);
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  /**
+   * Receives into plain memory, if the message is the next to come from that rank, and comes within
+   * microseconds. Otherwise it does nothing, and returns null.
+   */
+  public <T> @Nullable T receive(
+      Communicator comm,
+      int source,
+      int tag,
+      Object base,
+      long offset,
+      int room,
+      Receipt<T> receipt) {
+    if (tag < Communicator.ANY_TAG) {
+      return null;
+    }
+    progress.lock();
+    try {
+      Channel channel = of(comm, source);
+      int bytes = Channel.NOT_YET;
+      for (int looks = progress.looksWithoutPolling(); looks > 0; looks--) {
+        bytes = channel.receive(tag, base, offset, room);
+        if (bytes != Channel.NOT_YET) {
+          break;
+        }
+        Thread.onSpinWait();
+      }
+      return bytes < 0
+          ? null
+          : receipt.of(source, channel.receivedTag(), bytes, channel.receivedSignature());
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  @Override
+  public void parted(int peer) {
+    for (Communicator comm : bound) {
+      if (comm.remote().rankOf(peer) >= 0) {
+        comm.dropChannels();
+      }
+    }
+  }
+
+  @Override
+  public void forgotten(int peer) {
+    parted(peer);
+  }
+
+  /** Under the lock. For a rank that the communicator does not have, it declines everything. */
+  Channel of(Communicator comm, int rank) {
+    Channel kept = comm.channel(rank);
+    return kept != null ? kept : bind(comm, rank);
+  }
+
+  /** Under the lock, when the pml changes. */
+  void unbind() {
+    bound.forEach(Communicator::dropChannels);
+    bound.clear();
+  }
+
+  private Channel bind(Communicator comm, int rank) {
+    if (rank < 0 || rank >= comm.remote().size()) {
+      return Channel.NONE;
+    }
+    Channel channel = pml.get().bind(comm, rank);
+    bound.add(comm);
+    comm.keepChannel(rank, channel);
+    return channel;
+  }
+}
