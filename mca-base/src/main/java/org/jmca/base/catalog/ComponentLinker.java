@@ -15,6 +15,7 @@ import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.jmca.base.Identity;
+import org.jmca.base.McaComponent;
 import org.jmca.base.McaException;
 
 /**
@@ -68,7 +69,10 @@ public final class ComponentLinker {
           jar.stream()
               .filter(file -> !file.isDirectory() && !file.getName().startsWith("META-INF/"))
               .toList();
-      if (!standsAlone(jar.getManifest().getMainAttributes())
+      McaComponent says = component.getAnnotation(McaComponent.class);
+      if (says == null
+          || !identity.toString().equals(says.framework() + "/" + says.name())
+          || !standsAlone(jar.getManifest().getMainAttributes())
           || !files.stream().allMatch(file -> file.getName().startsWith(folder))
           || !packages.add(folder)) {
         return;

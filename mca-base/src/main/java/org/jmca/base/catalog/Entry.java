@@ -1,5 +1,6 @@
 package org.jmca.base.catalog;
 
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import org.jmca.base.Candidate;
 import org.jmca.base.Identity;
@@ -40,6 +41,11 @@ public abstract class Entry implements Candidate {
 
   /** The component's class, or an {@link McaException} that says why there is none. */
   public abstract Class<?> load();
+
+  /** The priority that its class declares, if that class is known to be who this says it is. */
+  public OptionalInt verifiedPriority() {
+    return OptionalInt.empty();
+  }
 
   /** Lets ranks that open the framework from now on find it, ahead of any other of its name. */
   public void publish() {}

@@ -7,7 +7,9 @@ import java.io.InputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import org.jmca.base.Identity;
+import org.jmca.base.McaComponent;
 import org.jmca.base.McaException;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * JVM's ahead-of-time cache covers them. Its index has a line for each, with tabs between:
  *
  * <pre>
- * class  framework  name  aliases  MCA version  API version  wire version  version  the jar's URI
+ * class  framework  name  aliases  MCA version  API version  wire version  version  priority  the jar's URI
  * </pre>
  */
 final class LinkedComponents {
@@ -24,12 +26,20 @@ final class LinkedComponents {
 
   private static final class Linked extends Entry {
     private final String className;
+    private final int priority;
     private final ClassLoader loader;
 
-    Linked(Identity identity, String origin, String className, ClassLoader loader) {
+    Linked(Identity identity, String origin, String className, int priority, ClassLoader loader) {
       super(identity, origin);
       this.className = className;
+      this.priority = priority;
       this.loader = loader;
+    }
+
+    /** The JVM would spend 25 ms on making the classes of the first annotation that is read. */
+    @Override
+    public OptionalInt verifiedPriority() {
+      return OptionalInt.of(priority);
     }
 
     @Override
@@ -68,6 +78,7 @@ final class LinkedComponents {
         identity.apiVersion(),
         Integer.toString(identity.wireVersion()),
         identity.version(),
+        Integer.toString(component.getAnnotation(McaComponent.class).priority()),
         location);
   }
 
@@ -81,6 +92,6 @@ final class LinkedComponents {
     int wire = Integer.parseInt(fields[6]);
     Identity identity =
         new Identity(fields[1], fields[2], aliases, fields[4], fields[5], wire, fields[7]);
-    return new Linked(identity, file.origin(), fields[0], loader);
+    return new Linked(identity, file.origin(), fields[0], Integer.parseInt(fields[8]), loader);
   }
 }

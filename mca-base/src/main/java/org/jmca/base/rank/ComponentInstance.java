@@ -64,7 +64,9 @@ final class ComponentInstance<C extends Component> implements Instance<C> {
       ComponentLoader.registerParamFields(type, context);
       component.register(context);
       Setting<Integer> priority =
-          framework.hasPriorities() ? context.setting(ComponentLoader.priorityOf(type)) : null;
+          framework.hasPriorities()
+              ? context.setting(ComponentLoader.priorityOf(entry, type))
+              : null;
       live = new Live<>(component, context, priority);
       become(ComponentState.REGISTERED, "registered");
     } catch (Throwable e) {

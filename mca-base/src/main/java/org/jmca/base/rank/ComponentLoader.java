@@ -19,6 +19,17 @@ final class ComponentLoader {
   /** The class, if it is who its metadata says it is. */
   static <C extends Component> Class<? extends C> load(Entry entry, Framework<C> framework) {
     Class<?> type = entry.load();
+    if (entry.verifiedPriority().isEmpty()) {
+      requireIdentity(entry, type);
+    }
+    if (!framework.type().isAssignableFrom(type)) {
+      throw new McaException(
+          "its class " + type.getName() + " does not implement " + framework.type().getName());
+    }
+    return type.asSubclass(framework.type());
+  }
+
+  private static void requireIdentity(Entry entry, Class<?> type) {
     McaComponent says = type.getAnnotation(McaComponent.class);
     String claim =
         says == null
@@ -31,11 +42,6 @@ final class ComponentLoader {
       throw new McaException(
           "its manifest says '" + identity + "', but its class " + type.getName() + " " + claim);
     }
-    if (!framework.type().isAssignableFrom(type)) {
-      throw new McaException(
-          "its class " + type.getName() + " does not implement " + framework.type().getName());
-    }
-    return type.asSubclass(framework.type());
   }
 
   static void registerParamFields(Class<?> component, Context context)
@@ -52,8 +58,11 @@ final class ComponentLoader {
     }
   }
 
-  static Param<Integer> priorityOf(Class<?> component) {
-    int priority = component.getAnnotation(McaComponent.class).priority();
+  static Param<Integer> priorityOf(Entry entry, Class<?> component) {
+    int priority =
+        entry
+            .verifiedPriority()
+            .orElseGet(() -> component.getAnnotation(McaComponent.class).priority());
     return Param.integer(
             "priority",
             priority,

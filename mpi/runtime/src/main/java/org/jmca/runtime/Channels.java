@@ -52,8 +52,8 @@ public final class Channels implements PartingListener {
   }
 
   /**
-   * Receives into plain memory, if the message is the next to come from that rank, and comes within
-   * microseconds. Otherwise it does nothing, and returns null.
+   * Receives into plain memory, if the message is the next to come from that rank, and comes soon.
+   * Otherwise it does nothing, and returns null.
    */
   public <T> @Nullable T receive(
       Communicator comm,
@@ -68,18 +68,20 @@ public final class Channels implements PartingListener {
     }
     progress.lock();
     try {
-      Channel channel = of(comm, source);
+      Channel channel = Channel.NONE;
       int bytes = Channel.NOT_YET;
-      for (int looks = progress.looksWithoutPolling(); looks > 0; looks--) {
-        bytes = channel.receive(tag, base, offset, room);
-        if (bytes != Channel.NOT_YET) {
-          break;
-        }
-        Thread.onSpinWait();
+      for (int polls = 0, looks;
+          bytes == Channel.NOT_YET && (looks = progress.looks(polls)) > 0;
+          polls++) {
+        channel = of(comm, source); // anew, as a swap may have had the lock
+        bytes = channel.receive(tag, base, offset, room, looks);
       }
-      return bytes < 0
-          ? null
-          : receipt.of(source, channel.receivedTag(), bytes, channel.receivedSignature());
+      if (bytes < 0) {
+        return null;
+      }
+      T status = receipt.of(source, channel.receivedTag(), bytes, channel.receivedSignature());
+      progress.shortCallEnded();
+      return status;
     } finally {
       progress.unlock();
     }

@@ -48,12 +48,17 @@ public interface Progress {
   boolean test(Condition condition);
 
   /**
-   * Under the lock: how often a short path may look for the one thing that it waits for, before it
-   * leaves the call to {@link #await}. Now and then that is never, so that nothing else starves.
+   * Under the lock, for a short path that waits for one thing only: how often it may look for that
+   * before it asks again. Each later question polls, and may give the lock up for a moment. The
+   * answer is 0 once something else has happened, or the wait has become long, and the call must
+   * then go to {@link #await}.
    */
-  default int looksWithoutPolling() {
-    return 1;
+  default int looks(int pollsSoFar) {
+    return pollsSoFar == 0 ? 1 : 0;
   }
+
+  /** Under the lock: polls now and then, so that calls which never wait starve nothing else. */
+  default void shortCallEnded() {}
 
   /** Under the lock: starts polling a source that is not being polled. */
   void activate(Source source);

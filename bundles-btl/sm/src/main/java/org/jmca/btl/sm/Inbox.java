@@ -1,13 +1,11 @@
 package org.jmca.btl.sm;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.LongUnaryOperator;
 import org.jmca.spi.PeerId;
 import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.support.SharedFile;
@@ -23,12 +21,12 @@ import org.jmca.support.SharedFile;
  *  128  appended  the bytes that rings have taken
  *  256  taken     a bit for each note that is in use
  * 4096  notes     a page each, which takes no memory before it is used. It is the head of a ring,
- *                 then an address as a C string
+ *                 then an address, written as the job is there
  *       rings
  * </pre>
  */
 final class Inbox {
-  private static final VarHandle WORD = JAVA_LONG.varHandle().withInvokeExactBehavior();
+
   private static final long NEWEST = 0;
   private static final long APPENDED = 128;
   private static final long TAKEN = 256;
@@ -38,40 +36,51 @@ final class Inbox {
 
   /** Takes what senders have announced. */
   interface Arrivals {
-    void onRing(MemorySegment ring) throws IOException;
+    void onRing(PeerId sender, MemorySegment ring) throws IOException;
 
     void onNote(PeerId sender, int area, String address) throws IOException;
   }
 
   private final String address;
   private final Arena arena;
-  private final MemorySegment header;
+  private final boolean guarded;
+  private final ModuleMemory header;
 
-  private Inbox(String address, Arena arena, MemorySegment header) {
+  private Inbox(String address, Arena arena, MemorySegment header, boolean guarded) {
     this.address = address;
     this.arena = arena;
-    this.header = header;
+    this.guarded = guarded;
+    this.header = ModuleMemory.owned(header, guarded);
   }
 
-  static Inbox create(SharedFile file, Arena arena) throws IOException {
-    return new Inbox(file.address(), arena, SharedFile.allocate(file.address(), 0, PAGE, arena));
+  static Inbox create(SharedFile file, Arena arena, boolean guarded) throws IOException {
+    return new Inbox(
+        file.address(), arena, SharedFile.allocate(file.address(), 0, PAGE, arena), guarded);
   }
 
-  static Inbox attach(String address, Arena arena) throws IOException {
-    return new Inbox(address, arena, SharedFile.attach(address, 0, PAGE, arena));
+  /** For a sender, which uses it on one thread, and only while the arena is sure to be open. */
+  static Inbox attach(String address, Arena arena, boolean guarded) throws IOException {
+    return new Inbox(address, arena, SharedFile.attach(address, 0, PAGE, arena), guarded);
   }
 
   String address() {
     return address;
   }
 
-  /** For a sender: makes its ring and announces it. */
-  MemorySegment addRing(PeerId sender, int area) throws IOException {
+  /** For the owner, under the lock, before the arena closes. */
+  void revoke() {
+    header.revoke();
+  }
+
+  /** For a sender: makes its ring in an arena that will last, and announces it. */
+  MemorySegment addRing(PeerId sender, int area, Arena lasting) throws IOException {
     long size = Math.ceilDiv(Ring.size(area), PAGE) * PAGE;
-    long offset = FIRST_RING + (long) WORD.getAndAdd(header, APPENDED, size);
-    MemorySegment ring = SharedFile.allocate(address, offset, size, arena);
-    Ring.describe(ring, area, sender);
-    announce(ring, offset);
+    long offset = FIRST_RING + update(APPENDED, appended -> appended + size);
+    ModuleMemory head =
+        ModuleMemory.owned(SharedFile.allocate(address, offset, PAGE, arena), guarded);
+    MemorySegment ring = SharedFile.allocate(address, offset, size, lasting);
+    Ring.describe(head, area, sender);
+    announce(head, offset);
     return ring;
   }
 
@@ -80,9 +89,9 @@ final class Inbox {
     int number = takeNote();
     long offset = PAGE + number * PAGE;
     try {
-      MemorySegment note = SharedFile.allocate(address, offset, PAGE, arena);
+      ModuleMemory note = ModuleMemory.checked(SharedFile.allocate(address, offset, PAGE, arena));
       Ring.describe(note, area, sender);
-      note.setString(Ring.FIRST_SLOT, ringFile);
+      Ring.putText(note, Ring.FIRST_SLOT, PAGE - Ring.FIRST_SLOT, ringFile);
       announce(note, offset);
     } catch (IOException failure) {
       freeNote(number);
@@ -90,50 +99,49 @@ final class Inbox {
     }
   }
 
-  /** For the owner: the memory that {@link #hasNewRings} looks at. */
-  MemorySegment header() {
-    return header;
-  }
-
-  static boolean hasNewRings(ModuleMemory header) {
+  boolean hasNewRings() {
     return header.acquire(NEWEST) != 0;
   }
 
   /** For the owner: hands on what has been announced since the last call, oldest first. */
   void takeNewRings(Arrivals arrivals) throws IOException {
     Deque<Long> offsets = new ArrayDeque<>();
-    Deque<MemorySegment> heads = new ArrayDeque<>();
+    Deque<ModuleMemory> heads = new ArrayDeque<>();
     try (Arena passing = Arena.ofConfined()) {
-      long next = (long) WORD.getAndSet(header, NEWEST, 0L);
-      while (next != 0) {
+      for (long next = update(NEWEST, _ -> 0);
+          next != 0;
+          next = heads.getFirst().getLong(Ring.LINK)) {
         offsets.push(next);
-        heads.push(SharedFile.attach(address, next, PAGE, passing));
-        next = (long) WORD.get(heads.getFirst(), Ring.LINK);
+        heads.push(ModuleMemory.owned(SharedFile.attach(address, next, PAGE, passing), guarded));
       }
       for (long offset : offsets) {
-        MemorySegment head = heads.pop();
+        ModuleMemory head = heads.pop();
+        int area = Ring.area(head);
         if (offset >= FIRST_RING) {
-          arrivals.onRing(SharedFile.attach(address, offset, Ring.size(Ring.area(head)), arena));
+          arrivals.onRing(
+              Ring.sender(head), SharedFile.attach(address, offset, Ring.size(area), arena));
         } else {
-          arrivals.onNote(Ring.sender(head), Ring.area(head), head.getString(Ring.FIRST_SLOT));
+          String file = Ring.getText(head, Ring.FIRST_SLOT, PAGE - Ring.FIRST_SLOT);
+          arrivals.onNote(Ring.sender(head), area, file);
           freeNote((int) (offset / PAGE) - 1);
         }
       }
     }
   }
 
-  private void announce(MemorySegment head, long offset) {
-    long previous;
-    do {
-      previous = (long) WORD.getVolatile(header, NEWEST);
-      WORD.set(head, Ring.LINK, previous);
-    } while (!(boolean) WORD.compareAndSet(header, NEWEST, previous, offset));
+  private void announce(ModuleMemory head, long offset) {
+    update(
+        NEWEST,
+        previous -> {
+          head.putLong(Ring.LINK, previous);
+          return offset;
+        });
   }
 
   private int takeNote() throws IOException {
     for (int number = 0; number < NOTES; number++) {
       long bit = 1L << (number % Long.SIZE);
-      if (((long) WORD.getAndBitwiseOr(header, wordOf(number), bit) & bit) == 0) {
+      if ((update(wordOf(number), taken -> taken | bit) & bit) == 0) {
         return number;
       }
     }
@@ -141,7 +149,16 @@ final class Inbox {
   }
 
   private void freeNote(int number) {
-    long _ = (long) WORD.getAndBitwiseAnd(header, wordOf(number), ~(1L << (number % Long.SIZE)));
+    update(wordOf(number), taken -> taken & ~(1L << (number % Long.SIZE)));
+  }
+
+  /** Changes a word of the header atomically, and returns what it was. */
+  private long update(long at, LongUnaryOperator change) {
+    long before;
+    do {
+      before = header.acquire(at);
+    } while (header.compareAndExchange(at, before, change.applyAsLong(before)) != before);
+    return before;
   }
 
   private static long wordOf(int note) {

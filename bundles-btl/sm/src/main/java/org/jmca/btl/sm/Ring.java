@@ -1,9 +1,9 @@
 package org.jmca.btl.sm;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.foreign.MemorySegment;
 import org.jmca.spi.PeerId;
+import org.jmca.spi.datatype.ModuleMemory;
 
 /**
  * The layout of the ring from one rank to another.
@@ -12,7 +12,7 @@ import org.jmca.spi.PeerId;
  *    0  link      the offset of the ring announced before this one
  *    8  area      the size of the bulk area, a power of two
  *   12  rank      the sender's rank
- *   16  job       the sender's job, as a C string
+ *   16  job       the sender's job, as a length and UTF-8
  *  384  consumed  slots (high half) and bulk bytes (low half) that the reader is done with
  *  512  slots     512 cache lines, one for each fragment in turn:
  *                 +-------------+--------+-----------+---------------------+
@@ -53,18 +53,33 @@ final class Ring {
     return BULK + area;
   }
 
-  static void describe(MemorySegment ring, int area, PeerId sender) {
-    ring.set(JAVA_INT, AREA, area);
-    ring.set(JAVA_INT, RANK, sender.rank());
-    ring.asSlice(JOB, CONSUMED - JOB).setString(0, sender.job());
+  static void describe(ModuleMemory ring, int area, PeerId sender) {
+    ring.putInt(AREA, area);
+    ring.putInt(RANK, sender.rank());
+    putText(ring, JOB, CONSUMED - JOB, sender.job());
   }
 
-  static int area(MemorySegment ring) {
-    return ring.get(JAVA_INT, AREA);
+  static int area(ModuleMemory ring) {
+    return ring.getInt(AREA);
   }
 
-  static PeerId sender(MemorySegment ring) {
-    return new PeerId(ring.getString(JOB), ring.get(JAVA_INT, RANK));
+  static PeerId sender(ModuleMemory ring) {
+    return new PeerId(getText(ring, JOB, CONSUMED - JOB), ring.getInt(RANK));
+  }
+
+  static void putText(ModuleMemory to, long at, long room, String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    if (Integer.BYTES + bytes.length > room) {
+      throw new IllegalArgumentException("btl/sm has no room for the name " + text);
+    }
+    to.putInt(at, bytes.length);
+    to.put(at + Integer.BYTES, bytes, 0, bytes.length);
+  }
+
+  static String getText(ModuleMemory from, long at, long room) {
+    byte[] bytes = new byte[Math.clamp(from.getInt(at), 0, (int) room - Integer.BYTES)];
+    from.get(at + Integer.BYTES, bytes, 0, bytes.length);
+    return new String(bytes, UTF_8);
   }
 
   static long slot(int sequence) {

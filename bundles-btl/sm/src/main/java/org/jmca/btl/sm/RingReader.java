@@ -25,7 +25,7 @@ final class RingReader implements Inlet {
     this.ring = ring;
     this.route = route;
     this.writer = writer;
-    this.area = Ring.area(ring.segment());
+    this.area = Ring.area(ring);
   }
 
   Route route() {
@@ -47,10 +47,14 @@ final class RingReader implements Inlet {
   }
 
   @Override
-  public long peek(int tag) {
-    long header = ring.acquire(Ring.slot(sequence));
-    if (!Ring.isHeaderOf(header, sequence)) {
-      return EMPTY;
+  public long peek(int tag, int looks) {
+    long slot = Ring.slot(sequence);
+    long header = ring.acquire(slot);
+    for (int left = looks; !Ring.isHeaderOf(header, sequence); header = ring.acquire(slot)) {
+      if (--left == 0) {
+        return EMPTY;
+      }
+      Thread.onSpinWait();
     }
     return Ring.tag(header) == tag ? locate(header) : OTHER;
   }

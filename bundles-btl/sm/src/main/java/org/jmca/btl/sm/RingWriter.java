@@ -25,7 +25,7 @@ final class RingWriter implements BtlEndpoint {
   RingWriter(ModuleMemory ring, Doorbell reader, int eagerLimit, int maxSendSize) {
     this.ring = ring;
     this.reader = reader;
-    this.area = Ring.area(ring.segment());
+    this.area = Ring.area(ring);
     int longest = Math.min(area / Ring.FRAGMENTS_PER_AREA, Ring.MAX_FRAGMENT);
     this.eagerLimit = Math.clamp(eagerLimit, MIN_FRAGMENT, longest);
     this.maxSendSize = Math.clamp(maxSendSize, MIN_FRAGMENT, longest);

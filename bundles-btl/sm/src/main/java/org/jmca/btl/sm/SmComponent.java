@@ -14,7 +14,7 @@ import org.jmca.spi.btl.BtlModule;
 import org.jmca.support.SharedFile;
 
 /** Carries fragments between ranks of one host through a ring per pair. */
-@McaComponent(framework = "btl", name = "sm", aliases = "vader", wire = 2)
+@McaComponent(framework = "btl", name = "sm", aliases = "vader", wire = 3)
 public final class SmComponent implements BtlComponent {
   private static final int SMALLEST_SHARE = 64 * 1024;
 
@@ -71,7 +71,7 @@ public final class SmComponent implements BtlComponent {
           new SmModule(
               rank,
               arena,
-              Inbox.create(file, arena),
+              Inbox.create(file, arena, context.guarded()),
               guests,
               sizes(context),
               shortage,

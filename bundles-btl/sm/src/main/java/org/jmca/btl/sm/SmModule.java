@@ -43,7 +43,7 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
   private final Map<Peer, Connected> toGuests = new ConcurrentHashMap<>();
   private final boolean guarded;
   private final Queue<ModuleMemory> owned = new ConcurrentLinkedQueue<>();
-  private final ModuleMemory inboxHeader;
+
   private RingReader[] readers = {};
   private int busyPolls;
 
@@ -62,7 +62,6 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
     this.arena = arena;
     this.inbox = inbox;
     this.sizes = sizes;
-    this.inboxHeader = memoryOf(inbox.header(), rank.self());
   }
 
   @Override
@@ -88,7 +87,9 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
     }
     RingWriter writer = writersByInbox.get(peerInbox);
     if (writer == null) {
-      writer = writerOf(addRing(Inbox.attach(peerInbox, arena)), peer);
+      try (Arena passing = Arena.ofConfined()) {
+        writer = writerOf(addRing(Inbox.attach(peerInbox, passing, guarded)), peer);
+      }
       writersByInbox.put(peerInbox, writer);
     }
     return writer;
@@ -97,7 +98,7 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
   @Override
   public void release(Peer peer) {
     // A ring that carried nothing may not have been seen yet.
-    if (Inbox.hasNewRings(inboxHeader)) {
+    if (inbox.hasNewRings()) {
       adoptNewRings();
     }
     Arrays.stream(readers)
@@ -119,8 +120,7 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
       delivered += reader.poll();
     }
     // Not between a message and its receiver, but often enough that a stream starves nobody.
-    if ((delivered == 0 || ++busyPolls % BUSY_POLLS_PER_LOOK == 0)
-        && Inbox.hasNewRings(inboxHeader)) {
+    if ((delivered == 0 || ++busyPolls % BUSY_POLLS_PER_LOOK == 0) && inbox.hasNewRings()) {
       adoptNewRings();
       return delivered + 1;
     }
@@ -133,12 +133,13 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
     for (RingReader reader : readers) {
       reader.route().withdraw(reader);
     }
+    inbox.revoke();
     owned.forEach(ModuleMemory::revoke);
   }
 
   @Override
-  public void onRing(MemorySegment ring) {
-    adopt(ring, rank.route(Ring.sender(ring)));
+  public void onRing(PeerId sender, MemorySegment ring) {
+    adopt(ring, rank.route(sender));
   }
 
   @Override
@@ -167,7 +168,7 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
     }
     toGuests.remove(peer);
     try (Arena passing = Arena.ofConfined()) {
-      Inbox theirs = Inbox.attach(peerInbox, passing);
+      Inbox theirs = Inbox.attach(peerInbox, passing, guarded);
       MemorySegment ring = createGuestRing(peer);
       theirs.addNote(rank.self().id(), sizes.area(), guests.addressFor(peer));
       RingWriter writer = writerOf(ring, peer);
@@ -182,7 +183,7 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
   private MemorySegment createGuestRing(Peer peer) {
     try {
       MemorySegment ring = guests.create(peer, sizes.area());
-      Ring.describe(ring, sizes.area(), rank.self().id());
+      Ring.describe(ModuleMemory.checked(ring), sizes.area(), rank.self().id());
       return ring;
     } catch (IOException failure) {
       throw new NotAvailableException(shortage.report(failure));
@@ -206,7 +207,7 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
 
   private MemorySegment addRing(Inbox theirs) {
     try {
-      return theirs.addRing(rank.self().id(), sizes.area());
+      return theirs.addRing(rank.self().id(), sizes.area(), arena);
     } catch (IOException failure) {
       throw new NotAvailableException(shortage.report(failure));
     }

@@ -66,11 +66,14 @@ final class LaneReader implements Inlet {
   }
 
   @Override
-  public long peek(int tag) {
+  public long peek(int tag, int looks) {
     long at = Lane.offset(position, capacity);
     long header = ring.acquire(at);
-    if (header == 0) {
-      return EMPTY;
+    for (int left = looks; header == 0; header = ring.acquire(at)) {
+      if (--left == 0) {
+        return EMPTY;
+      }
+      Thread.onSpinWait();
     }
     length = Lane.length(header);
     return header == Lane.header(Lane.FRAGMENT, tag, length) ? at + Long.BYTES : OTHER;

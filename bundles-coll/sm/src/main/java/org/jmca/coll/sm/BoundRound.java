@@ -30,6 +30,11 @@ final class BoundRound implements BoundCollective {
   }
 
   @Override
+  public int longest() {
+    return longest;
+  }
+
+  @Override
   public boolean tryCall(
       long signature,
       int root,
@@ -39,21 +44,18 @@ final class BoundRound implements BoundCollective {
       TypeMap type,
       Predefined op,
       int looks) {
-    if (bytes > longest || board.isPublished()) {
-      return false;
-    }
     boolean isRoot = board.rank == root;
-    boolean writes =
-        function == Collective.BCAST ? isRoot : function != Collective.REDUCE || !isRoot;
     int written = function == Collective.ALLTOALL ? bytes * board.size : bytes;
-    if (writes) {
-      if (!board.mayWrite()) {
-        return false;
+    if (!board.isPublished()) {
+      if (function == Collective.BCAST ? isRoot : function != Collective.REDUCE || !isRoot) {
+        if (!board.mayWrite()) {
+          return false;
+        }
+        board.memory.put(board.data(board.rank, written), input, 0, written);
+        board.sign(signature);
       }
-      board.memory.put(board.data(board.rank, written), input, 0, written);
-      board.sign(signature);
+      board.publish();
     }
-    board.publish();
     if (function == Collective.BCAST) {
       if (!isRoot && !takeBcast(signature, root, output, bytes, looks)) {
         return false;

@@ -40,8 +40,8 @@ final class MonitoringModule implements PmlModule {
       }
 
       @Override
-      public int receive(int tag, Object base, long offset, int room) {
-        return within.receive(tag, base, offset, room);
+      public int receive(int tag, Object base, long offset, int room, int looks) {
+        return within.receive(tag, base, offset, room, looks);
       }
 
       @Override

@@ -36,11 +36,11 @@ final class Ob1Channel implements Channel {
   }
 
   @Override
-  public int receive(int tag, Object base, long offset, int room) {
+  public int receive(int tag, Object base, long offset, int room, int looks) {
     if (!matcher.isEmpty()) {
       return DECLINED;
     }
-    long at = route.peek(Wire.EAGER);
+    long at = route.peek(Wire.EAGER, looks);
     return at >= 0 ? take(at, tag, base, offset, room) : at == Inlet.EMPTY ? NOT_YET : DECLINED;
   }
 

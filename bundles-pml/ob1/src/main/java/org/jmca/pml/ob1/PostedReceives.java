@@ -78,6 +78,9 @@ final class PostedReceives {
   }
 
   List<ReceiveRequest> oldestFirst() {
+    if (size() == 0) {
+      return List.of();
+    }
     hashRecent();
     List<ReceiveRequest> requests = new ArrayList<>();
     queues.items().stream()

@@ -55,6 +55,9 @@ final class Tickets {
   }
 
   List<SendRequest> oldestFirst() {
+    if (byTicket.size() == 0) {
+      return List.of();
+    }
     return byTicket.items().stream()
         .map(entry -> requireNonNull(entry.request))
         .sorted(Comparator.comparingLong(SendRequest::ticket))

@@ -76,6 +76,9 @@ final class UnexpectedMessages {
   }
 
   List<Unexpected> oldestFirst() {
+    if (size == 0) {
+      return List.of();
+    }
     return queues.items().stream()
         .distinct()
         .sorted(Comparator.comparingLong(message -> message.order))

@@ -225,7 +225,8 @@ final class TransportRank implements AutoCloseable {
     boolean takeFromInlet() {
       Inlet open = inlet;
       Fragment next = job.inFlight(peer.index(), index).peek();
-      long at = open == null || next == null || !inletInUse ? Inlet.EMPTY : open.peek(next.tag());
+      long at =
+          open == null || next == null || !inletInUse ? Inlet.EMPTY : open.peek(next.tag(), 1);
       if (open == null || next == null || at < 0) {
         return false;
       }

@@ -109,17 +109,19 @@ public final class Collectives implements AutoCloseable {
     try {
       Table table = settled;
       BoundCollective entry = table == null ? null : table.bound(function);
-      int looks = entry == null ? 0 : progress.looksWithoutPolling();
-      if (entry == null || looks == 0) {
+      if (entry == null || bytes > entry.longest()) {
         return false;
       }
       long signature = CallSignature.ofBound(function, root, Tags.ofCall(count), bytes, type, op);
-      if (!entry.tryCall(signature, root, input, output, bytes, type, op, looks)) {
-        return false;
+      for (int polls = 0, looks; (looks = progress.looks(polls)) > 0 && settled == table; polls++) {
+        if (entry.tryCall(signature, root, input, output, bytes, type, op, looks)) {
+          count++;
+          engine.countBoundCall();
+          progress.shortCallEnded();
+          return true;
+        }
       }
-      count++;
-      engine.countBoundCall();
-      return true;
+      return false;
     } finally {
       progress.unlock();
     }

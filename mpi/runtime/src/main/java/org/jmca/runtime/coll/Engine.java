@@ -2,7 +2,6 @@ package org.jmca.runtime.coll;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Queue;
 import org.jmca.base.Context;
@@ -147,7 +146,9 @@ final class Engine implements Progress.Source {
 
   /** Those that are under way, oldest first on each communicator. */
   List<CollRequest> active() {
-    return active.stream().sorted(Comparator.comparingLong(request -> request.number)).toList();
+    List<CollRequest> all = new ArrayList<>(active);
+    all.sort((one, other) -> Long.compare(one.number, other.number));
+    return all;
   }
 
   void stop() {

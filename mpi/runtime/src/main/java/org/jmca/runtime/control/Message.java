@@ -112,12 +112,14 @@ public final class Message {
     }
   }
 
+  @SuppressWarnings("IfChainToSwitch")
   private static byte[] bytesOf(Object field) {
-    return switch (field) {
-      case byte[] bytes -> bytes;
-      case Message message -> message.encode();
-      case List<?> list -> ofAll(list).encode();
-      default -> field.toString().getBytes(UTF_8);
-    };
+    // Not a pattern switch, which would have every rank make a class during Init.
+    if (field instanceof List<?> list) {
+      return ofAll(list).encode();
+    } else if (field instanceof Message message) {
+      return message.encode();
+    }
+    return field instanceof byte[] bytes ? bytes : field.toString().getBytes(UTF_8);
   }
 }

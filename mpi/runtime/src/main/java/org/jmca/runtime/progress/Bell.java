@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
  * the first a short one, so that costs a delay and never a hang.
  */
 public final class Bell implements Doorbell {
-  private static final VarHandle STATE = JAVA_INT.varHandle().withInvokeExactBehavior();
+  /** Apart, since linking it takes milliseconds, and a short job may never sleep. */
+  private static final class Word {
+    static final VarHandle STATE = JAVA_INT.varHandle().withInvokeExactBehavior();
+  }
 
   private volatile @Nullable MemorySegment word;
   private volatile @Nullable ModuleMemory watched;
@@ -51,7 +54,7 @@ public final class Bell implements Doorbell {
       return;
     }
     try {
-      int state = (int) STATE.getOpaque(shared, 0L);
+      int state = (int) Word.STATE.getOpaque(shared, 0L);
       if ((state & 1) != 0) {
         wake(shared, state);
       }
@@ -79,15 +82,15 @@ public final class Bell implements Doorbell {
 
   /** Under the owner's lock: says that a thread will sleep, and returns what to sleep on. */
   int arm() {
-    return (int) STATE.getAndBitwiseOr(attached(), 0L, 1) | 1;
+    return (int) Word.STATE.getAndBitwiseOr(attached(), 0L, 1) | 1;
   }
 
   /** Under the owner's lock: nobody sleeps any more, so ringers need make no system call. */
   void disarm() {
     MemorySegment shared = attached();
-    int state = (int) STATE.getVolatile(shared, 0L);
+    int state = (int) Word.STATE.getVolatile(shared, 0L);
     if ((state & 1) != 0) {
-      boolean _ = (boolean) STATE.compareAndSet(shared, 0L, state, state + 1);
+      boolean _ = (boolean) Word.STATE.compareAndSet(shared, 0L, state, state + 1);
     }
   }
 
@@ -99,7 +102,7 @@ public final class Bell implements Doorbell {
   }
 
   private static void wake(MemorySegment shared, int state) {
-    if ((boolean) STATE.compareAndSet(shared, 0L, state, state + 1) && Futex.isAvailable()) {
+    if ((boolean) Word.STATE.compareAndSet(shared, 0L, state, state + 1) && Futex.isAvailable()) {
       Futex.wakeAll(shared);
     }
   }

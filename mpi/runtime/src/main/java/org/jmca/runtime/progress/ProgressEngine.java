@@ -3,6 +3,7 @@ package org.jmca.runtime.progress;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -14,12 +15,16 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   // Bounds a test under a steady stream of messages.
   private static final int POLLS_PER_TEST = 1024;
 
-  // A few microseconds, for which other sources can wait.
-  private static final int LOOKS_WITHOUT_POLLING = 128;
-  private static final int CALLS_WITHOUT_POLLING = 256;
+  private static final int POLLS_PER_CLOCK = 16;
+
+  // A short path waits for about a microsecond between two polls.
+  private static final int LOOKS_PER_POLL = 48;
+  private static final int POLLS_OF_SHORT_PATH = 200;
+  private static final int SHORT_CALLS_PER_POLL = 256;
 
   private final RankLock lock = new RankLock();
   private final Waits waits = new Waits();
+  private final Spinning spinning = new Spinning();
   private final Followers followers = new Followers();
   private final Sleepers sleepers;
   private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
@@ -31,7 +36,8 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   private Backoff backoff;
   private int sourceCount;
   private boolean polledByProgram;
-  private int unpolledCalls;
+  private boolean shortPathSpins;
+  private int shortCalls;
   private int fruitlessTests;
   private int inUserCode;
 
@@ -78,15 +84,14 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
 
   @Override
   public void await(Condition condition) {
-    int spins = backoff.spins();
+    int spins = 0;
     Wait wait = null;
     try {
       while (!condition.isMet()) {
         if (step() != 0) {
-          spins = backoff.spins();
+          spins = 0;
           shareLock();
-        } else if (spins > 0 && !lock.isWanted()) {
-          spins--;
+        } else if (spins >= 0 && (spins = spinAgain(spins)) > 0) {
           Thread.onSpinWait();
         } else if (!yieldForEvent(condition)) {
           wait = wait == null ? waits.begin(condition) : wait;
@@ -114,12 +119,31 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   }
 
   @Override
-  public int looksWithoutPolling() {
-    polledByProgram = true;
-    if (++unpolledCalls > CALLS_WITHOUT_POLLING || failure.get() != null) {
+  public int looks(int pollsSoFar) {
+    if (pollsSoFar > 0) {
+      return looksAfterPoll(pollsSoFar);
+    }
+    shortPathSpins = backoff.spins() > 0 && spinning.isWorthTrying();
+    return failure.get() != null ? 0 : shortPathSpins ? LOOKS_PER_POLL : 1;
+  }
+
+  private int looksAfterPoll(int polls) {
+    if (polls > POLLS_OF_SHORT_PATH || lock.isWanted() || !deferred.isEmpty() || poll() != 0) {
       return 0;
     }
-    return backoff.spins() == 0 || lock.isWanted() ? 1 : LOOKS_WITHOUT_POLLING;
+    shortPathSpins = shortPathSpins && spinning.goesOn(polls == 1);
+    if (!shortPathSpins) {
+      yieldUnlocked();
+    }
+    return failure.get() != null ? 0 : shortPathSpins ? LOOKS_PER_POLL : 1;
+  }
+
+  @Override
+  public void shortCallEnded() {
+    polledByProgram = true;
+    if (++shortCalls % SHORT_CALLS_PER_POLL == 0) {
+      poll();
+    }
   }
 
   /** Under the lock: takes in what has arrived, with no pause and no user code. */
@@ -242,7 +266,7 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
 
   private int step() {
     polledByProgram = true;
-    unpolledCalls = 0;
+
     int events = poll();
     if (!deferred.isEmpty()) {
       runUserCode();
@@ -272,6 +296,15 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
       sleepers.wakeAll();
     }
     followers.wakeProbes();
+  }
+
+  /** Returns the number of the next spin, or -1 if it is time to yield. */
+  private int spinAgain(int spins) {
+    boolean goesOn =
+        spins == 0
+            ? backoff.spins() > 0 && spinning.isWorthTrying()
+            : spins % POLLS_PER_CLOCK != 0 || spinning.goesOn(spins == POLLS_PER_CLOCK);
+    return goesOn && !lock.isWanted() ? spins + 1 : -1;
   }
 
   /** Yields for a while. Returns whether something has happened or the condition is met. */
@@ -347,8 +380,16 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   }
 
   private void yieldUnlocked() {
+    boolean naps = spinning.shouldNap();
     lock.unlock();
-    Backoff.giveWay();
+    long start = System.nanoTime();
+    if (naps) {
+      LockSupport.parkNanos(1);
+    } else {
+      Backoff.giveWay();
+    }
+    long nanos = System.nanoTime() - start;
     lock.lock();
+    spinning.yielded(nanos);
   }
 }

@@ -1,7 +1,5 @@
 package org.jmca.runtime.progress;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -10,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jmca.base.Scope;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.support.Futex;
 import org.jmca.support.SharedFile;
 
@@ -37,6 +36,7 @@ public final class Sleepers {
   private String address = "";
   private volatile int asleep;
   private volatile boolean anyParked;
+  private volatile boolean usesBell;
   private int onBell;
   private int parks;
 
@@ -56,7 +56,7 @@ public final class Sleepers {
       Arena arena = scope.own(Arena.ofShared());
       for (int nap = 0; nap < timeouts.length; nap++) {
         timeouts[nap] = arena.allocate(TIMEOUT_SIZE, Long.BYTES);
-        timeouts[nap].set(JAVA_LONG, Long.BYTES, FIRST_NAP_NANOS << nap);
+        ModuleMemory.owned(timeouts[nap], false).putLong(Long.BYTES, FIRST_NAP_NANOS << nap);
       }
       bell.allocate(file, arena);
       address = file.address();
@@ -85,6 +85,7 @@ public final class Sleepers {
       return PARKS;
     }
     onBell++;
+    usesBell = true;
     return bell.arm();
   }
 
@@ -127,7 +128,9 @@ public final class Sleepers {
   }
 
   void wakeAll() {
-    bell.ring();
+    if (usesBell) {
+      bell.ring();
+    }
     synchronized (parked) {
       for (int i = 0; i < parked.size(); i++) {
         LockSupport.unpark(parked.get(i));

@@ -72,7 +72,12 @@ public final class PeerBells implements AutoCloseable {
       String address = sought.contains(route) ? peers.card(route.peer()).bell() : "";
       if (!address.isEmpty()) {
         attach(route, address);
-        route.bell().ring();
+        progress.lock();
+        try {
+          route.bell().ringLocked();
+        } finally {
+          progress.unlock();
+        }
       }
     } catch (IOException | MpiError unreachable) {
       log.debug(route.peer() + " will wake by its timer only: " + unreachable.getMessage());

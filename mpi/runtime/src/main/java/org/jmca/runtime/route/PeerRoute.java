@@ -134,8 +134,8 @@ public final class PeerRoute implements Route {
   }
 
   @Override
-  public long peek(int tag) {
-    return inletInUse ? inlet.peek(tag) : OTHER;
+  public long peek(int tag, int looks) {
+    return inletInUse ? inlet.peek(tag, looks) : OTHER;
   }
 
   @Override
@@ -234,7 +234,7 @@ public final class PeerRoute implements Route {
     ENDPOINT;
 
     @Override
-    public long peek(int tag) {
+    public long peek(int tag, int looks) {
       return OTHER;
     }
 

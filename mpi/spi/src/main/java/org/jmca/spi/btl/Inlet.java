@@ -13,8 +13,11 @@ public interface Inlet {
   /** What it returns if the next fragment has another tag, or only a poll can find it. */
   long OTHER = -2;
 
-  /** Where in {@link #memory} the next fragment lies, if it has come and has this tag. */
-  long peek(int tag);
+  /**
+   * Where in {@link #memory} the next fragment lies, if it has this tag and comes within so many
+   * looks.
+   */
+  long peek(int tag, int looks);
 
   /** The memory of the fragment that was last found, by a peek or a poll. */
   ModuleMemory memory();

@@ -8,12 +8,15 @@ import org.jmca.spi.op.Predefined;
  * It is offered calls on an intracommunicator whose blocks are all alike, have no gaps, and lie at
  * the start of {@linkplain Memory#plainSize plain} buffers.
  */
-@FunctionalInterface
 public interface BoundCollective {
+  /** The most bytes in a block of a call that it takes. */
+  int longest();
+
   /**
    * Under the lock: runs a checked call, if it can do so at once and without a fault. Otherwise it
-   * leaves the output untouched and answers false. The same call is then planned as usual, unless a
-   * swap comes between, and the module goes on from whatever it has told other members.
+   * leaves the output untouched and answers false. The same call is then tried again or planned as
+   * usual, unless a swap comes between, and the module goes on from whatever it has told other
+   * members.
    *
    * @param signature the call's {@link CallSignature}
    * @param input may be the output. Where this rank has no use for either, it may be anything

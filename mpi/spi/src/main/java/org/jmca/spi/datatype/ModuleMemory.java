@@ -69,24 +69,24 @@ public final class ModuleMemory {
   }
 
   public long getLong(long at) {
-    return unchecked ? Jdk.UNSAFE.getLong(heap, origin + at) : checkedLong(at);
+    return unchecked ? Unchecked.load(heap, origin + at) : checkedLong(at);
   }
 
   public void putLong(long at, long value) {
     if (unchecked) {
-      Jdk.UNSAFE.putLong(heap, origin + at, value);
+      Unchecked.store(heap, origin + at, value);
     } else {
       checkedLong(at, value);
     }
   }
 
   public int getInt(long at) {
-    return unchecked ? Jdk.UNSAFE.getInt(heap, origin + at) : segment.get(JAVA_INT_UNALIGNED, at);
+    return unchecked ? Unchecked.loadInt(heap, origin + at) : segment.get(JAVA_INT_UNALIGNED, at);
   }
 
   public void putInt(long at, int value) {
     if (unchecked) {
-      Jdk.UNSAFE.putInt(heap, origin + at, value);
+      Unchecked.storeInt(heap, origin + at, value);
     } else {
       segment.set(JAVA_INT_UNALIGNED, at, value);
     }
@@ -94,7 +94,7 @@ public final class ModuleMemory {
 
   /** Reads an aligned word, and sees all that came before its {@link #release}. */
   public long acquire(long at) {
-    return unchecked ? Jdk.UNSAFE.getLongVolatile(heap, origin + at) : checkedAcquire(at);
+    return unchecked ? Unchecked.loadVolatile(heap, origin + at) : checkedAcquire(at);
   }
 
   /** Writes an aligned word, after all that came before. */
@@ -102,10 +102,17 @@ public final class ModuleMemory {
     if (unchecked) {
       // Not putLongRelease, which the quick compiler turns into a full fence.
       Jdk.UNSAFE.storeFence();
-      Jdk.UNSAFE.putLong(heap, origin + at, value);
+      Unchecked.store(heap, origin + at, value);
     } else {
       checkedRelease(at, value);
     }
+  }
+
+  /** Returns the aligned word as it was, and has replaced it if that is the expected one. */
+  public long compareAndExchange(long at, long expected, long value) {
+    return unchecked
+        ? Jdk.UNSAFE.compareAndExchangeLong(heap, origin + at, expected, value)
+        : (long) Ordered.WORD.compareAndExchange(segment, at, expected, value);
   }
 
   /** Copies user memory in. */

@@ -1,7 +1,6 @@
 package org.jmca.spi.datatype;
 
 import java.lang.ref.Reference;
-import org.jmca.spi.datatype.Unchecked.Jdk;
 import org.jspecify.annotations.Nullable;
 
 /** Copies equal runs of bytes that lie at equal distances. */
@@ -80,8 +79,7 @@ final class Strided {
       int count) {
     if (length == Long.BYTES) {
       for (int i = 0; i < count; i++) {
-        Jdk.UNSAFE.putLong(
-            to, target + i * toStride, Jdk.UNSAFE.getLong(from, source + i * fromStride));
+        Unchecked.store(to, target + i * toStride, Unchecked.load(from, source + i * fromStride));
       }
     } else {
       for (int i = 0; i < count; i++) {

@@ -91,47 +91,79 @@ final class Unchecked {
         + (segment.isNative() ? 0 : originOf(segment.heapBase().orElseThrow()));
   }
 
+  // Each of these has a branch for native memory. Without it, the optimising compiler takes the
+  // object for one that is never null, and throws its code away at the first that is.
+
+  static long load(@Nullable Object heap, long address) {
+    return heap == null ? Jdk.UNSAFE.getLong(null, address) : Jdk.UNSAFE.getLong(heap, address);
+  }
+
+  static long loadVolatile(@Nullable Object heap, long address) {
+    return heap == null
+        ? Jdk.UNSAFE.getLongVolatile(null, address)
+        : Jdk.UNSAFE.getLongVolatile(heap, address);
+  }
+
+  static int loadInt(@Nullable Object heap, long address) {
+    return heap == null ? Jdk.UNSAFE.getInt(null, address) : Jdk.UNSAFE.getInt(heap, address);
+  }
+
+  static void store(@Nullable Object heap, long address, long value) {
+    if (heap == null) {
+      Jdk.UNSAFE.putLong(null, address, value);
+    } else {
+      Jdk.UNSAFE.putLong(heap, address, value);
+    }
+  }
+
+  static void storeInt(@Nullable Object heap, long address, int value) {
+    if (heap == null) {
+      Jdk.UNSAFE.putInt(null, address, value);
+    } else {
+      Jdk.UNSAFE.putInt(heap, address, value);
+    }
+  }
+
   static long getLong(Object plain, long offset) {
-    long value = Jdk.UNSAFE.getLong(heapOf(plain), originOf(plain) + offset);
+    long value = load(heapOf(plain), originOf(plain) + offset);
     Reference.reachabilityFence(plain);
     return value;
   }
 
   static void putLong(Object plain, long offset, long value) {
-    Jdk.UNSAFE.putLong(heapOf(plain), originOf(plain) + offset, value);
+    store(heapOf(plain), originOf(plain) + offset, value);
     Reference.reachabilityFence(plain);
   }
 
   static int getInt(Object plain, long offset) {
-    int value = Jdk.UNSAFE.getInt(heapOf(plain), originOf(plain) + offset);
+    int value = loadInt(heapOf(plain), originOf(plain) + offset);
     Reference.reachabilityFence(plain);
     return value;
   }
 
   static void putInt(Object plain, long offset, int value) {
-    Jdk.UNSAFE.putInt(heapOf(plain), originOf(plain) + offset, value);
+    storeInt(heapOf(plain), originOf(plain) + offset, value);
     Reference.reachabilityFence(plain);
   }
 
   static void copy(
       @Nullable Object from, long source, @Nullable Object to, long target, long bytes) {
-    Unsafe unsafe = Jdk.UNSAFE;
     if (bytes > SMALL) {
       copyBulk(from, source, to, target, bytes);
     } else if (bytes >= Long.BYTES) {
       // The last word may overlap the one before it.
       long last = bytes - Long.BYTES;
       if (last > 0) {
-        unsafe.putLong(to, target, unsafe.getLong(from, source));
+        store(to, target, load(from, source));
       }
       if (last > Long.BYTES) {
         long third = Math.min(last, 2 * Long.BYTES);
-        unsafe.putLong(to, target + Long.BYTES, unsafe.getLong(from, source + Long.BYTES));
-        unsafe.putLong(to, target + third, unsafe.getLong(from, source + third));
+        store(to, target + Long.BYTES, load(from, source + Long.BYTES));
+        store(to, target + third, load(from, source + third));
       }
-      unsafe.putLong(to, target + last, unsafe.getLong(from, source + last));
+      store(to, target + last, load(from, source + last));
     } else if (bytes == Integer.BYTES) {
-      unsafe.putInt(to, target, unsafe.getInt(from, source));
+      storeInt(to, target, loadInt(from, source));
     } else if (bytes > 0) {
       copyBulk(from, source, to, target, bytes);
     }

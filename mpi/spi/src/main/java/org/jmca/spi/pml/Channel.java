@@ -25,7 +25,7 @@ public interface Channel {
         }
 
         @Override
-        public int receive(int tag, Object base, long offset, int room) {
+        public int receive(int tag, Object base, long offset, int room, int looks) {
           return DECLINED;
         }
 
@@ -55,9 +55,10 @@ public interface Channel {
    * message and have room for it.
    *
    * @param tag may be {@code ANY_TAG}
+   * @param looks how often it may look for a message that has not come
    * @return the message's length, {@link #NOT_YET} or {@link #DECLINED}
    */
-  int receive(int tag, Object base, long offset, int room);
+  int receive(int tag, Object base, long offset, int room, int looks);
 
   /** Of the message that it has just received. */
   int receivedTag();
