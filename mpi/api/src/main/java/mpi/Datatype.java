@@ -50,9 +50,7 @@ public final class Datatype implements Freeable, Cloneable {
       for (Predefined op : Predefined.values()) {
         defined |= op.isCommutative() && op.isDefinedOn(map) ? 1 << op.ordinal() : 0;
       }
-      for (ElementKind kind : ElementKind.values()) {
-        typed = kind.holds(map) && kind != ElementKind.SWAPPED ? kind : typed;
-      }
+      typed = ElementKind.ofValues(map);
     }
     this.operations = defined;
     this.holder = typed;

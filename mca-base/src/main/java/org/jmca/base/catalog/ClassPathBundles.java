@@ -28,32 +28,34 @@ import org.jmca.base.catalog.ComponentFiles.Found;
 final class ClassPathBundles {
   static final String INDEX = "META-INF/jmca/index";
 
-  private final Set<String> exports = new LinkedHashSet<>();
-  private final Set<String> capabilities = new LinkedHashSet<>();
+  private final ClassLoader loader;
+  private final List<Attributes> apis = new ArrayList<>();
   private final List<Found> components = new ArrayList<>();
   private final List<Found> nested = new ArrayList<>();
 
   ClassPathBundles(ClassLoader loader) throws IOException {
+    this.loader = loader;
     for (URL url : Collections.list(loader.getResources(JarFile.MANIFEST_NAME))) {
       Attributes headers = headers(url);
       if (header(headers, "Provide-Capability").contains(McaComponent.NAMESPACE)) {
         components.add(bundleAround(url));
       } else if (isApi(headers)) {
-        export(headers);
+        apis.add(headers);
       }
     }
     for (URL index : Collections.list(loader.getResources(INDEX))) {
-      readIndex(loader, index);
+      readIndex(index);
     }
-    exportSlf4j(loader);
   }
 
   Set<String> exports() {
+    Set<String> exports = clausesOfApis("Export-Package");
+    exportSlf4j(exports);
     return exports;
   }
 
   Set<String> capabilities() {
-    return capabilities;
+    return clausesOfApis("Provide-Capability");
   }
 
   List<Found> components() {
@@ -64,7 +66,7 @@ final class ClassPathBundles {
     return nested;
   }
 
-  private void readIndex(ClassLoader loader, URL index) throws IOException {
+  private void readIndex(URL index) throws IOException {
     String text;
     try (InputStream in = index.openStream()) {
       text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
@@ -79,7 +81,7 @@ final class ClassPathBundles {
         throw new IOException(index + " lists " + name + ", which is not on the class path");
       }
       if (name.endsWith(".MF")) {
-        export(headers(resource));
+        apis.add(headers(resource));
       } else {
         nested.add(Found.copyOf(resource));
       }
@@ -87,7 +89,7 @@ final class ClassPathBundles {
   }
 
   /** The program's SLF4J is known by its classes, since a shaded jar has lost its manifest. */
-  private void exportSlf4j(ClassLoader loader) {
+  private void exportSlf4j(Set<String> exports) {
     if (loader.getResource("org/slf4j/LoggerFactory.class") != null) {
       String packages = "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=";
       exports.add(packages + "1.7.36");
@@ -103,9 +105,10 @@ final class ClassPathBundles {
     return name.startsWith("org.jmca.") || header(headers, "Import-Package").contains("org.jmca.");
   }
 
-  private void export(Attributes headers) {
-    exports.addAll(clauses(header(headers, "Export-Package")));
-    capabilities.addAll(clauses(header(headers, "Provide-Capability")));
+  private Set<String> clausesOfApis(String name) {
+    Set<String> all = new LinkedHashSet<>();
+    apis.forEach(headers -> all.addAll(clauses(header(headers, name))));
+    return all;
   }
 
   /** Without their uses directives, which cost time and cannot be violated in one class loader. */

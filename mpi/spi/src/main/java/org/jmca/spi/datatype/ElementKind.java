@@ -51,6 +51,24 @@ public enum ElementKind {
     return buffer instanceof char[] ? CHAR : buffer instanceof boolean[] ? BOOLEAN : UNTYPED;
   }
 
+  /** The kind whose elements are the type's values; {@link #UNTYPED} for bytes or a mixture. */
+  public static ElementKind ofValues(TypeMap type) {
+    Primitive kind = type.primitive();
+    if (kind == null) {
+      return UNTYPED;
+    }
+    return switch (kind) {
+      case BYTE, SIGNED_BYTE, PACKED -> UNTYPED;
+      case BOOLEAN -> BOOLEAN;
+      case CHAR -> CHAR;
+      case SHORT -> SHORT;
+      case INT -> INT;
+      case LONG -> LONG;
+      case FLOAT, FLOAT_COMPLEX -> FLOAT;
+      case DOUBLE, DOUBLE_COMPLEX -> DOUBLE;
+    };
+  }
+
   private static ElementKind ofWrapper(Buffer buffer) {
     if (buffer instanceof DoubleBuffer values) {
       return DOUBLE.in(values.order());
@@ -72,20 +90,8 @@ public enum ElementKind {
 
   /** Whether the type's values are this memory's own. A type of bytes suits any memory. */
   public boolean holds(TypeMap type) {
-    Primitive kind = type.primitive();
-    if (this == UNTYPED || kind == null) {
-      return this == UNTYPED;
-    }
-    return switch (kind) {
-      case BYTE, SIGNED_BYTE, PACKED -> true;
-      case BOOLEAN -> this == BOOLEAN;
-      case CHAR -> this == CHAR;
-      case SHORT -> this == SHORT;
-      case INT -> this == INT;
-      case LONG -> this == LONG;
-      case FLOAT, FLOAT_COMPLEX -> this == FLOAT;
-      case DOUBLE, DOUBLE_COMPLEX -> this == DOUBLE;
-    };
+    ElementKind own = ofValues(type);
+    return this == UNTYPED || this == own || (own == UNTYPED && type.primitive() != null);
   }
 
   /** Whether work on the bits of the type's values, each bit alone, treats whole elements. */
