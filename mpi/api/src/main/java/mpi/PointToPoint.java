@@ -30,7 +30,7 @@ abstract class PointToPoint extends CommHandle {
   public void send(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     if (!sentAtOnce(buf, count, type, dest, tag)) {
-      sendIn(Mode.STANDARD, buf, count, type, dest, tag);
+      sendByRequest(Mode.STANDARD, buf, count, type, dest, tag);
     }
   }
 
@@ -38,7 +38,7 @@ abstract class PointToPoint extends CommHandle {
   public void send(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
     if (!sentAtOnce(buf, count, type, dest, tag)) {
-      sendIn(Mode.STANDARD, buf, count, type, dest, tag);
+      sendByRequest(Mode.STANDARD, buf, count, type, dest, tag);
     }
   }
 
@@ -53,20 +53,20 @@ abstract class PointToPoint extends CommHandle {
       throws MPIException {
     return sentAtOnce(buf, count, type, dest, tag)
         ? new Request(this, session.messages().sent())
-        : startSend(Mode.STANDARD, buf, count, type, dest, tag);
+        : iSendByRequest(Mode.STANDARD, buf, count, type, dest, tag);
   }
 
   /** Prepares {@link #send(Object, int, Datatype, int, int)} for many starts. */
-  public Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
+  public Prequest sendByRequestit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return sendInit((Object) buf, count, type, dest, tag);
+    return sendByRequestit((Object) buf, count, type, dest, tag);
   }
 
   /**
    * Prepares {@link #send(Object, int, Datatype, int, int)} for many starts, on any kind of buffer.
    */
-  public Prequest sendInit(@Nullable Object buf, long count, Datatype type, int dest, int tag)
-      throws MPIException {
+  public Prequest sendByRequestit(
+      @Nullable Object buf, long count, Datatype type, int dest, int tag) throws MPIException {
     return keepSend(Mode.STANDARD, buf, count, type, dest, tag);
   }
 
@@ -77,13 +77,13 @@ abstract class PointToPoint extends CommHandle {
    */
   public void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendIn(Mode.SYNCHRONOUS, buf, count, type, dest, tag);
+    sendByRequest(Mode.SYNCHRONOUS, buf, count, type, dest, tag);
   }
 
   /** As {@link #sSend(Object, int, Datatype, int, int)}, for any number of elements. */
   public void sSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendIn(Mode.SYNCHRONOUS, buf, count, type, dest, tag);
+    sendByRequest(Mode.SYNCHRONOUS, buf, count, type, dest, tag);
   }
 
   /** Begins {@link #sSend(Object, int, Datatype, int, int)}. */
@@ -95,7 +95,7 @@ abstract class PointToPoint extends CommHandle {
   /** Begins {@link #sSend(Object, int, Datatype, int, int)}, on any kind of buffer. */
   public Request isSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
-    return startSend(Mode.SYNCHRONOUS, buf, count, type, dest, tag);
+    return iSendByRequest(Mode.SYNCHRONOUS, buf, count, type, dest, tag);
   }
 
   /** Prepares {@link #sSend(Object, int, Datatype, int, int)} for many starts. */
@@ -120,13 +120,13 @@ abstract class PointToPoint extends CommHandle {
    */
   public void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendIn(Mode.READY, buf, count, type, dest, tag);
+    sendByRequest(Mode.READY, buf, count, type, dest, tag);
   }
 
   /** As {@link #rSend(Object, int, Datatype, int, int)}, for any number of elements. */
   public void rSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendIn(Mode.READY, buf, count, type, dest, tag);
+    sendByRequest(Mode.READY, buf, count, type, dest, tag);
   }
 
   /** Begins {@link #rSend(Object, int, Datatype, int, int)}. */
@@ -138,7 +138,7 @@ abstract class PointToPoint extends CommHandle {
   /** Begins {@link #rSend(Object, int, Datatype, int, int)}, on any kind of buffer. */
   public Request irSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
-    return startSend(Mode.READY, buf, count, type, dest, tag);
+    return iSendByRequest(Mode.READY, buf, count, type, dest, tag);
   }
 
   /** Prepares {@link #rSend(Object, int, Datatype, int, int)} for many starts. */
@@ -181,7 +181,7 @@ abstract class PointToPoint extends CommHandle {
   /** Begins {@link #bSend(Object, int, Datatype, int, int)}, on any kind of buffer. */
   public Request ibSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
-    return startSend(null, buf, count, type, dest, tag);
+    return iSendByRequest(null, buf, count, type, dest, tag);
   }
 
   /** Prepares {@link #bSend(Object, int, Datatype, int, int)} for many starts. */
@@ -393,13 +393,14 @@ abstract class PointToPoint extends CommHandle {
               : null;
       return status != null
           ? status
-          : Transfers.receive(session.messages(), comm, buf, count, type, source, tag);
+          : Transfers.receiveByRequest(session.messages(), comm, buf, count, type, source, tag);
     } catch (MpiError e) {
       throw fail(e);
     }
   }
 
-  private void sendIn(Mode mode, @Nullable Object buf, long given, Datatype type, int dest, int tag)
+  private void sendByRequest(
+      Mode mode, @Nullable Object buf, long given, Datatype type, int dest, int tag)
       throws MPIException {
     Communicator comm = open().view();
     try {
@@ -423,7 +424,7 @@ abstract class PointToPoint extends CommHandle {
         .send(comm, dest, tag, base, Buffers.offset(buf, base), count, type.map());
   }
 
-  private Request startSend(
+  private Request iSendByRequest(
       @Nullable Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
     Communicator comm = open().view();

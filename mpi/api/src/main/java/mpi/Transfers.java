@@ -28,7 +28,7 @@ final class Transfers {
   }
 
   /** A blocking receive into any kind of buffer. */
-  static Status receive(
+  static Status receiveByRequest(
       Messages messages,
       Communicator comm,
       @Nullable Object buf,

@@ -44,7 +44,7 @@ record HostShare(int jvms, long memory, int cores) {
       return options;
     }
     if (jvms < AS_THE_JDK_HAS_IT) {
-      options.add("-XX:MaxRAMPercentage=" + PERCENT_FOR_ALL / jvms);
+      options.add(jvms == 1 ? "-XX:MaxRAMPercentage=75" : "-XX:MaxRAMPercentage=37.5");
     } else if (jvms > AS_THE_JDK_HAS_IT) {
       double percent = PERCENT_FOR_ALL / jvms / YOUNG_GENERATIONS_IN_SHARE;
       long young = Math.max((long) (memory * percent / 100), SMALLEST_YOUNG_GENERATION);

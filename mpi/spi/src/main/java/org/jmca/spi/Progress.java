@@ -50,8 +50,8 @@ public interface Progress {
   /**
    * Under the lock, for a short path that waits for one thing only: how often it may look for that
    * before it asks again. Each later question polls, and may give the lock up for a moment. The
-   * answer is 0 once something else has happened, or the wait has become long, and the call must
-   * then go to {@link #await}.
+   * answer is 0 once the wait has become long or another thread has work, and the call must then go
+   * to {@link #await}.
    */
   default int looks(int pollsSoFar) {
     return pollsSoFar == 0 ? 1 : 0;

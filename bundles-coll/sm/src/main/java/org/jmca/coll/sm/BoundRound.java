@@ -4,6 +4,7 @@ import org.jmca.base.Counter;
 import org.jmca.spi.coll.BoundCollective;
 import org.jmca.spi.coll.Collective;
 import org.jmca.spi.datatype.Memory;
+import org.jmca.spi.datatype.Primitive;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
 
@@ -85,6 +86,21 @@ final class BoundRound implements BoundCollective {
 
   /** From the last rank down to the first, as {@link Reduction} does. */
   private void fold(Object input, Object output, int bytes, TypeMap type, Predefined op) {
+    Primitive kind = type.primitive();
+    if (bytes == Long.BYTES && (type == TypeMap.DOUBLE || type == TypeMap.LONG) && kind != null) {
+      long mine = Memory.getLong(input, 0);
+      long result = 0;
+      for (int member = board.size - 1; member >= 0; member--) {
+        long value = member == board.rank ? mine : board.memory.getLong(board.data(member, bytes));
+        result = member == board.size - 1 ? value : op.combine(kind, value, result);
+      }
+      Memory.putLong(output, 0, result);
+    } else {
+      foldMany(input, output, bytes, type, op);
+    }
+  }
+
+  private void foldMany(Object input, Object output, int bytes, TypeMap type, Predefined op) {
     if (function == Collective.REDUCE) {
 
       Memory.copy(input, 0, own, 0, bytes);

@@ -19,7 +19,7 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
 
   // A short path waits for about a microsecond between two polls.
   private static final int LOOKS_PER_POLL = 48;
-  private static final int POLLS_OF_SHORT_PATH = 200;
+  private static final int MOST_POLLS_OF_SHORT_PATH = 5_000;
   private static final int SHORT_CALLS_PER_POLL = 256;
 
   private final RankLock lock = new RankLock();
@@ -37,6 +37,7 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   private int sourceCount;
   private boolean polledByProgram;
   private boolean shortPathSpins;
+  private long shortPathBegan;
   private int shortCalls;
   private int fruitlessTests;
   private int inUserCode;
@@ -128,12 +129,20 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   }
 
   private int looksAfterPoll(int polls) {
-    if (polls > POLLS_OF_SHORT_PATH || lock.isWanted() || !deferred.isEmpty() || poll() != 0) {
+    if (lock.isWanted() || !deferred.isEmpty()) {
       return 0;
     }
-    shortPathSpins = shortPathSpins && spinning.goesOn(polls == 1);
-    if (!shortPathSpins) {
-      yieldUnlocked();
+    long now = System.nanoTime();
+    shortPathBegan = polls == 1 ? now : shortPathBegan;
+    if (now - shortPathBegan > backoff.yieldNanos() || polls > MOST_POLLS_OF_SHORT_PATH) {
+      return 0;
+    }
+    // After an event, the caller must see first whether that was its own.
+    if (poll() == 0) {
+      shortPathSpins = shortPathSpins && spinning.goesOn(polls == 1);
+      if (!shortPathSpins) {
+        yieldUnlocked();
+      }
     }
     return failure.get() != null ? 0 : shortPathSpins ? LOOKS_PER_POLL : 1;
   }
