@@ -23,7 +23,7 @@ final class RequestArray {
     for (int i = 0; i < requests.length; i++) {
       Request request = requireElement(requests, i);
       active[i] = request.active();
-      if (active[i] != null) {
+      if (active[i] != null && request.comm != first) {
         first = first == null ? request.comm : first;
         requireSameSession(Objects.requireNonNull(first), request);
       }

@@ -13,8 +13,11 @@ import mpi.Tools;
  * which methods to compile early, and every kind of buffer that their code must expect.
  */
 public final class Rehearsal {
-  private static final int ROUNDS = 6_000;
+  private static final int ROUNDS = 4_000;
   private static final int ROUNDS_PER_LONG = 10;
+  private static final int STREAMS = 30;
+  private static final int STREAM = 1500;
+  private static final int LATE_MILLIS = 4;
   private static final int LONG = 20_000;
   private static final long LONG_WAIT_MILLIS = 500;
 
@@ -58,6 +61,10 @@ public final class Rehearsal {
       exchange(new Kind(kinds[0].out(), kinds[0].in(), strided), 1, peer);
     }
     strided.free();
+    for (int round = 0; round < STREAMS; round++) {
+      stream(kinds[round % kinds.length], round % 5 == 4 ? 100 : 1);
+      keepWaiting(kinds[0], round % 2);
+    }
     world.dup().free();
     // Each rank uses the control channel, sleeps, and reports a long wait.
     if (rank == 0) {
@@ -85,6 +92,37 @@ public final class Rehearsal {
     world.iRecv(kind.in(), count, type, peer, MPI.ANY_TAG).waitFor();
     sent.waitFor();
     world.sendRecv(kind.out(), count, type, peer, 3, kind.in(), count, type, source, 3);
+  }
+
+  /** More messages than a ring holds, which are in turn expected and unexpected. */
+  private void stream(Kind kind, int count) throws MPIException {
+    Request[] requests = new Request[STREAM];
+    for (int i = 0; i < STREAM; i++) {
+      requests[i] =
+          i % 2 == rank
+              ? world.iSend(kind.out(), count, kind.type(), peer, 0)
+              : world.iRecv(kind.in(), count, kind.type(), peer, 0);
+    }
+    Request.waitAll(requests);
+    for (int i = 0; i < 2 * STREAM; i++) {
+      if (i / STREAM == rank) {
+        world.send(kind.out(), count, kind.type(), peer, i);
+      } else {
+        world.recv(kind.in(), count, kind.type(), peer, i % 2 == 0 ? i : MPI.ANY_TAG);
+      }
+    }
+  }
+
+  /** One rank is late, for longer than the other spins and yields. */
+  private void keepWaiting(Kind kind, int late) throws MPIException, InterruptedException {
+    Thread.sleep(rank == late ? LATE_MILLIS : 0);
+    world.allReduce(kind.in(), 1, kind.type(), MPI.SUM);
+    if (rank == late) {
+      Thread.sleep(LATE_MILLIS);
+      world.send(kind.out(), 1, kind.type(), peer, 0);
+    } else {
+      world.recv(kind.in(), 1, kind.type(), peer, 0);
+    }
   }
 
   private void collectives(Kind kind, int count, Op op, int root) throws MPIException {

@@ -8,6 +8,7 @@ import org.jmca.spi.datatype.ModuleMemory;
 /** The receiving end of a {@link Ring}. */
 final class RingReader implements Inlet {
   private static final int CREDIT_BATCHES = 8;
+  private static final int MOST_PER_POLL = 64;
 
   private final ModuleMemory ring;
   private final Route route;
@@ -32,18 +33,21 @@ final class RingReader implements Inlet {
     return route;
   }
 
-  /** Delivers the next fragment, if it has come, and returns how many that was. */
+  /** Delivers the next fragment and any that are expected after it, and returns how many came. */
   int poll() {
-    long header = ring.acquire(Ring.slot(sequence));
-    if (!Ring.isHeaderOf(header, sequence)) {
-      return 0;
+    int delivered = 0;
+    for (boolean more = true; more && delivered < MOST_PER_POLL; delivered++) {
+      long header = ring.acquire(Ring.slot(sequence));
+      if (!Ring.isHeaderOf(header, sequence)) {
+        break;
+      }
+      long offset = locate(header);
+      sequence++;
+      position = end;
+      more = route.deliver(Ring.tag(header), ring, offset, length);
+      returnCreditIfDue();
     }
-    long offset = locate(header);
-    sequence++;
-    position = end;
-    route.deliver(Ring.tag(header), ring, offset, length);
-    returnCreditIfDue();
-    return 1;
+    return delivered;
   }
 
   @Override

@@ -107,4 +107,9 @@ final class MonitoringModule implements PmlModule {
   public void onFragment(Route from, int tag, ModuleMemory data, long offset, int length) {
     inner.onFragment(from, tag, data, offset, length);
   }
+
+  @Override
+  public boolean expectsMore() {
+    return inner.expectsMore();
+  }
 }

@@ -32,7 +32,8 @@ final class Matcher {
     return posted.size() == 0 && unexpected.size() == 0;
   }
 
-  void onEager(
+  /** Returns whether the next receive in turn is for the same sender. */
+  boolean onEager(
       int peer,
       long communicator,
       int source,
@@ -45,11 +46,12 @@ final class Matcher {
     if (request == null) {
       statistics.unexpectedMessages.increment();
       keepEager(peer, communicator, source, tag, signature, data, at, bytes);
-    } else {
-      fill(request, source, tag, signature, data, at, bytes);
-      returnCredit(peer, bytes);
-      request.complete();
+      return false;
     }
+    fill(request, source, tag, signature, data, at, bytes);
+    returnCredit(peer, bytes);
+    request.complete();
+    return posted.isNextFrom(source);
   }
 
   void onAnnounce(

@@ -22,6 +22,7 @@ final class Ob1Module implements PmlModule, PartingListener {
   private final Tickets tickets;
   private final Pairs pairs;
   private final Matcher matcher;
+  private boolean expectsMore;
 
   /** {@code window} is the eager credit that this rank has with each peer. */
   Ob1Module(RankContext context, long window) {
@@ -91,22 +92,29 @@ final class Ob1Module implements PmlModule, PartingListener {
   @Override
   public void onFragment(Route from, int kind, ModuleMemory data, long at, int length) {
     int peer = from.peer().index();
+    expectsMore = false;
     if (kind == Wire.EAGER) {
       long sourceAndTag = Wire.getLong(data, at + Wire.SOURCE_AND_TAG);
-      matcher.onEager(
-          peer,
-          Wire.getLong(data, at + Wire.COMMUNICATOR),
-          Wire.source(sourceAndTag),
-          Wire.tag(sourceAndTag),
-          Wire.getLong(data, at + Wire.SIGNATURE),
-          data,
-          at + Wire.EAGER_HEADER,
-          length - Wire.EAGER_HEADER);
+      expectsMore =
+          matcher.onEager(
+              peer,
+              Wire.getLong(data, at + Wire.COMMUNICATOR),
+              Wire.source(sourceAndTag),
+              Wire.tag(sourceAndTag),
+              Wire.getLong(data, at + Wire.SIGNATURE),
+              data,
+              at + Wire.EAGER_HEADER,
+              length - Wire.EAGER_HEADER);
     } else if (kind == Wire.DATA) {
       pairs.with(peer).in.onData(data, at, length);
     } else {
       onControl(peer, kind, data, at);
     }
+  }
+
+  @Override
+  public boolean expectsMore() {
+    return expectsMore;
   }
 
   @Override

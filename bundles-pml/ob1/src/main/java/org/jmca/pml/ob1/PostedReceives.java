@@ -44,6 +44,12 @@ final class PostedReceives {
     recent.add(request);
   }
 
+  /** Whether the oldest of the receives that have not been hashed names this source. */
+  boolean isNextFrom(int source) {
+    ReceiveRequest oldest = recent.oldest();
+    return oldest != null && oldest.rank() == source;
+  }
+
   /** Removes and returns the oldest receive that a message with this envelope fits. */
   @Nullable ReceiveRequest take(long communicator, int source, int tag) {
     if (queues.size() == 0) {

@@ -236,7 +236,7 @@ final class TransportRank implements AutoCloseable {
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only the holder of the lock writes it.
-    void deliver(int tag, ModuleMemory data, long offset, int length) {
+    boolean deliver(int tag, ModuleMemory data, long offset, int length) {
       inletInUse = inlet != null && data == inlet.memory();
       String which = "fragment " + count++ + " from " + peer;
       try {
@@ -254,6 +254,7 @@ final class TransportRank implements AutoCloseable {
         // This may be a thread of the module's.
         job.fail(index, broken);
       }
+      return count % 3 != 0;
     }
   }
 

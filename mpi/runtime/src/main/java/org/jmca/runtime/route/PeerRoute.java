@@ -114,10 +114,12 @@ public final class PeerRoute implements Route {
   }
 
   @Override
-  public void deliver(int tag, ModuleMemory data, long offset, int length) {
+  public boolean deliver(int tag, ModuleMemory data, long offset, int length) {
     received++;
     inletInUse = data == inlet.memory();
-    handlers[tag].onFragment(this, tag, data, offset, length);
+    FragmentHandler handler = handlers[tag];
+    handler.onFragment(this, tag, data, offset, length);
+    return handler.expectsMore();
   }
 
   @Override

@@ -7,4 +7,9 @@ import org.jmca.spi.datatype.ModuleMemory;
 public interface FragmentHandler {
   /** Runs under the lock. The bytes are valid only until it returns. */
   void onFragment(Route from, int tag, ModuleMemory data, long offset, int length);
+
+  /** After a fragment: whether a receive is waiting for that peer's next one too. */
+  default boolean expectsMore() {
+    return false;
+  }
 }

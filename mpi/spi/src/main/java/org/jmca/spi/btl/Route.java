@@ -19,8 +19,11 @@ public interface Route extends BtlEndpoint, Inlet {
   /** Whether a claim can succeed now. If not, the route sets about connecting. */
   boolean isOpen();
 
-  /** For transports: hands an arrived fragment to the handler of its tag. */
-  void deliver(int tag, ModuleMemory data, long offset, int length);
+  /**
+   * For transports: hands an arrived fragment to the handler of its tag. Returns whether the same
+   * poll should deliver this peer's next fragment too, if that is there.
+   */
+  boolean deliver(int tag, ModuleMemory data, long offset, int length);
 
   /** For transports: lets receives look at this connection while the peer's fragments use it. */
   void offer(Inlet inlet);

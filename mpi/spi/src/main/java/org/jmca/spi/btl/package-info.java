@@ -37,8 +37,9 @@
  * A module activates a {@link org.jmca.spi.Progress.Source} while it has anything to watch, and its
  * poll hands each fragment to {@link org.jmca.spi.btl.Route#deliver}. The bytes belong to the
  * transport again when that returns. Handlers always accept, may send, and never poll. Delivering
- * one fragment per peer and poll lets a waiting receive return before the next message is taken for
- * an unexpected one. An arrival must wake a sleeping rank: see {@link org.jmca.spi.Doorbell}.
+ * one fragment per peer and poll, or as many as the route asks for, lets a waiting receive return
+ * before the next message is taken for an unexpected one. An arrival must wake a sleeping rank: see
+ * {@link org.jmca.spi.Doorbell}.
  *
  * <p>A module that can tell cheaply whether a peer's next fragment has come may also {@linkplain
  * org.jmca.spi.btl.Route#offer offer} an {@link org.jmca.spi.btl.Inlet}, and withdraws it when it
