@@ -78,7 +78,7 @@ rehearse() {
   jmca_cache_rank="java --api $jmca_cache_api -XX:TieredStopAtLevel=3 -XX:-Inline -Xmx256m -cp none
     -XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500 -XX:Tier3CompileThreshold=20000"
   jmca_cache_rank="$jmca_cache_rank -XX:CompileCommand=compileonly,org.jmca.*::* -XX:CompileCommand=compileonly,mpi.*::*
-    -XX:CompileCommand=compileonly,jdk.internal.misc.Unsafe::*"
+    -XX:CompileCommand=compileonly,jdk.internal.misc.Unsafe::* -XX:CompileCommand=exclude,org.jmca.spi.datatype.LibcCopy::move*"
   jmca_cache_record="-XX:AOTMode=record -XX:AOTConfiguration=$jmca_cache_api"
   jmca_cache_main=org.jmca.api.Rehearsal
   [ "$jmca_cache_api" = ompi ] || jmca_cache_main=org.jmca.mpj.Rehearsal

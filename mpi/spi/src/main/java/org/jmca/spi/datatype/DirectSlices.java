@@ -3,6 +3,8 @@ package org.jmca.spi.datatype;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Field;
 import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import org.jmca.spi.datatype.Unchecked.Jdk;
 
 /**
  * Finds the direct buffer that a slice or a view was cut from.
@@ -18,6 +20,20 @@ final class DirectSlices {
     return MemorySegment.ofBuffer(buffer.duplicate().clear());
   }
 
+  /** The same, as a segment that says if it is mapped. That of a typed view of a file would not. */
+  static MemorySegment viewOf(Buffer direct) {
+    MemorySegment own = memoryOf(direct);
+    if (direct instanceof ByteBuffer || !Unchecked.ALLOWED) {
+      return own;
+    }
+    MemorySegment whole = memoryOf(whole(direct));
+    if (!whole.isMapped()) {
+      return own;
+    }
+    MemorySegment slice = whole.asSlice(own.address() - whole.address(), own.byteSize());
+    return own.isReadOnly() ? slice.asReadOnly() : slice;
+  }
+
   /** The buffer itself if it is no slice, or if the JVM does not tell. */
   static Buffer whole(Buffer direct) {
     return attachment(direct) instanceof Buffer whole ? whole : direct;
@@ -28,13 +44,16 @@ final class DirectSlices {
   }
 
   private static Object attachment(Buffer direct) {
+    Class<?> owner = direct.isReadOnly() ? direct.getClass().getSuperclass() : direct.getClass();
+    if (Unchecked.ALLOWED) {
+      return Jdk.UNSAFE.getReference(direct, Jdk.UNSAFE.objectFieldOffset(owner, "att"));
+    }
     try {
       Class<?> type = Class.forName("sun.misc.Unsafe", true, ClassLoader.getPlatformClassLoader());
       Field instance = type.getDeclaredField("theUnsafe");
       instance.setAccessible(true);
       Object unsafe = instance.get(null);
-      Class<?> owner = direct.getClass();
-      Field field = (direct.isReadOnly() ? owner.getSuperclass() : owner).getDeclaredField("att");
+      Field field = owner.getDeclaredField("att");
       Object offset = type.getMethod("objectFieldOffset", Field.class).invoke(unsafe, field);
       return type.getMethod("getObject", Object.class, long.class).invoke(unsafe, direct, offset);
     } catch (ReflectiveOperationException denied) {

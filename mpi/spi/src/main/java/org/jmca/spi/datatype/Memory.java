@@ -73,7 +73,7 @@ public final class Memory {
   /** Copies between two pieces of memory, which are the same piece or do not overlap. */
   public static void copy(Object from, long fromOffset, Object to, long toOffset, long bytes) {
     if (to instanceof ModuleMemory own) {
-      own.put(toOffset, checkedIfOwn(from), fromOffset, bytes);
+      own.put(toOffset, from, fromOffset, bytes);
     } else if (from instanceof ModuleMemory own) {
       own.get(fromOffset, to, toOffset, bytes);
     } else if (holds(from, fromOffset, bytes, false) && holds(to, toOffset, bytes, true)) {
@@ -149,10 +149,9 @@ public final class Memory {
 
   /** The array or segment that the JDK's checked access takes. */
   static Object checked(Object base) {
-    return base instanceof Buffer nio ? DirectSlices.memoryOf(nio) : checkedIfOwn(base);
-  }
-
-  private static Object checkedIfOwn(Object base) {
+    if (base instanceof Buffer nio) {
+      return DirectSlices.memoryOf(nio);
+    }
     return base instanceof ModuleMemory own ? own.segment() : base;
   }
 }

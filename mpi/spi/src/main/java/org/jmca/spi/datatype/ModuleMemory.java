@@ -117,9 +117,12 @@ public final class ModuleMemory {
 
   /** Copies user memory in. */
   public void put(long at, Object base, long offset, long bytes) {
+
     if (unchecked && Memory.holds(base, offset, bytes, false)) {
-      Unchecked.copy(
-          Unchecked.heapOf(base), Unchecked.originOf(base) + offset, heap, origin + at, bytes);
+      if (!suitsLibc(bytes) || !LibcCopy.tryCopy(base, offset, origin + at, bytes, false)) {
+        Unchecked.copy(
+            Unchecked.heapOf(base), Unchecked.originOf(base) + offset, heap, origin + at, bytes);
+      }
       Reference.reachabilityFence(base);
     } else {
       CheckedMemory.toSegment(Memory.checked(base), offset, segment, at, bytes);
@@ -128,9 +131,12 @@ public final class ModuleMemory {
 
   /** Copies out to user memory. */
   public void get(long at, Object base, long offset, long bytes) {
+
     if (unchecked && Memory.holds(base, offset, bytes, true)) {
-      Unchecked.copy(
-          heap, origin + at, Unchecked.heapOf(base), Unchecked.originOf(base) + offset, bytes);
+      if (!suitsLibc(bytes) || !LibcCopy.tryCopy(base, offset, origin + at, bytes, true)) {
+        Unchecked.copy(
+            heap, origin + at, Unchecked.heapOf(base), Unchecked.originOf(base) + offset, bytes);
+      }
       Reference.reachabilityFence(base);
     } else {
       CheckedMemory.fromSegment(segment, at, Memory.checked(base), offset, bytes);
@@ -149,6 +155,10 @@ public final class ModuleMemory {
         sums[first + i] += segment.get(JAVA_DOUBLE_UNALIGNED, at + (long) i * Double.BYTES);
       }
     }
+  }
+
+  private boolean suitsLibc(long bytes) {
+    return bytes >= LibcCopy.SHORTEST && heap == null;
   }
 
   boolean isUnchecked() {
