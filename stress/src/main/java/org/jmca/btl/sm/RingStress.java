@@ -1,6 +1,5 @@
 package org.jmca.btl.sm;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
@@ -9,6 +8,7 @@ import java.lang.reflect.Proxy;
 import org.jmca.spi.PeerId;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
@@ -29,15 +29,17 @@ public final class RingStress {
     private long delivered;
 
     Ends() {
-      MemorySegment ring = MemorySegment.ofArray(new long[(int) Ring.size(AREA) / Long.BYTES]);
+      ModuleMemory ring =
+          ModuleMemory.owned(
+              MemorySegment.ofArray(new long[(int) Ring.size(AREA) / Long.BYTES]), false);
       Ring.describe(ring, AREA, new PeerId("job", 0));
       Object route =
           Proxy.newProxyInstance(
               Route.class.getClassLoader(),
               new Class<?>[] {Route.class},
               (_, _, deliver) -> {
-                delivered = ring.get(JAVA_LONG, (long) deliver[2] + (int) deliver[3] - Long.BYTES);
-                return null;
+                delivered = ring.getLong((long) deliver[2] + (int) deliver[3] - Long.BYTES);
+                return false;
               });
       writer = new RingWriter(ring, () -> {}, BULK, BULK);
       reader = new RingReader(ring, (Route) route, () -> {});
@@ -46,7 +48,7 @@ public final class RingStress {
     boolean write(int length, long number) {
       long at = writer.claim(0, length);
       if (at != BtlEndpoint.FULL) {
-        writer.buffer().set(JAVA_LONG, at + length - Long.BYTES, number);
+        writer.buffer().putLong(at + length - Long.BYTES, number);
         writer.commit();
       }
       return at != BtlEndpoint.FULL;

@@ -1,11 +1,11 @@
 package org.jmca.coll.sm;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import java.lang.foreign.MemorySegment;
 import org.jmca.spi.Doorbell;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
@@ -25,14 +25,15 @@ public class BoardStress {
   private static final Doorbell[] SILENT = {() -> {}};
 
   // Room for the heads alone: the data fits in them.
-  private final MemorySegment memory = MemorySegment.ofArray(new long[64]);
+  private final ModuleMemory memory =
+      ModuleMemory.owned(MemorySegment.ofArray(new long[64]), false);
   private final Board writing = new Board(memory, 0, LANES, SILENT, false);
   private final Board reading = new Board(memory, 1, LANES, SILENT, false);
 
   @Actor
   public void writer() {
     for (long round = 1; round <= LANES + 1 && writing.mayWrite(); round++) {
-      memory.set(JAVA_LONG, writing.data(0, Long.BYTES), round);
+      memory.putLong(writing.data(0, Long.BYTES), round);
       writing.publish();
       writing.nextRound();
     }
@@ -43,7 +44,7 @@ public class BoardStress {
     reading.publish();
     result.r1 = -1;
     if (reading.hasArrived(0)) {
-      result.r1 = memory.get(JAVA_LONG, reading.data(0, Long.BYTES));
+      result.r1 = memory.getLong(reading.data(0, Long.BYTES));
       reading.nextRound();
       reading.publish();
     }

@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -81,7 +82,8 @@ class FrameParserTest {
     parse(stream);
     assertThat(delivered).isEqualTo(longest);
 
-    Frames.putHeader(MemorySegment.ofArray(stream), 0, 1, Frames.MAX_FRAGMENT + 1);
+    Frames.putHeader(
+        ModuleMemory.checked(MemorySegment.ofArray(stream)), 0, 1, Frames.MAX_FRAGMENT + 1);
     assertThat(catchIOException(() -> parse(stream)))
         .hasMessage("it sent a fragment of 8388609 bytes, and the limit is 8388608");
     assertThat(allocated).isEqualTo(4096);
@@ -106,7 +108,7 @@ class FrameParserTest {
 
   private static byte[] frame(int tag, byte[] bytes) {
     byte[] frame = new byte[Frames.size(bytes.length)];
-    Frames.putHeader(MemorySegment.ofArray(frame), 0, tag, bytes.length);
+    Frames.putHeader(ModuleMemory.checked(MemorySegment.ofArray(frame)), 0, tag, bytes.length);
     System.arraycopy(bytes, 0, frame, Frames.HEADER, bytes.length);
     return frame;
   }
@@ -117,9 +119,9 @@ class FrameParserTest {
     try (Arena arena = Arena.ofConfined()) {
       FrameParser parser =
           new FrameParser(
-              (size, alignment) -> {
+              size -> {
                 allocated += size;
-                return arena.allocate(size, alignment);
+                return ModuleMemory.checked(arena.allocate(size, Long.BYTES));
               },
               recorder());
       Pipe pipe = new Pipe(random).feed(stream).end();
@@ -138,7 +140,7 @@ class FrameParserTest {
             new Class<?>[] {Route.class},
             (_, _, given) -> {
               MemorySegment data =
-                  ((MemorySegment) given[1]).asSlice((long) given[2], (int) given[3]);
+                  ((ModuleMemory) given[1]).segment().asSlice((long) given[2], (int) given[3]);
               return delivered.add(
                   new Fragment(
                       (int) given[0], ByteBuffer.wrap(data.toArray(ValueLayout.JAVA_BYTE))));

@@ -19,7 +19,7 @@ record Fragment(int tag, int length, long seed) {
     assertArrayEquals(bytes(), found.toArray(ValueLayout.JAVA_BYTE), () -> "the bytes of " + which);
   }
 
-  private byte[] bytes() {
+  byte[] bytes() {
     byte[] bytes = new byte[length];
     new SplittableRandom(seed).nextBytes(bytes);
     return bytes;

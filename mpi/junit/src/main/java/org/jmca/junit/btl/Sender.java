@@ -7,6 +7,7 @@ import java.util.Queue;
 import java.util.SplittableRandom;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.datatype.Memory;
 
 /** Sends through one endpoint, and notes what the peer is to expect. */
 record Sender(
@@ -35,6 +36,9 @@ record Sender(
 
   boolean trySendLocked(int length) {
     Fragment fragment = new Fragment(random.nextInt(Route.TAGS), length, random.nextLong());
+    if (length >= BtlEndpoint.THREE_WORDS && random.nextBoolean()) {
+      return sendInOneCall(fragment);
+    }
     if (!fill(fragment)) {
       return false;
     }
@@ -63,6 +67,24 @@ record Sender(
 
   void claimAndAbandon(int length) {
     rank.locked(() -> fill(new Fragment(random.nextInt(Route.TAGS), length, random.nextLong())));
+  }
+
+  private boolean sendInOneCall(Fragment fragment) {
+    byte[] bytes = fragment.bytes();
+    inFlight.add(fragment);
+    boolean sent =
+        endpoint.send(
+            fragment.tag(),
+            Memory.getLong(bytes, 0),
+            Memory.getLong(bytes, Long.BYTES),
+            Memory.getLong(bytes, 2 * Long.BYTES),
+            bytes,
+            BtlEndpoint.THREE_WORDS,
+            bytes.length - BtlEndpoint.THREE_WORDS);
+    if (!sent) {
+      inFlight.remove(fragment);
+    }
+    return sent;
   }
 
   private boolean fill(Fragment fragment) {

@@ -40,12 +40,14 @@ final class TransportRank implements AutoCloseable {
   private final Path folder;
   private final Mca mca;
   private final SimulatedProgress progress;
+  private final List<Checker> checkers = new ArrayList<>();
   private final List<Route> routes = new ArrayList<>();
   private final List<Generation> generations = new ArrayList<>();
   private final SplittableRandom random;
   private volatile IntConsumer onArrival = _ -> {};
   private volatile long received;
   private int running;
+  private int waits;
 
   TransportRank(TransportJob job, int index, Path folder, Mca mca) {
     this.job = job;
@@ -59,7 +61,8 @@ final class TransportRank implements AutoCloseable {
       boolean near = host.equals(job.hosts.get(index));
       Peer peer =
           new Peer(other, new PeerId(job.id, other), new PeerId(job.id, index), near, () -> host);
-      routes.add(PartOf.as(Route.class, new Checker(peer)));
+      checkers.add(new Checker(peer));
+      routes.add(PartOf.as(Route.class, checkers.getLast()));
     }
   }
 
@@ -99,10 +102,18 @@ final class TransportRank implements AutoCloseable {
   void await(Progress.Condition condition) {
     locked(
         () -> {
-          progress.await(condition);
+          progress.await(() -> isMetAfterPeeking(condition));
           progress.checkAlive();
           return true;
         });
+  }
+
+  /** Now and then a fragment is taken from an inlet, so that peeks and polls take turns. */
+  private boolean isMetAfterPeeking(Progress.Condition condition) {
+    if (++waits % 3 == 0 && !condition.isMet()) {
+      checkers.forEach(Checker::takeFromInlet);
+    }
+    return condition.isMet();
   }
 
   boolean locked(BooleanSupplier action) {
@@ -136,6 +147,9 @@ final class TransportRank implements AutoCloseable {
   void finish() {
     generations.forEach(Generation::close);
     assertFalse(progress.hasSources(), "it is still polled after stop");
+    assertTrue(
+        checkers.stream().allMatch(checker -> checker.inlet == null),
+        "an inlet is still on offer after stop");
     progress.checkAlive();
   }
 
@@ -222,17 +236,15 @@ final class TransportRank implements AutoCloseable {
     }
 
     /** Takes the next fragment as a receive without a request would, if the module allows that. */
-    boolean takeFromInlet() {
+    void takeFromInlet() {
       Inlet open = inlet;
       Fragment next = job.inFlight(peer.index(), index).peek();
       long at =
           open == null || next == null || !inletInUse ? Inlet.EMPTY : open.peek(next.tag(), 1);
-      if (open == null || next == null || at < 0) {
-        return false;
+      if (open != null && next != null && at >= 0) {
+        boolean _ = deliver(next.tag(), open.memory(), at, open.length());
+        open.skip();
       }
-      deliver(next.tag(), open.memory(), at, open.length());
-      open.skip();
-      return true;
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only the holder of the lock writes it.

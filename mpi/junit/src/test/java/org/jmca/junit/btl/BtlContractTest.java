@@ -3,8 +3,6 @@ package org.jmca.junit.btl;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.jmca.base.McaComponent;
@@ -16,6 +14,7 @@ import org.jmca.spi.RankContext;
 import org.jmca.spi.btl.BtlComponent;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -101,14 +100,14 @@ class BtlContractTest {
     }
 
     @Override
-    public MemorySegment buffer() {
+    public ModuleMemory buffer() {
       return sound.buffer();
     }
 
     @Override
     public void commit() {
       if (strikes("corrupts")) {
-        buffer().set(ValueLayout.JAVA_LONG_UNALIGNED, offset, 0);
+        buffer().putLong(offset, 0);
       }
       if (!strikes("loses")) {
         sound.commit();
