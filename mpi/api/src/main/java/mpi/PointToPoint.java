@@ -57,16 +57,16 @@ abstract class PointToPoint extends CommHandle {
   }
 
   /** Prepares {@link #send(Object, int, Datatype, int, int)} for many starts. */
-  public Prequest sendByRequestit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
+  public Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return sendByRequestit((Object) buf, count, type, dest, tag);
+    return sendInit((Object) buf, count, type, dest, tag);
   }
 
   /**
    * Prepares {@link #send(Object, int, Datatype, int, int)} for many starts, on any kind of buffer.
    */
-  public Prequest sendByRequestit(
-      @Nullable Object buf, long count, Datatype type, int dest, int tag) throws MPIException {
+  public Prequest sendInit(@Nullable Object buf, long count, Datatype type, int dest, int tag)
+      throws MPIException {
     return keepSend(Mode.STANDARD, buf, count, type, dest, tag);
   }
 
