@@ -214,6 +214,13 @@
       </modules>
     </profile>
 
+    <profile>
+      <id>jmh</id>
+      <modules>
+        <module>benchmarks/jmh</module>
+      </modules>
+    </profile>
+
     <!-- Maven itself may run on an older JDK; it then finds an installed 25 to build with. -->
     <profile>
       <id>find-jdk</id>

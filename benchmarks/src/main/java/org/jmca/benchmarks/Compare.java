@@ -1,17 +1,19 @@
 package org.jmca.benchmarks;
 
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Deque;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jmca.benchmarks.Contest.Contender;
 import org.jmca.benchmarks.Contest.Outcome;
@@ -23,7 +25,7 @@ public final class Compare {
       """
       Usage: benchmarks/compare [options] [-- options of jmca run]
 
-        --only REGEX     the rows whose names match, such as 'sm/pingpong/.*' or costs
+        --only REGEX     the rows whose names match, such as 'sm/pingpong/.*' or cold
         --against LIST   some of openmpi, nocma and mpich; by default all that are installed
         --samples N      samples per contender and row; by default 7
         --plot FILE      instead of the tables, draw ping-pong against size as SVG
@@ -65,7 +67,7 @@ public final class Compare {
         }
         case "--list" -> {
           Row.all().forEach(row -> System.out.println(row.id()));
-          System.out.println("costs\nscaling\njava\ncrowd");
+          System.out.println("cold\ncosts\nscaling\njava\ncrowd");
           SwapCosts.COMPONENTS.forEach(component -> System.out.println("swap/" + component));
           return false;
         }
@@ -89,6 +91,9 @@ public final class Compare {
       Files.writeString(Path.of(plot), Plot.of(Sweep.measure(libraries, samples, jmcaOptions)));
       return;
     }
+    if (only.matcher("cold").matches()) {
+      ColdJobs.print(samples, jmcaOptions);
+    }
     List<Row> rows = Row.all().stream().filter(row -> only.matcher(row.id()).matches()).toList();
     if (!rows.isEmpty()) {
       printTable(rows);
@@ -108,10 +113,7 @@ public final class Compare {
       SwapCosts.print(swapped, samples, jmcaOptions);
     }
     if (only.matcher("costs").matches()) {
-      Costs.print(
-          libraries.stream().filter(library -> library != Library.NOCMA).toList(),
-          samples,
-          jmcaOptions);
+      Costs.print(jmcaOptions);
     }
   }
 
@@ -158,30 +160,26 @@ public final class Compare {
 
   private void printRow(Row row, Outcome outcome) {
     StringBuilder line = new StringBuilder("| " + row.title() + " |");
-    double ours = Double.NaN;
-    double openMpi = Double.POSITIVE_INFINITY;
-    double best = Double.POSITIVE_INFINITY;
+    Map<Library, Summary> onArrays = new EnumMap<>(Library.class);
     for (Library library : libraries) {
       line.append(library.competesIn(row.setting()) ? "" : " |");
       for (Map.Entry<Contender, Summary> entry : outcome.times().entrySet()) {
         if (entry.getKey().library() == library) {
-          double median = entry.getValue().median();
-          line.append(
-              " %s ±%.0f%% |".formatted(digits(median * 1e6), 100 * entry.getValue().spread()));
-          ours = library == Library.JMCA && !entry.getKey().direct() ? median : ours;
-          openMpi = library == Library.OPENMPI ? median : openMpi;
-          best = library == Library.JMCA ? best : Math.min(best, median);
+          line.append(" " + entry.getValue().cell(1e6) + " |");
+          onArrays.putIfAbsent(library, entry.getValue());
         }
       }
     }
+    Summary ours = Objects.requireNonNull(onArrays.remove(Library.JMCA));
     System.out.printf(
         "%s %s | %s | %.0f | %.0f |%n",
-        line, digits(openMpi / ours), digits(best / ours), outcome.garbage(), outcome.hop());
-  }
-
-  private static String digits(double number) {
-    return Double.isFinite(number)
-        ? BigDecimal.valueOf(number).round(new MathContext(3)).toPlainString()
-        : "";
+        line,
+        Optional.ofNullable(onArrays.get(Library.OPENMPI)).map(time -> time.over(ours)).orElse(""),
+        onArrays.values().stream()
+            .min(Comparator.comparingDouble(Summary::median))
+            .map(time -> time.over(ours))
+            .orElse(""),
+        outcome.garbage(),
+        outcome.hop());
   }
 }

@@ -22,10 +22,12 @@ final class Contest {
   private static final double CROWDS_WARM_UP_SECONDS = 10;
   private static final int MOST_ROUNDS_PER_SAMPLE = 20;
 
+  private static final int ROUNDS_TO_SETTLE = 10;
+
   private final int wanted;
   private final List<Double> hops = new ArrayList<>();
 
-  /** Each contender gets at least {@code wanted} samples in one state. */
+  /** Each contender is judged by its last {@code wanted} samples in one state. */
   Contest(int wanted) throws InterruptedException {
     this.wanted = wanted;
     for (int warmUp = 0; warmUp < 10; warmUp++) {
@@ -62,7 +64,9 @@ final class Contest {
       }
       for (double hop : hops.subList(firstHop, hops.size())) {
         Map<Contender, Summary> times = summarise(samples, hop);
-        if (times.size() == contenders.size()) {
+        boolean steady =
+            times.values().stream().allMatch(time -> time.spread() <= Summary.WIDEST_SPREAD);
+        if (times.size() == contenders.size() && (steady || round >= wanted * ROUNDS_TO_SETTLE)) {
           double[] bytes = garbage.build().toArray();
           Arrays.sort(bytes);
           return new Outcome(times, hop, bytes[bytes.length / 2]);
@@ -79,7 +83,9 @@ final class Contest {
         (contender, all) -> {
           double[] taken = all.takenAt(hop);
           if (taken.length >= wanted) {
-            times.put(contender, Summary.of(taken));
+            times.put(
+                contender,
+                Summary.of(Arrays.copyOfRange(taken, taken.length - wanted, taken.length)));
           }
         });
     return times;

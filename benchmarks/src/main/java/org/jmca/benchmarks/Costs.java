@@ -3,33 +3,14 @@ package org.jmca.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
-import org.jmca.benchmarks.Samples.Summary;
 
-/** What a job costs apart from its messages: start-up, memory, and processor time while waiting. */
+/** What a job costs apart from its messages: memory, and processor time while waiting. */
 final class Costs {
   private Costs() {}
 
-  static void print(List<Library> libraries, int samples, List<String> jmcaOptions)
-      throws IOException, InterruptedException {
-    double[][] seconds = new double[libraries.size()][samples];
-    // The first run of each fills caches, and is not counted.
-    for (int sample = -1; sample < samples; sample++) {
-      for (int i = 0; i < libraries.size(); i++) {
-        long start = System.nanoTime();
-        output(libraries.get(i).command(Row.Setting.SM, "Hello", jmcaOptions));
-        seconds[i][Math.max(sample, 0)] = (System.nanoTime() - start) / 1e9;
-      }
-    }
+  static void print(List<String> jmcaOptions) throws IOException, InterruptedException {
     System.out.println("\n| Cost | Measured |\n|---|---|");
-    for (int i = 0; i < libraries.size(); i++) {
-      Arrays.sort(seconds[i]);
-      Summary time = Summary.of(seconds[i]);
-      System.out.printf(
-          "| Hello on 2 ranks, whole command, %s | %.2f s ±%.0f%% |%n",
-          libraries.get(i).title, time.median(), 100 * time.spread());
-    }
     String[] idle =
         output(Library.JMCA.command(Row.Setting.SM, "Idle", jmcaOptions)).strip().split(" ", -1);
     System.out.printf("| Resident memory of an idle rank | %.0f MB |%n", Double.valueOf(idle[0]));

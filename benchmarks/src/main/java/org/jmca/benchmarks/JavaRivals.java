@@ -2,7 +2,6 @@ package org.jmca.benchmarks;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jmca.benchmarks.Contest.Contender;
 import org.jmca.benchmarks.Samples.Summary;
@@ -69,7 +68,7 @@ final class JavaRivals {
         }
       }
     }
-    Arrays.sort(seconds);
+
     Summary time = Summary.of(seconds);
     System.out.printf(
         "%nHello on %d threads, whole command: %.2f s ±%.0f%%, at most %.0f MB.%n",

@@ -10,7 +10,13 @@ import org.junit.jupiter.api.Test;
 class CollectivesIT {
   @Test
   void onFiveRanks() {
-    Cases.of(IntraCases.class, InterCases.class, ProgramCases.class, FailureCases.class).passOn(5);
+    Cases.of(
+            IntraCases.class,
+            InterCases.class,
+            ProgramCases.class,
+            FailureCases.class,
+            BoundCases.class)
+        .passOn(5);
   }
 
   @Test
@@ -24,6 +30,11 @@ class CollectivesIT {
       timeoutSeconds = 180)
   void aRankWithAnotherSizeNeverCausesAWrongValueOrAHang(Intracomm world) throws MPIException {
     RandomDisagreements.run(world, 150);
+  }
+
+  @Test
+  void boundOnTwoRanks() {
+    Cases.of(BoundCases.class).passOn(2);
   }
 
   @Test

@@ -62,6 +62,12 @@ public record Ints(Object buffer, MemorySegment memory) {
   /** What no message holds, and so shows that an element is untouched. */
   public static final int BLANK = -77;
 
+  /** Blank ints that the arena can take away, which keeps a call off the short path. */
+  public static Ints in(Arena arena, int length) {
+    MemorySegment memory = arena.allocate(JAVA_INT, length);
+    return new Ints(memory, memory).fill(_ -> BLANK);
+  }
+
   public Ints fill(IntUnaryOperator value) {
     memory.copyFrom(MemorySegment.ofArray(values(value)));
     return this;

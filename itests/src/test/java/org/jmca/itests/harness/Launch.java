@@ -86,6 +86,11 @@ public final class Launch {
     return this;
   }
 
+  /** Has Felix load every component, for a program that gives the container commands. */
+  public Launch withNothingLinked() {
+    return env("JMCA_STARTUP_CACHE", "off");
+  }
+
   /** Keeps the JVM's optimising compiler on, as users have it. */
   public Launch optimised() {
     optimised = true;

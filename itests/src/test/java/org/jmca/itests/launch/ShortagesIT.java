@@ -38,6 +38,7 @@ class ShortagesIT {
     Outcome outcome =
         Launch.jmca("run", "-n", 2, "sh", "-c", LIMITED, limit)
             .args("java", "-cp", Distribution.TEST_CLASSES, HELLO)
+            .withNothingLinked()
             .run();
     assertThat(outcome.assertFailed().err().lines().findFirst().orElseThrow())
         .contains("ulimit -n");
@@ -60,6 +61,7 @@ class ShortagesIT {
             .args("-cp", Distribution.TEST_CLASSES, HELLO)
             .env("JMCA_TMPDIR", folder)
             .env("LC_ALL", "C")
+            .withNothingLinked()
             .run();
     assertThat(outcome.assertFailed().err().lines().findFirst().orElseThrow())
         .contains("temporary folder " + folder, cause, "JMCA_TMPDIR");

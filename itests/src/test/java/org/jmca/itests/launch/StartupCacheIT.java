@@ -15,12 +15,15 @@ import mpi.MPI;
 import mpi.MPIException;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
+import org.jmca.itests.harness.Outcome;
 import org.jmca.itests.harness.Running;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class StartupCacheIT {
   private static final String CACHED = "mpi.CommHandle source: shared objects file";
+
+  private static final String LINKED = "org.jmca.pml.ob1.Ob1Module source: shared objects file";
 
   @TempDir Path folder;
 
@@ -69,9 +72,19 @@ class StartupCacheIT {
         home.resolve("cache"),
         Files.createDirectories(folder.resolve("user/jmca")).resolve("startup"));
     Files.createFile(home.resolve("cache"));
-    editKeepingTheDate(home.resolve("lib/jmca-api.jar"), "has been freed", "has been FREED");
+    editKeepingTheDate(
+        home.resolve("lib/jmca-api.jar"), "mpi/CommHandle", "has been freed", "has been FREED");
     assertThat(loadedClasses(job(home))).contains(CACHED, "has been FREED");
     assertThat(folder.resolve("user/jmca/startup").toFile().list()).hasSize(2);
+
+    // Nor does a linked component outlive its jar.
+    assertThat(loadedClasses(job(home))).contains(LINKED).doesNotContain(".framework.Felix source");
+    Path tuned = home.resolve("components/mca-coll-tuned.jar");
+    editKeepingTheDate(
+        tuned, "org/jmca/coll/tuned/TunedComponent", "it has one rank", "it has ONE rank");
+    Outcome chosen =
+        job(home).options("-J-Xlog:class+load").mca("coll_base_verbose", 10).run().assertStatus(0);
+    assertThat(chosen.out() + chosen.err()).contains(LINKED, "it has ONE rank");
   }
 
   /** Such code is for the processor that made it. A JVM that may use it says what it finds. */
@@ -79,7 +92,7 @@ class StartupCacheIT {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     Path cache = home.resolve("cache").toFile().listFiles()[0].toPath();
     String library = Launch.command(home.resolve("bin/jmca"), "classpath").run().out().strip();
-    Map.of("cli.aot", home + "/lib/*", "rank.aot", library)
+    Map.of("cli.aot", home + "/lib/*", "ompi.aot", library + ":" + cache.resolve("components.jar"))
         .forEach(
             (name, classPath) -> {
               Launch jvm =
@@ -102,10 +115,11 @@ class StartupCacheIT {
     return job.options("-J-Xlog:class+load").run().assertClean().out();
   }
 
-  private static void editKeepingTheDate(Path jar, String from, String to) throws IOException {
+  private static void editKeepingTheDate(Path jar, String type, String from, String to)
+      throws IOException {
     FileTime date = Files.getLastModifiedTime(jar);
     try (FileSystem entries = FileSystems.newFileSystem(jar)) {
-      Path file = entries.getPath("mpi/CommHandle.class");
+      Path file = entries.getPath(type + ".class");
       Files.writeString(file, Files.readString(file, ISO_8859_1).replace(from, to), ISO_8859_1);
     }
     Files.setLastModifiedTime(jar, date);

@@ -25,7 +25,7 @@ class InfoIT {
     String out = Launch.jmca("info", "--mca", "coll", "^basic").run().assertClean().out();
     assertThat(out).contains("Skipped coll: basic (excluded by coll=^basic from command line)");
     assertThat(out)
-        .containsPattern("MCA btl: sm \\(MCA v1.0.0, API v1.\\d+.0, Component v[0-9.]+\\)");
+        .containsPattern("MCA btl: sm \\(MCA v1.0.0, API v2.\\d+.0, Component v[0-9.]+\\)");
     try (Stream<Path> jars = Files.list(Distribution.HOME.resolve("components"))) {
       assertThat(jars.map(jar -> jar.getFileName().toString().split("[-.]", -1)))
           .allSatisfy(name -> assertThat(out).contains(" " + name[1] + ": " + name[2] + " ("));

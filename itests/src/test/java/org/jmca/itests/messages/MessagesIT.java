@@ -16,6 +16,7 @@ class MessagesIT {
           RequestCases.class,
           MistakeCases.class,
           ThreadCases.class,
+          ShortPathCases.class,
           FloodCases.class);
 
   @Test
@@ -35,7 +36,12 @@ class MessagesIT {
 
   @Test
   void withoutNativeAccess() {
-    Cases.of(ModeCases.class).passUnderPlainJava(2);
+    Cases.of(ModeCases.class, ShortPathCases.class).passUnderPlainJava(2);
+  }
+
+  @Test
+  void manyThreadsAndCollectivesCostLittle() {
+    Cases.of(GrowthCases.class).passOn(2);
   }
 
   @Test

@@ -47,7 +47,8 @@ class WindowSwapIT {
 
   @Test
   void aBundleThatOneContainerStopsFailsItsWindowsOnEveryMember() {
-    List<String> lines = Launch.job(2, Stopper.class).run().assertClean().lines();
+    List<String> lines =
+        Launch.job(2, Stopper.class).withNothingLinked().run().assertClean().lines();
     for (String component : List.of("osc/sm", "osc/pt2pt")) {
       assertThat(lines)
           .anyMatch(

@@ -14,7 +14,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ContainerCommandsIT {
   @Test
   void trafficMovesToTheTransportThatIsLeft() {
-    assertThat(Launch.job(3, Bereaved.class, "btl/sm").run().assertClean().out())
+    assertThat(
+            Launch.job(3, Bereaved.class, "btl/sm").withNothingLinked().run().assertClean().out())
         .containsPattern("ranks 0,2 +to rank 1 +btl/tcp .*the peer has no btl/sm")
         .containsPattern("rank 0 +to rank 2 +btl/sm")
         .containsPattern("btl/sm +\\S+ +stopped +rank 1 +the container of rank 1 stopped");
@@ -23,13 +24,23 @@ class ContainerCommandsIT {
   @Test
   void anotherVersionOnOneRankTakesOverAndGivesBack(@TempDir Path folder) throws IOException {
     Path jar = Jars.edited(folder, "btl/sm", headers -> headers.putValue("Bundle-Version", "2.0"));
-    assertThat(Launch.job(2, TwoVersions.class, jar.toUri().toString()).run().assertClean().out())
+    assertThat(
+            Launch.job(2, TwoVersions.class, jar.toUri().toString())
+                .withNothingLinked()
+                .run()
+                .assertClean()
+                .out())
         .containsPattern("(?s)rank 1 +to rank 0 +btl/sm 2.0.0.*rank 1 +to rank 0 +btl/sm (?!2)");
   }
 
   @Test
   void aCollComponentIsDeselectedOnEveryMember() {
-    assertThat(Launch.job(3, Bereaved.class, "coll/tuned").run().assertClean().out())
+    assertThat(
+            Launch.job(3, Bereaved.class, "coll/tuned")
+                .withNothingLinked()
+                .run()
+                .assertClean()
+                .out())
         .containsPattern("coll/tuned +\\S+ +open +ranks 0,2")
         .doesNotContainPattern("MPI_COMM_WORLD +coll/tuned");
   }
@@ -38,6 +49,7 @@ class ContainerCommandsIT {
   @ValueSource(strings = {"btl/sm", "pml/ob1", "coll/basic", "ptl/tcp"})
   void whatWaitsInVainFailsAndNamesTheBundle(String component) {
     Launch.job(2, Bereaved.class, component)
+        .withNothingLinked()
         .mca("btl", "sm")
         .mca("mpi_successor_timeout", 1)
         .run()

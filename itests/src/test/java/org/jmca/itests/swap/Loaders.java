@@ -3,8 +3,10 @@ package org.jmca.itests.swap;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.jmca.base.Components;
@@ -19,6 +21,7 @@ import org.jmca.shaded.osgi.framework.wiring.BundleWiring;
 final class Loaders {
   private final Rank rank;
   private final Map<ClassLoader, String> seen = new WeakHashMap<>();
+  private final Set<Class<?>> linked = new HashSet<>();
   private int count;
 
   Loaders(Rank rank) {
@@ -27,10 +30,21 @@ final class Loaders {
   }
 
   synchronized void look() {
-    inUse().forEach((loader, name) -> count += seen.put(loader, name) == null ? 1 : 0);
+    inUse()
+        .forEach(
+            (type, name) -> {
+              if (type.getClassLoader() instanceof BundleReference) {
+                count += seen.put(type.getClassLoader(), name) == null ? 1 : 0;
+              } else {
+                linked.add(type);
+              }
+            });
   }
 
-  /** Waits until the loaders of bundles that have gone are collected, and counts them. */
+  /**
+   * Waits until the loaders of bundles that have gone are collected, and counts them. A linked
+   * component has no loader of its own, and counts once it is out of use.
+   */
   synchronized int awaitCollection() {
     look();
     Deadline deadline = Deadline.after(Duration.ofSeconds(30));
@@ -41,7 +55,10 @@ final class Loaders {
       LockSupport.parkNanos(20_000_000);
       System.gc();
     }
-    return count - seen.keySet().toArray().length;
+    Set<Class<?>> used = inUse().keySet();
+    return count
+        - seen.keySet().toArray().length
+        + (int) linked.stream().filter(type -> !used.contains(type)).count();
   }
 
   private List<String> stale() {
@@ -56,12 +73,12 @@ final class Loaders {
     return stale;
   }
 
-  private Map<ClassLoader, String> inUse() {
-    Map<ClassLoader, String> loaders = new HashMap<>();
+  private Map<Class<?>, String> inUse() {
+    Map<Class<?>, String> loaders = new HashMap<>();
     for (Components<?> framework : rank.mca().frameworks()) {
       for (Instance<?> instance : framework.instances()) {
         try {
-          loaders.put(instance.component().getClass().getClassLoader(), instance.toString());
+          loaders.put(instance.component().getClass(), instance.toString());
         } catch (McaException notOpen) {
           continue;
         }

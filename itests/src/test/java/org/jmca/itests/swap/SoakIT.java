@@ -42,8 +42,9 @@ class SoakIT {
 
   private static List<long[]> soak(int ranks, int changes, String who) {
     Path components = Distribution.HOME.resolve("components");
+    Launch job = Launch.job(ranks, Soak.class, SEED, changes, components, who);
     Outcome outcome =
-        Launch.job(ranks, Soak.class, SEED, changes, components, who)
+        (who.equals("container") ? job.withNothingLinked() : job)
             .optimised()
             .mca("mpi_successor_timeout", 30)
             .limit(Duration.ofSeconds(120 + changes))

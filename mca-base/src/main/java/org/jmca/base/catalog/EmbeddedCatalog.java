@@ -117,9 +117,9 @@ public final class EmbeddedCatalog implements Catalog {
 
   @Override
   public List<String> problems() {
-    List<String> all = new ArrayList<>(problems);
     ShadedBundleCatalog booted = bundles;
-    all.addAll(booted == null ? List.of() : booted.problems());
+    List<String> all = new ArrayList<>(booted == null ? List.of() : booted.problems());
+    all.addAll(problems);
     return all;
   }
 
