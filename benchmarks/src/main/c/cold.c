@@ -23,6 +23,7 @@ static void round_trip(void *out, void *in, int count, MPI_Datatype type) {
 static void short_job(void) {
   double edge[HALO] = {0}, halo[HALO], residual = rank + 1, total;
   MPI_Request pending[2];
+  MPI_Status statuses[2];
   MPI_Barrier(WORLD);
   double began = MPI_Wtime();
   for (int step = 0; step < STEPS; step++) round_trip(edge, halo, 1, MPI_DOUBLE);
@@ -31,7 +32,7 @@ static void short_job(void) {
     edge[0] = step;
     MPI_Irecv(halo, HALO, MPI_DOUBLE, peer, 1, WORLD, &pending[0]);
     MPI_Isend(edge, HALO, MPI_DOUBLE, peer, 1, WORLD, &pending[1]);
-    MPI_Waitall(2, pending, MPI_STATUSES_IGNORE);
+    MPI_Waitall(2, pending, statuses);
     MPI_Allreduce(&residual, &total, 1, MPI_DOUBLE, MPI_SUM, WORLD);
     require(halo[0] == step && total == 3);
   }

@@ -1,6 +1,7 @@
 package org.jmca.benchmarks;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -22,7 +23,7 @@ final class Contest {
   private static final double CROWDS_WARM_UP_SECONDS = 10;
   private static final int MOST_ROUNDS_PER_SAMPLE = 20;
 
-  private static final int ROUNDS_TO_SETTLE = 10;
+  private static final Duration TIME_TO_SETTLE = Duration.ofSeconds(8);
 
   private final int wanted;
   private final List<Double> hops = new ArrayList<>();
@@ -50,6 +51,7 @@ final class Contest {
       samples.put(contender, new Samples());
     }
     int firstHop = hops.size();
+    long settled = System.nanoTime() + TIME_TO_SETTLE.toNanos();
     DoubleStream.Builder garbage = DoubleStream.builder();
     for (int round = 0; round < wanted * MOST_ROUNDS_PER_SAMPLE; round++) {
       for (Map.Entry<Contender, Samples> entry : samples.entrySet()) {
@@ -66,7 +68,7 @@ final class Contest {
         Map<Contender, Summary> times = summarise(samples, hop);
         boolean steady =
             times.values().stream().allMatch(time -> time.spread() <= Summary.WIDEST_SPREAD);
-        if (times.size() == contenders.size() && (steady || round >= wanted * ROUNDS_TO_SETTLE)) {
+        if (times.size() == contenders.size() && (steady || System.nanoTime() > settled)) {
           double[] bytes = garbage.build().toArray();
           Arrays.sort(bytes);
           return new Outcome(times, hop, bytes[bytes.length / 2]);

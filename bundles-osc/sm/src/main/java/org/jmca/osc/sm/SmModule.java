@@ -1,5 +1,6 @@
 package org.jmca.osc.sm;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static org.jmca.osc.sm.Layout.LONG;
 
 import java.io.IOException;
@@ -10,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jmca.spi.Request;
+import org.jmca.spi.datatype.Memory;
+import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
 import org.jmca.spi.osc.OscContext;
@@ -28,6 +31,7 @@ final class SmModule implements OscModule {
   private final int self;
   private Arena arena;
   private MemorySegment file;
+  private ModuleMemory parts;
   private Atomics atomics;
   private Locks locks;
 
@@ -65,6 +69,8 @@ final class SmModule implements OscModule {
     if (self != 0) {
       file = SharedFile.attach(addresses.getFirst(), 0, layout.size(), arena);
     }
+    // Accesses take no lock, so only the arena can keep one from meeting the window's end.
+    parts = ModuleMemory.checked(file);
     atomics = new Atomics(file, layout);
     locks = new Locks(file, layout, window.rank().progress(), bells);
   }
@@ -88,7 +94,12 @@ final class SmModule implements OscModule {
       int target,
       long address,
       TypeMap targetType) {
-    TypeMap.copy(base, offset, type, file, layout.part(target) + address, targetType, bytes);
+    long at = layout.part(target) + address;
+    if (isWord(type, bytes, targetType)) {
+      file.set(JAVA_LONG_UNALIGNED, at, Memory.getLong(base, offset));
+    } else {
+      TypeMap.copy(base, offset, type, parts, at, targetType, bytes);
+    }
   }
 
   @Override
@@ -100,7 +111,12 @@ final class SmModule implements OscModule {
       int target,
       long address,
       TypeMap targetType) {
-    TypeMap.copy(file, layout.part(target) + address, targetType, base, offset, type, bytes);
+    long at = layout.part(target) + address;
+    if (isWord(type, bytes, targetType)) {
+      Memory.putLong(base, offset, file.get(JAVA_LONG_UNALIGNED, at));
+    } else {
+      TypeMap.copy(parts, at, targetType, base, offset, type, bytes);
+    }
   }
 
   @Override
@@ -171,5 +187,9 @@ final class SmModule implements OscModule {
   @Override
   public void stop() {
     window.rank().progress().deactivate(locks);
+  }
+
+  private static boolean isWord(TypeMap type, long bytes, TypeMap targetType) {
+    return bytes == Long.BYTES && type.isContiguous() && targetType.isContiguous();
   }
 }

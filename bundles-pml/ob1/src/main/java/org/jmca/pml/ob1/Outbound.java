@@ -219,8 +219,7 @@ final class Outbound {
       return true;
     }
     boolean broken = request.error() != null;
-    int bytes =
-        broken ? 0 : (int) Math.min(route.maxSendSize(), request.end() - request.position());
+    int bytes = broken ? 0 : (int) Math.min(pieceOf(request), request.end() - request.position());
     long at = route.claim(broken ? Wire.BROKEN : Wire.DATA, bytes);
     if (at == FULL) {
       return false;
@@ -236,6 +235,14 @@ final class Outbound {
       finishUnlessLent();
     }
     return true;
+  }
+
+  /** Data with gaps is slow to copy, so the receiver gets a part to unpack early. */
+  private long pieceOf(SendRequest request) {
+    int longest = route.maxSendSize();
+    return request.type().isContiguous()
+        ? longest
+        : Math.clamp(request.end() / 8, longest / 8, longest);
   }
 
   /** Has the receiver copy straight from the send buffer, if that has no gaps. */

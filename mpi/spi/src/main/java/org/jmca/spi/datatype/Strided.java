@@ -1,10 +1,15 @@
 package org.jmca.spi.datatype;
 
+import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /** Copies equal runs of bytes that lie at equal distances. */
 final class Strided {
+  // Addresses this far apart compete for one set of the first-level cache, which holds so many.
+  private static final int CACHE_WAY = 4096;
+  private static final int CACHE_WAYS = 8;
+
   private Strided() {}
 
   static void copy(
@@ -77,7 +82,15 @@ final class Strided {
       long toStride,
       long length,
       int count) {
-    if (length == Long.BYTES) {
+    if (length == Long.BYTES && toStride % CACHE_WAY == 0) {
+      for (int i = 0; i < count; i++) {
+        Unchecked.store(to, target + i * toStride, Unchecked.load(from, source + i * fromStride));
+        if (i % CACHE_WAYS == CACHE_WAYS - 1) {
+          // More stores in flight would evict each other's lines before they are written.
+          VarHandle.fullFence();
+        }
+      }
+    } else if (length == Long.BYTES) {
       for (int i = 0; i < count; i++) {
         Unchecked.store(to, target + i * toStride, Unchecked.load(from, source + i * fromStride));
       }
