@@ -16,9 +16,7 @@ record HostShare(int jvms, long memory, int cores) {
   static final int AS_THE_JDK_HAS_IT = 3;
 
   private static final double PERCENT_FOR_ALL = 75;
-  private static final double JDK_INITIAL_PERCENT = 100.0 / 64;
 
-  /** Garbage fills the young generation, and the heap moves that to new pages as it grows. */
   private static final int YOUNG_GENERATIONS_IN_SHARE = 6;
 
   private static final long SMALLEST_YOUNG_GENERATION = 8 << 20;
@@ -38,7 +36,7 @@ record HostShare(int jvms, long memory, int cores) {
   List<String> options(List<String> usersOptions) {
     List<String> options = new ArrayList<>();
     if (jvms > AS_THE_JDK_HAS_IT && !mentions(usersOptions, List.of("GCThreads"))) {
-      options.add("-XX:ParallelGCThreads=" + Math.clamp(2L * cores / jvms, 1, 8));
+      options.add("-XX:ParallelGCThreads=" + Math.min(cores, Math.clamp(2L * cores / jvms, 2, 8)));
     }
     if (mentions(usersOptions, HEAP_OPTIONS)) {
       return options;
@@ -46,17 +44,26 @@ record HostShare(int jvms, long memory, int cores) {
     if (jvms < AS_THE_JDK_HAS_IT) {
       options.add(jvms == 1 ? "-XX:MaxRAMPercentage=75" : "-XX:MaxRAMPercentage=37.5");
     } else if (jvms > AS_THE_JDK_HAS_IT) {
-      double percent = PERCENT_FOR_ALL / jvms / YOUNG_GENERATIONS_IN_SHARE;
-      long young = Math.max((long) (memory * percent / 100), SMALLEST_YOUNG_GENERATION);
-      options.add("-XX:MaxNewSize=" + young);
-      options.add(
-          String.format(
-              Locale.ROOT, "-XX:InitialRAMPercentage=%f", Math.min(percent, JDK_INITIAL_PERCENT)));
+      options.addAll(againstGarbage());
     }
     if (hasWidePointers(usersOptions)) {
       options.add("-XX:-UseCompressedOops");
     }
     return options;
+  }
+
+  /**
+   * The limits of many ranks add up to more than the memory. So each heap starts within its share,
+   * and grows only for live data: G1 would also grow it to save time, which busy cores make scarce.
+   */
+  private List<String> againstGarbage() {
+    double percent = PERCENT_FOR_ALL / jvms;
+    long young = (long) (memory * percent / 100 / YOUNG_GENERATIONS_IN_SHARE);
+    return List.of(
+        "-XX:MaxNewSize=" + Math.max(young, SMALLEST_YOUNG_GENERATION),
+        String.format(Locale.ROOT, "-XX:InitialRAMPercentage=%f", percent / 2),
+        "-XX:+UnlockExperimentalVMOptions",
+        "-XX:G1ExpandByPercentOfAvailable=0");
   }
 
   /** Whether the heap is too large for 32-bit pointers, and so needs another start-up cache. */

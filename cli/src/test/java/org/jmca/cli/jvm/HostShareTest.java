@@ -19,7 +19,10 @@ class HostShareTest {
   @Test
   void manyRanksGetASmallYoungGenerationAndFewCollectorThreads() {
     assertThat(options(16, 8 * GIB))
-        .contains("-XX:MaxNewSize=" + GIB / 16, "-XX:ParallelGCThreads=2");
+        .contains(
+            "-XX:MaxNewSize=" + GIB / 16,
+            "-XX:G1ExpandByPercentOfAvailable=0",
+            "-XX:ParallelGCThreads=2");
   }
 
   @Test
