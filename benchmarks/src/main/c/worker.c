@@ -158,7 +158,7 @@ static double alltoall(int n, long rounds) {
 }
 
 /* Jacobi steps on half of a plate whose temperature is linear, and must therefore stay so. */
-static double heat(int n, long rounds) {
+static double relax(long rounds, int exchanges) {
   enum { ROWS = PLATE / 2 };
   static double plates[2][ROWS + 2][PLATE];
   for (int p = 0; p < 2; p++)
@@ -168,8 +168,10 @@ static double heat(int n, long rounds) {
   begin(1);
   for (long r = 0; r < rounds; r++) {
     double (*now)[PLATE] = plates[r & 1], (*next)[PLATE] = plates[~r & 1];
-    now[halo][1] = -1;
-    MPI_Sendrecv(now[edge], PLATE, MPI_DOUBLE, peer, 0, now[halo], PLATE, MPI_DOUBLE, peer, 0, WORLD, IGNORE);
+    if (exchanges) {
+      now[halo][1] = -1;
+      MPI_Sendrecv(now[edge], PLATE, MPI_DOUBLE, peer, 0, now[halo], PLATE, MPI_DOUBLE, peer, 0, WORLD, IGNORE);
+    }
     for (int i = 1; i <= ROWS; i++)
       for (int j = 1; j < PLATE - 1; j++)
         next[i][j] = 0.25 * (now[i - 1][j] + now[i + 1][j] + now[i][j - 1] + now[i][j + 1]);
@@ -180,14 +182,18 @@ static double heat(int n, long rounds) {
   return seconds;
 }
 
+static double heat(int n, long rounds) { return relax(rounds, 1); }
+
+static double plate(int n, long rounds) { return relax(rounds, 0); }
+
 #include "files.h"
 #include "windows.h"
 
 static const struct { const char *name; double (*run)(int, long); } MEASURES[] = {
   {"pingpong", pingpong}, {"stream", stream}, {"burst", burst}, {"unexpected", unexpected},
   {"column", column}, {"barrier", barrier}, {"bcast", bcast}, {"allreduce", allreduce},
-  {"allgather", allgather}, {"alltoall", alltoall}, {"heat", heat}, {"writeall", writeall},
-  {"put", put}, {"get", get}, {"fetchandop", fetchandop},
+  {"allgather", allgather}, {"alltoall", alltoall}, {"heat", heat}, {"plate", plate},
+  {"writeall", writeall}, {"put", put}, {"get", get}, {"fetchandop", fetchandop},
 };
 
 int main(int argc, char **argv) {

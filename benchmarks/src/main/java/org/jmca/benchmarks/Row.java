@@ -39,6 +39,7 @@ record Row(Setting setting, String measure, int bytes, String title) {
       }
     }
     rows.add(new Row(Setting.SM, "heat", 0, "Heat solver, one step of 512 × 512"));
+    rows.add(new Row(Setting.SM, "plate", 0, "The solver's loops, with no MPI"));
     rows.add(sized(Setting.SM, "writeall", 256 * MIB, "Collective write in pieces of 64 B"));
     for (int bytes : new int[] {8, MIB}) {
       rows.add(sized(Setting.SM, "put", bytes, "put and flush"));

@@ -45,7 +45,8 @@ final class Measures {
       case "allreduce" -> allReduce(n, rounds);
       case "allgather" -> allGather(n, rounds);
       case "alltoall" -> allToAll(n, rounds);
-      case "heat" -> heat(rounds);
+      case "heat" -> heat(rounds, true);
+      case "plate" -> heat(rounds, false);
       case "writeall" -> FileMeasures.writeAll(world, bench, folder, n, rounds);
       case "put", "get", "fetchandop" -> WindowMeasures.run(world, bench, name, n, rounds);
       default -> throw new IllegalArgumentException("there is no measure " + name);
@@ -210,7 +211,7 @@ final class Measures {
   }
 
   /** Jacobi steps on half of a plate whose temperature is linear, and must therefore stay so. */
-  private double heat(long rounds) throws MPIException {
+  private double heat(long rounds, boolean exchanges) throws MPIException {
     for (double[][] plate : plates) {
       for (int i = 0; i < ROWS + 2; i++) {
         for (int j = 0; j < PLATE; j++) {
@@ -223,8 +224,10 @@ final class Measures {
     bench.begin(1);
     for (long r = 0; r < rounds; r++) {
       double[][] now = plates[(int) r & 1];
-      now[halo][1] = -1;
-      world.sendRecv(now[edge], PLATE, DOUBLE, peer, 0, now[halo], PLATE, DOUBLE, peer, 0);
+      if (exchanges) {
+        now[halo][1] = -1;
+        world.sendRecv(now[edge], PLATE, DOUBLE, peer, 0, now[halo], PLATE, DOUBLE, peer, 0);
+      }
       relax(now, plates[(int) ~r & 1]);
     }
     bench.end();
