@@ -2,10 +2,10 @@
 # Defines find_cache, which sets $jmca_cache to a folder with the start-up cache, or to nothing. It
 # needs $jmca_home, $jmca_jdk and $jmca_launcher_flags. The folder holds:
 #
-#   components.jar  the classes of the bundles in components/ that can do without a class loader
-#   cli.aot         the JVM's ahead-of-time cache for the launcher
-#   API.aot         the same for a rank, with the profiles of the library's hot methods
-#   API-wide.aot    the same for a heap of over 32 GB, on a host that has room for one
+#   jmca-linked.jar  the classes of the bundles in components/ that can do without a class loader
+#   cli.aot          the JVM's ahead-of-time cache for the launcher
+#   API.aot          the same for a rank, with the profiles of the library's hot methods
+#   API-wide.aot     the same for a heap of over 32 GB, on a host that has room for one
 #
 # A JVM runs the classes in such a cache even after their jar has changed. So the folder's name is a
 # checksum of the jars' content, and no class of the user's program is ever in it. Whoever makes the
@@ -19,15 +19,20 @@ find_cache() {
   esac
   command -v cksum >/dev/null || return 0
   jmca_cache_api=$2
-  jmca_cache_key=$(cksum "$jmca_jdk/release" "$jmca_home/etc/jvm.options" "$jmca_home"/lib/*.jar \
-    "$jmca_home"/lib/mpj/*.jar "$jmca_home"/components/*.jar 2>&1 | cksum)
-  jmca_cache_key=$2-${jmca_cache_key%% *}
-  jmca_cache_of_user=${XDG_CACHE_HOME:-${HOME:-/dev/null}/.cache}/jmca/startup
+  name_cache
+  case ${XDG_CACHE_HOME:-} in
+    /*) jmca_cache_of_user=$XDG_CACHE_HOME/jmca/startup ;;
+    *) jmca_cache_of_user=${HOME:-/dev/null}/.cache/jmca/startup ;;
+  esac
   for jmca_cache_root in "$jmca_home/cache" "$jmca_cache_of_user"; do
-    if [ -f "$jmca_cache_root/$jmca_cache_key/tried" ]; then
-      [ ! -r "$jmca_cache_root/$jmca_cache_key/cli.aot" ] || jmca_cache=$jmca_cache_root/$jmca_cache_key
+    jmca_cache_folder=$jmca_cache_root/$jmca_cache_key
+    [ -f "$jmca_cache_folder/tried" ] || continue
+    if [ -r "$jmca_cache_folder/cli.aot" ]; then
+      jmca_cache=$jmca_cache_folder
       return
     fi
+    # What has failed is tried again after a day.
+    [ -n "$(find "$jmca_cache_folder/tried" -mtime +0)" ] || return 0
   done
   "$1" || return 0
   for jmca_cache_root in "$jmca_home/cache" "$jmca_cache_of_user"; do
@@ -37,6 +42,12 @@ find_cache() {
       return
     fi
   done
+}
+
+name_cache() {
+  jmca_cache_key=$(cksum "$jmca_jdk/release" "$jmca_home/etc/jvm.options" "$jmca_home"/lib/*.jar \
+    "$jmca_home"/lib/mpj/*.jar "$jmca_home"/components/*.jar 2>&1 | cksum)
+  jmca_cache_key=$jmca_cache_api-${jmca_cache_key%% *}
 }
 
 # Its JVMs run in the background, since a shell takes a signal at once only while it is in "wait".
@@ -52,16 +63,18 @@ make_cache() {
   jmca_cache_wide=-XX:-UseCompressedOops
   [ "$(awk '/^MemTotal/ { print ($2 < 36e6) }' /proc/meminfo)" != 1 ] || jmca_cache_wide=
   in_background cache_java -cp "$jmca_home/lib/*" org.jmca.base.catalog.ComponentLinker \
-    "$jmca_home/components" "$1/components.jar"
+    "$jmca_home/components" "$1/jmca-linked.jar"
   if await_makers && in_background rehearse && await_makers; then
     jmca_cache_path=$(cache_java -cp "$jmca_home/lib/*" org.jmca.cli.Main classpath \
-      --api "$jmca_cache_api"):$1/components.jar
+      --api "$jmca_cache_api"):$1/jmca-linked.jar
     in_background cache_of cli "$jmca_home/lib/*" $jmca_launcher_flags
     in_background cache_of "$jmca_cache_api" "$jmca_cache_path"
     if [ -n "$jmca_cache_wide" ]; then
       in_background cache_of "$jmca_cache_api-wide" "$jmca_cache_path" $jmca_cache_wide
     fi
-    if await_makers && chmod a+r "$1"/*.new "$1/components.jar"; then
+    if await_makers && chmod a+r "$1"/*.new "$1/jmca-linked.jar"; then
+      # A JVM would crash on a file that a power cut has left half written.
+      sync "$1"/*.new "$1/jmca-linked.jar"
       for jmca_cache_file in "$1"/*.new; do
         mv "$jmca_cache_file" "${jmca_cache_file%.new}.aot"
       done
@@ -69,7 +82,12 @@ make_cache() {
   fi
   trap - HUP INT TERM
   rm -rf "$1"/*.record "$1"/*.new "$1/jobs" "$1/felix"
-  touch "$1/tried"
+  name_cache
+  if [ "$jmca_cache_key" = "${1##*/}" ]; then
+    touch "$1/tried"
+  else
+    rm -rf "$1" # A jar has changed meanwhile.
+  fi
 }
 
 # The ranks stop short of the optimising compiler, or every job would set it to work at once. Their

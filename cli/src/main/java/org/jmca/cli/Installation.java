@@ -61,8 +61,11 @@ public record Installation(Path home) {
 
   /** The start of every rank's java command: the flags of {@code etc/jvm.options}. */
   public List<String> javaWithFlags() {
-    return List.of(
-        jdkTool("java").toString(), "@" + home.resolve("etc/jvm.options"), "-Djmca.home=" + home);
+    return List.of(jdkTool("java").toString(), "@" + jvmOptions(), "-Djmca.home=" + home);
+  }
+
+  public Path jvmOptions() {
+    return home.resolve("etc/jvm.options");
   }
 
   /** A program of the JDK that runs this command. */

@@ -74,14 +74,15 @@ public final class JavaLauncher {
       MainClassCheck.run(program.getFirst(), ClassPath.expand(own, workingFolder), api);
     }
     HostShare share = HostShare.ofThisHost(jvmsOnHost);
-    List<String> usersOptions = withThoseOfTheEnvironment(options);
-    command.addAll(share.options(usersOptions));
+    UsersOptions given = UsersOptions.of(options, environment, workingFolder);
+    UsersOptions all = given.after(installation.jvmOptions());
+    command.addAll(share.options(all));
     for (String option : options) {
       if (java.form() != JavaArguments.Form.SOURCE || !option.startsWith("--source=")) {
         command.add(option);
       }
     }
-    command.addAll(StartupCache.options(api, share.hasWidePointers(usersOptions), options));
+    command.addAll(StartupCache.options(api, share.hasWidePointers(all), given.words()));
     command.addAll(List.of("-cp", ClassPath.join(classPath)));
     return new RankJvm(command, program, java.programArguments(), api);
   }
@@ -124,14 +125,6 @@ public final class JavaLauncher {
       }
     }
     return false;
-  }
-
-  private List<String> withThoseOfTheEnvironment(List<String> options) {
-    List<String> all = new ArrayList<>(options);
-    for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
-      all.addAll(List.of(environment.getOrDefault(variable, "").split(" ")));
-    }
-    return all;
   }
 
   private Path existing(String name) {

@@ -28,7 +28,7 @@ final class StartupCache {
 
   /** The jar of linked components, for the end of the library's class path, if there is a cache. */
   static List<Path> components() {
-    return FOLDER == null ? List.of() : List.of(Path.of(FOLDER, "components.jar"));
+    return FOLDER == null ? List.of() : List.of(Path.of(FOLDER, "jmca-linked.jar"));
   }
 
   /** The options that give a JVM the cache, if there is one and the user's options allow it. */

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
+import mpi.Intercomm;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -43,6 +44,29 @@ class StartupCacheIT {
     }
   }
 
+  /** Spawns itself, and the child prints its class path. */
+  public static final class Spawns {
+    public static void main(String[] args) throws MPIException {
+      MPI.Init(args);
+      Intercomm other = Intercomm.getParent();
+      if (other.isNull()) {
+        other =
+            MPI.COMM_SELF.spawn(
+                "java", new String[] {Spawns.class.getName()}, 1, MPI.INFO_NULL, 0, null);
+      } else {
+        System.out.println(System.getProperty("java.class.path"));
+      }
+      other.disconnect();
+      MPI.Finalize();
+    }
+  }
+
+  @Test
+  void aSpawnedJobDoesNotInheritItsParentsLinkedComponents() {
+    assertThat(Launch.job(1, Spawns.class).run().assertClean().out())
+        .containsOnlyOnce("jmca-linked.jar");
+  }
+
   @Test
   void isMadeOnceAndNeverRunsStaleCode() throws IOException {
     Path home = folder.resolve("an install");
@@ -55,6 +79,17 @@ class StartupCacheIT {
       first.await().assertStatus(1);
     }
     assertThat(home.resolve("cache")).isEmptyDirectory();
+
+    try (Running raced = job(home).start()) {
+      raced.awaitThat("the rehearsal", () -> raced.process().descendants().count() > 2);
+      editKeepingTheDate(
+          home.resolve("components/mca-coll-inter.jar"),
+          "org/jmca/coll/inter/InterComponent",
+          "intra",
+          "INTRA");
+      raced.await().assertClean();
+    }
+    assertThat(home.resolve("cache")).as("a cache whose jars have changed").isEmptyDirectory();
 
     try (Running one = job(home).start();
         Running other = job(home).start()) {
@@ -82,9 +117,14 @@ class StartupCacheIT {
     Path tuned = home.resolve("components/mca-coll-tuned.jar");
     editKeepingTheDate(
         tuned, "org/jmca/coll/tuned/TunedComponent", "it has one rank", "it has ONE rank");
+    try (FileSystem self =
+        FileSystems.newFileSystem(home.resolve("components/mca-coll-self.jar"))) {
+      Files.writeString(self.getPath("META-INF/table"), "a resource that only its bundle has");
+    }
     Outcome chosen =
         job(home).options("-J-Xlog:class+load").mca("coll_base_verbose", 10).run().assertStatus(0);
-    assertThat(chosen.out() + chosen.err()).contains(LINKED, "it has ONE rank");
+    assertThat(chosen.out() + chosen.err())
+        .contains(LINKED, "it has ONE rank", ".framework.Felix source");
   }
 
   /** Such code is for the processor that made it. A JVM that may use it says what it finds. */
@@ -92,7 +132,7 @@ class StartupCacheIT {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     Path cache = home.resolve("cache").toFile().listFiles()[0].toPath();
     String library = Launch.command(home.resolve("bin/jmca"), "classpath").run().out().strip();
-    Map.of("cli.aot", home + "/lib/*", "ompi.aot", library + ":" + cache.resolve("components.jar"))
+    Map.of("cli.aot", home + "/lib/*", "ompi.aot", library + ":" + cache.resolve("jmca-linked.jar"))
         .forEach(
             (name, classPath) -> {
               Launch jvm =

@@ -34,6 +34,9 @@ public final class ComponentLinker {
           "Fragment-Host",
           "Require-Bundle");
 
+  private static final String UNUSED_AT_RUN_TIME =
+      "META-INF/(MANIFEST\\.MF|maven/.*|LICENSE.*|NOTICE.*)";
+
   private final Set<String> packages = new HashSet<>();
   private final StringBuilder index = new StringBuilder();
 
@@ -67,7 +70,7 @@ public final class ComponentLinker {
     try (JarFile jar = new JarFile(path.toFile())) {
       List<JarEntry> files =
           jar.stream()
-              .filter(file -> !file.isDirectory() && !file.getName().startsWith("META-INF/"))
+              .filter(file -> !file.isDirectory() && !file.getName().matches(UNUSED_AT_RUN_TIME))
               .toList();
       McaComponent says = component.getAnnotation(McaComponent.class);
       if (says == null

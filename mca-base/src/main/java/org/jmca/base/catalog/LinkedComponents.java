@@ -55,7 +55,7 @@ final class LinkedComponents {
   private final Map<String, String[]> byLocation = new HashMap<>();
   private final ClassLoader loader;
 
-  LinkedComponents(ClassLoader loader) throws IOException {
+  LinkedComponents(ClassLoader loader) {
     this.loader = loader;
     try (InputStream index = loader.getResourceAsStream(INDEX)) {
       String text = index == null ? "" : new String(index.readAllBytes(), UTF_8);
@@ -63,6 +63,9 @@ final class LinkedComponents {
         String[] fields = line.split("\t", -1);
         byLocation.put(fields[fields.length - 1], fields);
       }
+    } catch (IOException e) {
+      throw new McaException(
+          "the start-up cache is damaged; delete the folder of " + loader.getResource(INDEX), e);
     }
   }
 

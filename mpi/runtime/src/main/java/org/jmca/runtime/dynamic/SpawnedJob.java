@@ -19,6 +19,9 @@ import org.jmca.support.launch.LaunchProtocol;
 final class SpawnedJob {
   private static final String PROPERTY = "jmca.";
 
+  /** Of this job's start-up cache. The components may have changed since. */
+  private static final String LINKED_COMPONENTS = "jmca-linked.jar";
+
   private final Process launcher;
   private final Path reportFile;
   private volatile boolean killed;
@@ -99,7 +102,10 @@ final class SpawnedJob {
   private static String programClassPath(Path installation) {
     return Stream.of(System.getProperty("java.class.path", "").split(File.pathSeparator))
         .map(entry -> Path.of(entry).toAbsolutePath())
-        .filter(entry -> !entry.startsWith(installation.resolve("lib")))
+        .filter(
+            entry ->
+                !entry.startsWith(installation.resolve("lib"))
+                    && !entry.endsWith(LINKED_COMPONENTS))
         .map(Path::toString)
         .collect(Collectors.joining(File.pathSeparator));
   }
