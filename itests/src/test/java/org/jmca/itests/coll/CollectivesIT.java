@@ -1,7 +1,9 @@
 package org.jmca.itests.coll;
 
 import mpi.Intracomm;
+import mpi.MPI;
 import mpi.MPIException;
+import mpi.Request;
 import org.jmca.itests.harness.Cases;
 import org.jmca.junit.MpiTest;
 import org.junit.jupiter.api.Test;
@@ -30,6 +32,30 @@ class CollectivesIT {
       timeoutSeconds = 180)
   void aRankWithAnotherSizeNeverCausesAWrongValueOrAHang(Intracomm world) throws MPIException {
     RandomDisagreements.run(world, 150);
+  }
+
+  @MpiTest(ranks = 3)
+  void aDisagreementIsAnErrorAmongManyOpenCollectives(Intracomm world) throws MPIException {
+    boolean odd = world.getRank() == 2;
+    Intracomm one = world.dup();
+    Intracomm other = world.dup();
+    Intracomm disputed = world.dup();
+    disputed.setErrhandler(MPI.ERRORS_RETURN);
+    Request[] open = new Request[400];
+    for (int i = 0; i < 200; i++) {
+      open[i] = (odd ? one : other).iBarrier();
+    }
+    Request bcast = disputed.iBcast(new int[1], 1, MPI.INT, odd ? 1 : 0);
+    if (odd) {
+      Cases.fails(MPI.ERR_ROOT, "root", bcast::waitFor);
+    } else {
+      bcast.waitFor();
+    }
+    world.barrier();
+    for (int i = 200; i < 400; i++) {
+      open[i] = (odd ? other : one).iBarrier();
+    }
+    Request.waitAll(open);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -39,6 +40,60 @@ final class GrowthCases {
     for (Thread thread : threads) {
       thread.join();
     }
+  }
+
+  /** A virtual thread has only a timer, so a platform thread must take the doorbell over. */
+  static void aPlatformThreadDoesNotFollowAVirtualOne(Intracomm world) throws Exception {
+    if (world.getRank() == 0) {
+      Thread virtual = Threads.start(Thread.ofVirtual(), 1, tag -> receive(world, tag));
+      awaitState(virtual, state -> state == Thread.State.TIMED_WAITING);
+      Thread first = Threads.start(Thread.ofPlatform(), 5, tag -> receive(world, tag));
+      Thread.sleep(100);
+      Thread second = Threads.start(Thread.ofPlatform(), 9, tag -> receive(world, tag));
+      Thread.sleep(100);
+      world.barrier();
+      first.join();
+      awaitState(second, state -> state != Thread.State.WAITING);
+      world.barrier();
+      second.join();
+      virtual.join();
+    } else {
+      world.barrier();
+      world.send(new int[] {5}, 1, INT, 0, 5);
+      world.barrier();
+      world.send(new int[] {9}, 1, INT, 0, 9);
+      world.send(new int[] {1}, 1, INT, 0, 1);
+    }
+  }
+
+  private static void awaitState(Thread thread, Predicate<Thread.State> wanted)
+      throws InterruptedException {
+    Deadline deadline = Deadline.after(Duration.ofSeconds(30));
+    while (!wanted.test(thread.getState())) {
+      assertThat(deadline.hasPassed()).isFalse();
+      Thread.sleep(1);
+    }
+  }
+
+  /** Rank 0 is always the last to come, so its calls never wait and never poll. */
+  static void aLongMessageMovesBetweenShortCalls(Intracomm world) throws Exception {
+    int[] done = {0};
+    for (int i = 0; i < 300; i++) {
+      world.allReduce(done, 1, INT, MPI.MAX);
+    }
+    byte[] data = new byte[32 << 20];
+    boolean sends = world.getRank() == 0;
+    Request moving =
+        sends
+            ? world.iSend(data, data.length, MPI.BYTE, 1, 0)
+            : world.iRecv(data, data.length, MPI.BYTE, 0, 0);
+    for (int step = 0; done[0] == 0; step++) {
+      assertThat(step).isLessThan(1000);
+      Thread.sleep(sends ? 10 : 0);
+      done[0] = !sends && moving.test() ? 1 : 0;
+      world.allReduce(done, 1, INT, MPI.MAX);
+    }
+    moving.waitFor();
   }
 
   private static void receive(Intracomm world, int tag) throws MPIException {

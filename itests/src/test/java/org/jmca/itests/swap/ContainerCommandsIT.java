@@ -3,8 +3,16 @@ package org.jmca.itests.swap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.Session;
 import org.jmca.itests.harness.Launch;
+import org.jmca.itests.harness.Threads;
+import org.jmca.runtime.Rank;
+import org.jmca.runtime.RankOptions;
+import org.jmca.shaded.osgi.framework.Bundle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +51,46 @@ class ContainerCommandsIT {
                 .out())
         .containsPattern("coll/tuned +\\S+ +open +ranks 0,2")
         .doesNotContainPattern("MPI_COMM_WORLD +coll/tuned");
+  }
+
+  /** Two threads of rank 1 wait, and the probed message comes while that rank has no pml. */
+  public static final class ProbesMeanwhile {
+    public static void main(String[] args) throws Exception {
+      Rank rank = Rank.start(RankOptions.ofProcess());
+      Session session = Session.over(rank, rank::close);
+      Intracomm world = session.world();
+      Path stopped = Path.of(args[0], "stopped");
+      world.barrier();
+      if (world.getRank() == 0) {
+        while (!Files.exists(stopped)) {
+          Thread.sleep(10);
+        }
+        world.send(new int[1], 1, MPI.INT, 1, 1);
+        world.recv(new int[1], 1, MPI.INT, 1, 2);
+        world.send(new int[1], 1, MPI.INT, 1, 3);
+      } else {
+        Thread first =
+            Threads.start(
+                Thread.ofPlatform(), 3, tag -> world.recv(new int[1], 1, MPI.INT, 0, tag));
+        Thread.sleep(200);
+        Thread prober = Threads.start(Thread.ofPlatform(), 1, tag -> world.probe(0, tag));
+        Thread.sleep(200);
+        Bundle pml = Soak.bundleOf(rank, "pml/ob1");
+        pml.stop();
+        Files.createFile(stopped);
+        Thread.sleep(300);
+        pml.start();
+        prober.join();
+        world.sendRecv(new int[1], 1, MPI.INT, 0, 2, new int[1], 1, MPI.INT, 0, 1);
+        first.join();
+      }
+      session.close();
+    }
+  }
+
+  @Test
+  void aProbeSeesWhatCameWhileThePmlWasAway(@TempDir Path folder) {
+    Launch.job(2, ProbesMeanwhile.class, folder).withNothingLinked().run().assertClean();
   }
 
   @ParameterizedTest

@@ -105,6 +105,7 @@ final class Outbound {
 
   private boolean mayBeEager(long bytes) {
     return route.isOpen()
+        && bytes >= 0
         && bytes <= route.eagerLimit() - Wire.EAGER_HEADER
         && creditUsed + UnexpectedStore.cost((int) bytes) <= window;
   }

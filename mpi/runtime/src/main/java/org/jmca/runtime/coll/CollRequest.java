@@ -94,6 +94,10 @@ public sealed class CollRequest extends Request implements Runnable permits Pers
     return Objects.requireNonNull(execution).isAtTask();
   }
 
+  final void searchForStrays() {
+    Objects.requireNonNull(execution).searchForStrays();
+  }
+
   final boolean canAdvance() {
     return Objects.requireNonNull(execution).isMet();
   }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Drives one rank's schedules. All but {@link #stop} runs under the lock. */
 final class Engine implements Progress.Source {
   private static final int MOST_IDLE = 16;
+  private static final long SWEEP_NANOS = 100_000_000;
+  private static final int REST_PER_SWEEP = 100;
 
   private final RankView rank;
   private final Progress progress;
@@ -28,7 +30,7 @@ final class Engine implements Progress.Source {
   // Those of which a transfer has completed, and those that wait for a task.
   private final Queue<CollRequest> due = new ArrayDeque<>();
   private boolean polled;
-  private int turn;
+  private long nextSweep;
 
   Engine(RankView rank, Context context) {
     this.rank = rank;
@@ -89,6 +91,7 @@ final class Engine implements Progress.Source {
     if (request.advance()) {
       if (!polled) {
         polled = true;
+        nextSweep = System.nanoTime() + SWEEP_NANOS;
         progress.activate(this);
       }
       request.place = active.size();
@@ -107,9 +110,9 @@ final class Engine implements Progress.Source {
 
   @Override
   public int poll() {
-    // One more in turn, as a call that stands still must come to look for stray messages.
-    turn = turn + 1 < active.size() ? turn + 1 : 0;
-    visit(active.get(turn));
+    if (due.isEmpty() && System.nanoTime() - nextSweep > 0) {
+      sweep();
+    }
     int events = 0;
     for (int left = due.size(); left > 0; left--) {
       CollRequest request = due.remove();
@@ -127,6 +130,17 @@ final class Engine implements Progress.Source {
       progress.deactivate(this);
     }
     return events;
+  }
+
+  /** A call that stands still may do so because ranks disagree. Many are looked at less often. */
+  private void sweep() {
+    long began = System.nanoTime();
+    for (CollRequest request : active) {
+      request.searchForStrays();
+      visit(request);
+    }
+    long now = System.nanoTime();
+    nextSweep = now + Math.max(SWEEP_NANOS, (now - began) * REST_PER_SWEEP);
   }
 
   private void visitIfAtTask(CollRequest request) {

@@ -16,6 +16,7 @@ import org.jmca.spi.Request;
  */
 final class Followers {
   private final Set<Wait> following = new LinkedHashSet<>();
+  private final Set<Wait> platformFollowing = new LinkedHashSet<>();
   private final Set<Wait> probing = new LinkedHashSet<>();
   private int leaders;
   private int platformLeaders;
@@ -26,6 +27,9 @@ final class Followers {
     boolean virtual = wait.thread().isVirtual();
     if (!wait.leads && (virtual ? leaders : platformLeaders) > 0 && askToBeWoken(wait)) {
       following.add(wait);
+      if (!virtual) {
+        platformFollowing.add(wait);
+      }
       wait.follows = true;
       return true;
     }
@@ -62,7 +66,9 @@ final class Followers {
       leaders--;
       platformLeaders -= wait.thread().isVirtual() ? 0 : 1;
     }
-    if (leaders == 0 && !following.isEmpty()) {
+    if (platformLeaders == 0 && !platformFollowing.isEmpty()) {
+      LockSupport.unpark(platformFollowing.iterator().next().thread());
+    } else if (leaders == 0 && !following.isEmpty()) {
       LockSupport.unpark(following.iterator().next().thread());
     }
   }
@@ -87,6 +93,7 @@ final class Followers {
     if (wait.follows) {
       wait.follows = false;
       following.remove(wait);
+      platformFollowing.remove(wait);
       probing.remove(wait);
     }
     stopBeingWoken(wait);

@@ -36,6 +36,8 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   private Backoff backoff;
   private int sourceCount;
   private boolean polledByProgram;
+  private boolean calledByProgram;
+  private volatile boolean woken;
   private boolean shortPathSpins;
   private long shortPathBegan;
   private int shortCalls;
@@ -149,8 +151,9 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
 
   @Override
   public void shortCallEnded() {
-    polledByProgram = true;
+    calledByProgram = true;
     if (++shortCalls % SHORT_CALLS_PER_POLL == 0) {
+      polledByProgram = true;
       poll();
     }
   }
@@ -198,17 +201,18 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   boolean pollIfNeglected() {
     if (!lock.tryLock()) {
       // Unguarded, but only a status shows it. The holder may be a thread of the library's.
-      if (polledByProgram) {
+      if (polledByProgram || calledByProgram) {
         waits.noteProgram();
       }
       return false;
     }
     try {
       boolean neglected = !polledByProgram;
-      polledByProgram = false;
-      if (!neglected) {
+      if (polledByProgram || calledByProgram) {
         waits.noteProgram();
       }
+      polledByProgram = false;
+      calledByProgram = false;
       return neglected && poll() != 0;
     } finally {
       lock.unlock();
@@ -242,6 +246,7 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
 
   @Override
   public void wake() {
+    woken = true;
     sleepers.wakeAll();
   }
 
@@ -355,6 +360,11 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
     checkAlive();
     int prepared = sleepers.prepare();
     try {
+      if (woken) {
+        // Messages may have come outside a poll, as at the end of a swap.
+        woken = false;
+        followers.wakeProbes();
+      }
       for (int i = sourceCount - 1; i >= 0; i--) {
         Source source = sources[i];
         if (source != null) {

@@ -114,6 +114,11 @@ public final class Execution implements Progress.Condition {
     return outcome.isAbandoned() && !withdrawn;
   }
 
+  /** For a call that nobody asks often: abandons it if another call's message has its tag. */
+  public void searchForStrays() {
+    strays.search(tag);
+  }
+
   /** Outside the lock, while nobody else advances: applies the user's operation. */
   public void runUserCode() {
     try {

@@ -40,7 +40,7 @@ final class StrayMessages {
     }
   }
 
-  private void search(int tag) {
+  void search(int tag) {
     Communicator comm = outcome.comm();
     for (int source = 0; source < comm.remote().size() && !outcome.isAbandoned(); source++) {
       Envelope waiting = rank.pml().probe(comm, source, tag);

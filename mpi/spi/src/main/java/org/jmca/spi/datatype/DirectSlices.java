@@ -3,7 +3,6 @@ package org.jmca.spi.datatype;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Field;
 import java.nio.Buffer;
-import java.nio.ByteBuffer;
 import org.jmca.spi.datatype.Unchecked.Jdk;
 
 /**
@@ -18,20 +17,6 @@ final class DirectSlices {
   /** All of a buffer's bytes, whatever its position and limit. */
   static MemorySegment memoryOf(Buffer buffer) {
     return MemorySegment.ofBuffer(buffer.duplicate().clear());
-  }
-
-  /** The same, as a segment that says if it is mapped. That of a typed view of a file would not. */
-  static MemorySegment viewOf(Buffer direct) {
-    MemorySegment own = memoryOf(direct);
-    if (direct instanceof ByteBuffer || !Unchecked.ALLOWED) {
-      return own;
-    }
-    MemorySegment whole = memoryOf(whole(direct));
-    if (!whole.isMapped()) {
-      return own;
-    }
-    MemorySegment slice = whole.asSlice(own.address() - whole.address(), own.byteSize());
-    return own.isReadOnly() ? slice.asReadOnly() : slice;
   }
 
   /** The buffer itself if it is no slice, or if the JVM does not tell. */

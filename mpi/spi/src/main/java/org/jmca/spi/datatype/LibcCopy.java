@@ -83,7 +83,7 @@ final class LibcCopy {
       moveArray(MemorySegment.ofArray(values), offset, address, bytes, toPlain);
     } else if (plain instanceof MemorySegment segment
         && segment.isNative()
-        && !segment.isMapped()) {
+        && !Unchecked.isMapped(segment)) {
       // A program's mapped file may be cut short, and the C library would then end the JVM.
       long own = segment.address() + offset;
       Binding.NATIVE.invokeExact(toPlain ? own : address, toPlain ? address : own, bytes);

@@ -55,7 +55,9 @@ public final class ModuleMemory {
 
   /** Somebody else's memory, which is unchecked only if no arena can close it. */
   public static ModuleMemory lent(MemorySegment segment, boolean guarded) {
-    return owned(segment, guarded || !Unchecked.reaches(segment, true));
+    return owned(
+        segment,
+        guarded || !Unchecked.reaches(segment, true) || (ALLOWED && Unchecked.isMapped(segment)));
   }
 
   /** Under the lock: checks every access from now on, so that one after a close is an exception. */

@@ -4,6 +4,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
+import java.nio.MappedByteBuffer;
 import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,10 @@ final class Unchecked {
     static final long BUFFER_ADDRESS = UNSAFE.objectFieldOffset(Buffer.class, "address");
     static final long BUFFER_SEGMENT = UNSAFE.objectFieldOffset(Buffer.class, "segment");
 
+    static final long BUFFER_FILE = UNSAFE.objectFieldOffset(MappedByteBuffer.class, "fd");
+    static final long SCOPE_OBJECT =
+        UNSAFE.objectFieldOffset(MemorySegment.ofArray(new byte[0]).scope().getClass(), "ref");
+
     private Jdk() {}
   }
 
@@ -64,6 +69,15 @@ final class Unchecked {
     Class<?> scope = segment.scope().getClass();
     return (scope == OBJECT_SCOPE || scope == AUTOMATIC_SCOPE || scope == GLOBAL_SCOPE)
         && (!segment.isReadOnly() || (!written && segment.isNative()));
+  }
+
+  /** Whether it lies in a file. A segment does not know that if it is of a typed buffer. */
+  static boolean isMapped(MemorySegment segment) {
+    MemorySegment.Scope scope = segment.scope();
+    return segment.isMapped()
+        || (scope.getClass() == OBJECT_SCOPE
+            && Jdk.UNSAFE.getReference(scope, Jdk.SCOPE_OBJECT) instanceof MappedByteBuffer whole
+            && Jdk.UNSAFE.getReference(whole, Jdk.BUFFER_FILE) != null);
   }
 
   /** The heap object that holds plain memory; null if that is native. */

@@ -210,7 +210,7 @@ public final class UserBuffers {
         return known;
       }
     }
-    MemorySegment segment = DirectSlices.viewOf(buffer);
+    MemorySegment segment = DirectSlices.memoryOf(buffer);
     views[slot + 1] = views[slot];
     views[slot] = new View(buffer, segment);
     return segment;

@@ -111,6 +111,17 @@ class ModuleMemoryTest {
       assertThat(Memory.getLong(base, 0)).isEqualTo(-1);
       assertThat(Memory.byteSize(base)).isEqualTo(16_000);
       assertThat(LibcCopy.tryCopy(base, 0, 0, 0, false)).isFalse();
+      MemorySegment ofView = MemorySegment.ofBuffer(mapped.asDoubleBuffer());
+      assertThat(LibcCopy.tryCopy(ofView, 0, 0, 0, false)).isFalse();
+      assertThat(ModuleMemory.lent(ofView, false).isUnchecked()).isFalse();
+      assertThat(
+              LibcCopy.tryCopy(
+                  MemorySegment.ofBuffer(ByteBuffer.allocateDirect(8).asIntBuffer()),
+                  0,
+                  0,
+                  0,
+                  false))
+          .isTrue();
     }
   }
 
