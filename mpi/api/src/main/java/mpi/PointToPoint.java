@@ -382,18 +382,33 @@ abstract class PointToPoint extends CommHandle {
     }
   }
 
+  /** This much is compiled into the caller, which then makes no status that it does not use. */
   private Status receive(@Nullable Object buf, long count, Datatype type, int source, int tag)
+      throws MPIException {
+    long received = receiveAtOnce(buf, count, type, source, tag);
+    return received >= 0
+        ? new Status(source, (int) (received >> Integer.SIZE), (int) received)
+        : receiveByRequest(buf, count, type, source, tag);
+  }
+
+  private long receiveAtOnce(@Nullable Object buf, long count, Datatype type, int source, int tag)
       throws MPIException {
     Communicator comm = open().view();
     int room = type.plainBytes(buf, count, true);
     try {
-      Status status =
-          room >= 0 && buf != null
-              ? session.channels().receive(comm, source, tag, buf, 0, room, Status.RECEIPT)
-              : null;
-      return status != null
-          ? status
-          : Transfers.receiveByRequest(session.messages(), comm, buf, count, type, source, tag);
+      return room >= 0 && buf != null
+          ? session.channels().receive(comm, source, tag, buf, 0, room)
+          : -1;
+    } catch (MpiError e) {
+      throw fail(e);
+    }
+  }
+
+  private Status receiveByRequest(
+      @Nullable Object buf, long count, Datatype type, int source, int tag) throws MPIException {
+    Communicator comm = open().view();
+    try {
+      return Transfers.receiveByRequest(session.messages(), comm, buf, count, type, source, tag);
     } catch (MpiError e) {
       throw fail(e);
     }

@@ -53,8 +53,24 @@ public final class Channels implements PartingListener {
 
   /**
    * Receives into plain memory, if the message is the next to come from that rank, and comes soon.
-   * Otherwise it does nothing, and returns null.
+   * Otherwise it does nothing.
+   *
+   * @return the tag in the high half and the length in the low one, or a negative number
    */
+  public long receive(Communicator comm, int source, int tag, Object base, long offset, int room) {
+    progress.lock();
+    try {
+      long received = take(comm, source, tag, base, offset, room);
+      if (received >= 0) {
+        progress.shortCallEnded();
+      }
+      return received;
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  /** The same, for a caller that needs the signature. It returns null if it has done nothing. */
   public <T> @Nullable T receive(
       Communicator comm,
       int source,
@@ -63,28 +79,38 @@ public final class Channels implements PartingListener {
       long offset,
       int room,
       Receipt<T> receipt) {
-    if (tag < Communicator.ANY_TAG) {
-      return null;
-    }
     progress.lock();
     try {
-      Channel channel = Channel.NONE;
-      int bytes = Channel.NOT_YET;
-      for (int polls = 0, looks;
-          bytes == Channel.NOT_YET && (looks = progress.looks(polls)) > 0;
-          polls++) {
-        channel = of(comm, source); // anew, as a swap may have had the lock
-        bytes = channel.receive(tag, base, offset, room, looks);
-      }
-      if (bytes < 0) {
+      long received = take(comm, source, tag, base, offset, room);
+      if (received < 0) {
         return null;
       }
-      T status = receipt.of(source, channel.receivedTag(), bytes, channel.receivedSignature());
+      T status =
+          receipt.of(
+              source,
+              (int) (received >> Integer.SIZE),
+              (int) received,
+              of(comm, source).receivedSignature());
       progress.shortCallEnded();
       return status;
     } finally {
       progress.unlock();
     }
+  }
+
+  private long take(Communicator comm, int source, int tag, Object base, long offset, int room) {
+    if (tag < Communicator.ANY_TAG) {
+      return Channel.DECLINED;
+    }
+    Channel channel = Channel.NONE;
+    int bytes = Channel.NOT_YET;
+    for (int polls = 0, looks;
+        bytes == Channel.NOT_YET && (looks = progress.looks(polls)) > 0;
+        polls++) {
+      channel = of(comm, source); // anew, as a swap may have had the lock
+      bytes = channel.receive(tag, base, offset, room, looks);
+    }
+    return bytes < 0 ? bytes : (long) channel.receivedTag() << Integer.SIZE | bytes;
   }
 
   @Override
