@@ -23,11 +23,11 @@ public final class Growth {
 
   public static void main(String[] args) throws MPIException, IOException {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long nanos = -threads.getCurrentThreadCpuTime();
-    long heap = -threads.getCurrentThreadAllocatedBytes();
+    long nanos = -processorNanos();
+    long heap = -threads.getTotalThreadAllocatedBytes();
     MPI.Init(args);
-    nanos += threads.getCurrentThreadCpuTime();
-    heap += threads.getCurrentThreadAllocatedBytes();
+    nanos += processorNanos();
+    heap += threads.getTotalThreadAllocatedBytes();
 
     Intracomm world = MPI.COMM_WORLD;
     trade(world, 1);
@@ -77,6 +77,10 @@ public final class Growth {
       }
       System.out.println(row);
     }
+  }
+
+  private static long processorNanos() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
   }
 
   private static long descriptors() throws IOException {
