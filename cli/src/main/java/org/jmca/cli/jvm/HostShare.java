@@ -121,7 +121,7 @@ record HostShare(int jvms, long memory, int cores) {
         size.isEmpty() ? -1 : "kmgt".indexOf(Character.toLowerCase(size.charAt(size.length() - 1)));
     try {
       return Long.parseLong(unit < 0 ? size : size.substring(0, size.length() - 1))
-              << 10 * (unit + 1)
+              << (10 * (unit + 1))
           >= 32L << 30;
     } catch (NumberFormatException _) {
       return false; // The JVM will say so.

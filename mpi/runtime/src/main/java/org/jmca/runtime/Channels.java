@@ -85,11 +85,12 @@ public final class Channels implements PartingListener {
       if (received < 0) {
         return null;
       }
+      int bytes = (int) received;
       T status =
           receipt.of(
               source,
               (int) (received >> Integer.SIZE),
-              (int) received,
+              bytes,
               of(comm, source).receivedSignature());
       progress.shortCallEnded();
       return status;

@@ -53,6 +53,7 @@ final class SimulatedNetwork {
 
     Channel bind(Communicator comm, int dest) {
       class Sending {
+        @SuppressWarnings("UnusedMethod") // called as the channel's
         boolean send(int tag, long signature, Object base, long offset, long bytes, TypeMap type) {
           return trySend(comm, dest, tag, signature, base, offset, bytes, type);
         }

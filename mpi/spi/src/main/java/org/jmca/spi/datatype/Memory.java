@@ -71,6 +71,7 @@ public final class Memory {
   }
 
   /** Copies between two pieces of memory, which are the same piece or do not overlap. */
+  @SuppressWarnings("ReachabilityFenceUsage") // once an access has thrown, none follows it
   public static void copy(Object from, long fromOffset, Object to, long toOffset, long bytes) {
     if (to instanceof ModuleMemory own) {
       own.put(toOffset, from, fromOffset, bytes);

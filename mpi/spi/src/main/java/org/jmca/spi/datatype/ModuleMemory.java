@@ -118,8 +118,8 @@ public final class ModuleMemory {
   }
 
   /** Copies user memory in. */
+  @SuppressWarnings("ReachabilityFenceUsage") // once an access has thrown, none follows it
   public void put(long at, Object base, long offset, long bytes) {
-
     if (unchecked && Memory.holds(base, offset, bytes, false)) {
       if (!suitsLibc(bytes) || !LibcCopy.tryCopy(base, offset, origin + at, bytes, false)) {
         Unchecked.copy(
@@ -132,8 +132,8 @@ public final class ModuleMemory {
   }
 
   /** Copies out to user memory. */
+  @SuppressWarnings("ReachabilityFenceUsage") // once an access has thrown, none follows it
   public void get(long at, Object base, long offset, long bytes) {
-
     if (unchecked && Memory.holds(base, offset, bytes, true)) {
       if (!suitsLibc(bytes) || !LibcCopy.tryCopy(base, offset, origin + at, bytes, true)) {
         Unchecked.copy(

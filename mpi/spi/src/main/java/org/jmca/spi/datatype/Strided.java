@@ -12,6 +12,7 @@ final class Strided {
 
   private Strided() {}
 
+  @SuppressWarnings("ReachabilityFenceUsage") // once an access has thrown, none follows it
   static void copy(
       Object from,
       long fromAt,

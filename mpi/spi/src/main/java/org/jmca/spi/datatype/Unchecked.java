@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A place is a heap object, or null for native memory, and an address relative to that.
  */
-@SuppressWarnings("IfChainToSwitch") // a pattern switch costs start-up time and inlines badly
+@SuppressWarnings({
+  "IfChainToSwitch", // a pattern switch costs start-up time and inlines badly
+  "ReachabilityFenceUsage" // once an access has thrown, none follows it
+})
 final class Unchecked {
   /** Whether the JVM has {@code --add-exports java.base/jdk.internal.misc=ALL-UNNAMED}. */
   static final boolean ALLOWED = isAllowed();
