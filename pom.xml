@@ -16,6 +16,8 @@
     <module>bundles-osc</module>
     <module>bundles-ptl</module>
     <module>bundles-io</module>
+    <module>bundles-plm</module>
+    <module>bundles-hook</module>
     <module>components</module>
     <module>bom</module>
     <module>cli</module>
@@ -270,7 +272,7 @@
               <doclint>none</doclint>
               <quiet>true</quiet>
               <additionalOptions>${unchecked.access}</additionalOptions>
-              <excludePackageNames>org.jmca.api:org.jmca.base.catalog:org.jmca.base.param:org.jmca.base.rank</excludePackageNames>
+              <excludePackageNames>org.jmca.api:org.jmca.base.catalog:org.jmca.base.param:org.jmca.base.lifecycle</excludePackageNames>
               <additionalJOptions>
                 <option>-J-XX:TieredStopAtLevel=1</option>
                 <option>-J-XX:+UseSerialGC</option>

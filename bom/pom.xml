@@ -15,6 +15,7 @@
       <dependency><groupId>org.jmca</groupId><artifactId>jmca-junit</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>jmca-components</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>jmca-runtime</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>jmca-threads</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>jmca-spi</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>jmca-support</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-base</artifactId><version>${project.version}</version></dependency>

@@ -22,6 +22,10 @@
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-tuned</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-han</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-sm</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>org.jmca</groupId><artifactId>mca-hook-deadlock</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>org.jmca</groupId><artifactId>mca-hook-status</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>org.jmca</groupId><artifactId>mca-hook-report</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>org.jmca</groupId><artifactId>mca-plm-local</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-io-nio</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-osc-pt2pt</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-osc-sm</artifactId><version>${project.version}</version></dependency>

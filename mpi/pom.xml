@@ -14,6 +14,7 @@
     <module>spi</module>
     <module>support</module>
     <module>runtime</module>
+    <module>threads</module>
     <module>api</module>
     <module>mpj</module>
     <module>junit</module>

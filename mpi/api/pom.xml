@@ -19,6 +19,11 @@
       <artifactId>jmca-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.jmca</groupId>
+      <artifactId>jmca-threads</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- It holds the components, so a program needs no other dependency than this module. -->
     <dependency>
       <groupId>org.jmca</groupId>

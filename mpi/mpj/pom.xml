@@ -19,6 +19,11 @@
       <artifactId>jmca-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.jmca</groupId>
+      <artifactId>jmca-threads</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- It holds the components, so a program needs no other dependency than this module. -->
     <dependency>
       <groupId>org.jmca</groupId>
@@ -43,7 +48,7 @@
           <!-- The version is MPJ Express's. It lies below jmca-api's, so no range holds both. -->
           <bnd><![CDATA[
             Bundle-SymbolicName: ${bundle.name}
-            Import-Package: !org.jspecify.*, !mpi, !mpjbuf, !mpjdev, !xdev, *
+            Import-Package: !org.jspecify.*, !mpi, !mpjbuf, !mpjdev, !xdev, !org.jmca.runtime.threads, *
             -exportcontents: mpi;mpjbuf;mpjdev;xdev;version=0.44.0;api=mpj
             -noimportjava: true
             -reproducible: true

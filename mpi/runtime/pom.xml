@@ -41,7 +41,7 @@
           <!-- The facades reach all of a rank. x-friends says that it is nobody else's API. -->
           <bnd><![CDATA[
             Bundle-SymbolicName: ${bundle.name}
-            Import-Package: !org.jspecify.*, !org.jmca.runtime.*, jdk.jfr;resolution:=optional, com.sun.management;resolution:=optional, javax.management;resolution:=optional, *
+            Import-Package: !org.jspecify.*, !org.jmca.runtime.*, jdk.jfr;resolution:=optional, *
             -exportcontents: org.jmca.runtime.*;version=1.0.0;x-friends:="org.jmca.api,org.jmca.mpj,org.jmca.junit"
             -noimportjava: true
             -reproducible: true

@@ -67,7 +67,7 @@ make_cache() {
   if await_makers && in_background rehearse && await_makers; then
     jmca_cache_path=$(cache_java -cp "$jmca_home/lib/*" org.jmca.cli.Main classpath \
       --api "$jmca_cache_api"):$1/jmca-linked.jar
-    in_background cache_of cli "$jmca_home/lib/*" $jmca_launcher_flags
+    in_background cache_of cli "$jmca_home/lib/*:$1/jmca-linked.jar" $jmca_launcher_flags
     in_background cache_of "$jmca_cache_api" "$jmca_cache_path"
     if [ -n "$jmca_cache_wide" ]; then
       in_background cache_of "$jmca_cache_api-wide" "$jmca_cache_path" $jmca_cache_wide
@@ -101,7 +101,8 @@ rehearse() {
   jmca_cache_main=org.jmca.api.Rehearsal
   [ "$jmca_cache_api" = ompi ] || jmca_cache_main=org.jmca.mpj.Rehearsal
   cache_java $jmca_launcher_flags -XX:AOTMode=record -XX:AOTConfiguration=cli.record \
-    "-Djmca.cache=$jmca_cache_folder" -cp "$jmca_home/lib/*" org.jmca.cli.Main \
+    "-Djmca.cache=$jmca_cache_folder" \
+    -cp "$jmca_home/lib/*:$jmca_cache_folder/jmca-linked.jar" org.jmca.cli.Main \
     run --timeout 60 --mca mca_base_param_files /dev/null \
     -n 1 $jmca_cache_rank $jmca_cache_record.record $jmca_cache_main : \
     -n 1 $jmca_cache_rank ${jmca_cache_wide:+$jmca_cache_wide $jmca_cache_record-wide.record} $jmca_cache_main

@@ -7,7 +7,7 @@ import java.util.Objects;
 import org.jmca.base.McaException;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.RankLease;
-import org.jmca.runtime.RankSource;
+import org.jmca.runtime.facade.FacadeRanks;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.ptl.JobInfo;
@@ -32,14 +32,14 @@ final class Environment {
     }
     RankLease lease;
     try {
-      lease = RankSource.leaseFor(MPI.class);
+      lease = FacadeRanks.leaseFor(MPI.class);
     } catch (MpiError e) {
       throw new MPIException(e);
     } catch (McaException e) {
       throw new MPIException(new MpiError(ErrorClass.OTHER, "Init failed: " + e.getMessage(), e));
     }
     if (level != MPI.THREAD_SINGLE) {
-      lease.rank().inspection().declareThreads(level == MPI.THREAD_MULTIPLE);
+      lease.rank().declareThreads(level == MPI.THREAD_MULTIPLE);
     }
     threadLevel = level;
     mainThread = Thread.currentThread();
@@ -77,7 +77,7 @@ final class Environment {
     info.put("argv", command[command.length - 1]);
     info.put("maxprocs", size);
     info.put("soft", size);
-    info.put("host", rank.view().self().host());
+    info.put("host", rank.self().host());
     info.put("arch", System.getProperty("os.arch"));
     info.put("wdir", System.getProperty("user.dir"));
     info.put("thread_level", "MPI_THREAD_".concat(LEVELS.get(level)));

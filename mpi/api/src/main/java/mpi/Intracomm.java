@@ -11,7 +11,7 @@ import org.jmca.runtime.comm.DistributedGraph;
 import org.jmca.runtime.comm.Edges;
 import org.jmca.runtime.comm.Subsets;
 import org.jmca.runtime.comm.Topologies;
-import org.jmca.runtime.dynamic.Dynamics;
+import org.jmca.runtime.dynamic.DynamicProcesses;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -325,7 +325,7 @@ public class Intracomm extends Comm {
 
   /** As {@link #openPort()}; no hint has a meaning. */
   public static String openPort(@Nullable Info info) throws MPIException {
-    return Joining.local(Dynamics::openPort);
+    return Joining.local(DynamicProcesses::openPort);
   }
 
   /** Closes a port of this rank. Calls that wait at it get {@code ERR_PORT}. */

@@ -9,22 +9,22 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jmca.runtime.comm.OpenCommunicator;
-import org.jmca.runtime.dynamic.Dynamics;
-import org.jmca.runtime.dynamic.Program;
+import org.jmca.runtime.dynamic.DynamicProcesses;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.plm.Program;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and translates the arguments of the calls for dynamic processes. */
 final class Joining {
   private Joining() {}
 
-  static <R> R local(Function<Dynamics, R> call) throws MPIException {
+  static <R> R local(Function<DynamicProcesses, R> call) throws MPIException {
     Session session = Session.any(MPI.COMM_WORLD.session);
     return session.call(() -> call.apply(session.rank().dynamics()));
   }
 
-  static void runLocal(Consumer<Dynamics> call) throws MPIException {
+  static void runLocal(Consumer<DynamicProcesses> call) throws MPIException {
     Session session = Session.any(MPI.COMM_WORLD.session);
     session.run(() -> call.accept(session.rank().dynamics()));
   }

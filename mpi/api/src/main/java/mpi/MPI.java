@@ -601,7 +601,7 @@ public final class MPI {
 
   /** The name of this rank's host. */
   public static String getProcessorName() throws MPIException {
-    return Session.any(ENVIRONMENT.session()).rank().view().self().host();
+    return Session.any(ENVIRONMENT.session()).rank().self().host();
   }
 
   /** The version of the standard. */

@@ -3,11 +3,11 @@ package mpi;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.BinaryOperator;
-import org.jmca.runtime.Messages;
 import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.runtime.objects.ObjectCodec;
 import org.jmca.runtime.objects.ObjectCollectives;
-import org.jmca.runtime.objects.Parcels;
+import org.jmca.runtime.objects.ObjectTransfers;
+import org.jmca.runtime.request.Messages;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.pml.ReceiveRequest;
@@ -122,7 +122,7 @@ abstract class ObjectMessages extends NeighbourCollectives {
   }
 
   private <T extends @Nullable Object> ObjectCollectives<T> objects(OpenCommunicator comm) {
-    return new ObjectCollectives<>(session.rank(), comm);
+    return session.rank().objectCollectives(comm);
   }
 
   private ReceiveRequest receiveWhole(OpenCommunicator comm, int source, int tag) {
@@ -135,7 +135,7 @@ abstract class ObjectMessages extends NeighbourCollectives {
   }
 
   private static <T> @Nullable T decode(ReceiveRequest request, Class<T> type) {
-    Object value = ObjectCodec.decode(Parcels.contents(request));
+    Object value = ObjectCodec.decode(ObjectTransfers.contents(request));
     if (value != null && !type.isInstance(value)) {
       throw new MpiError(
           ErrorClass.TYPE,

@@ -1,6 +1,6 @@
 package mpi;
 
-import org.jmca.runtime.Messages;
+import org.jmca.runtime.request.Messages;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.pml.Transfer;

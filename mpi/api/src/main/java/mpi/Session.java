@@ -7,12 +7,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jmca.runtime.Channels;
-import org.jmca.runtime.Messages;
-import org.jmca.runtime.Observation;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.runtime.osc.Window;
+import org.jmca.runtime.request.Channels;
+import org.jmca.runtime.request.Messages;
+import org.jmca.runtime.request.Observation;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
@@ -129,8 +129,8 @@ public final class Session implements AutoCloseable {
   void open(Rank rank, Runnable release, int threadLevel) {
     opener = Thread.currentThread();
     messages = rank.messages();
-    channels = rank.view().channels();
-    observation = rank.view().observation();
+    channels = rank.channels();
+    observation = rank.observation();
     lease = new Lease(rank, release);
     world.bindWorld(rank.communicators().world());
     self.bind(rank.communicators().self());
@@ -191,7 +191,7 @@ public final class Session implements AutoCloseable {
   }
 
   int rankIn(Members members) {
-    return members.rankOf(rank().view().self().index());
+    return members.rankOf(rank().self().index());
   }
 
   /** Runs a call that concerns this session and no live communicator. */

@@ -1,7 +1,7 @@
 package mpi;
 
-import org.jmca.runtime.Messages;
 import org.jmca.runtime.io.FileRequest;
+import org.jmca.runtime.request.Messages;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.Signatures;

@@ -4,7 +4,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jmca.base.CounterInfo;
 import org.jmca.base.McaException;
 import org.jmca.base.ParamInfo;
@@ -81,7 +80,7 @@ public final class Tools {
     return ask(
         rank ->
             rank.mca().params().stream()
-                .filter(param -> namesOf(param).anyMatch(name::equals))
+                .filter(param -> param.name().equals(name) || param.synonyms().contains(name))
                 .map(Tools::parameterOf)
                 .findFirst()
                 .orElseThrow(() -> unknown("parameter", name)));
@@ -142,11 +141,6 @@ public final class Tools {
 
   private static MpiError unknown(String kind, String name) {
     return new MpiError(ErrorClass.ARG, "there is no " + kind + " " + name);
-  }
-
-  private static Stream<String> namesOf(ParamInfo param) {
-    return Stream.of(List.of(param.name()), param.synonyms(), param.deprecatedNames())
-        .flatMap(List::stream);
   }
 
   private static Parameter parameterOf(ParamInfo param) {

@@ -1,8 +1,8 @@
 package mpi;
 
 import java.lang.foreign.MemorySegment;
-import org.jmca.runtime.Messages;
 import org.jmca.runtime.request.Confined;
+import org.jmca.runtime.request.Messages;
 import org.jmca.runtime.request.Posting;
 import org.jmca.runtime.request.SendBuffers;
 import org.jmca.spi.Communicator;

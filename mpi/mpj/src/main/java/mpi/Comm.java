@@ -1,5 +1,6 @@
 package mpi;
 
+
 import static mpi.MPIException.guard;
 import static mpi.MPIException.guardVoid;
 
@@ -23,7 +24,7 @@ public class Comm extends PointToPoint implements Cloneable {
     super(comm);
     group = new Group(comm == null ? null : comm.view().remote());
     if (comm != null) {
-      MPI.host().view().observation().made(comm, "a communicator");
+      MPI.host().observation().made(comm, "a communicator");
     }
   }
 
@@ -57,7 +58,7 @@ public class Comm extends PointToPoint implements Cloneable {
     if (!Is_null() && !Lifecycle.isPredefined(this)) {
       OpenCommunicator comm = open();
       markFreed();
-      MPI.host().view().observation().freed(comm);
+      MPI.host().observation().freed(comm);
       guardVoid(comm::free);
     }
   }

@@ -20,7 +20,7 @@ final class FreedReceives {
   static void add(Receiving receive, boolean runsUserCode) {
     Listener listener = runsUserCode ? _ -> ARRIVED.add(receive::finish) : _ -> store(receive);
     Transfer transfer = receive.transfer();
-    Progress progress = receive.host.view().progress();
+    Progress progress = receive.host.progress();
     progress.lock();
     try {
       if (transfer.isMet()) {

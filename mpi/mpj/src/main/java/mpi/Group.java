@@ -1,5 +1,6 @@
 package mpi;
 
+
 import static mpi.MPIException.guard;
 
 import java.util.Arrays;
@@ -23,7 +24,7 @@ public final class Group {
 
   /** This process's rank, or {@link MPI#UNDEFINED} if it is no member. */
   public int Rank() throws MPIException {
-    return members().rankOf(MPI.host().view().self().index());
+    return members().rankOf(MPI.host().self().index());
   }
 
   /** The ranks in the second group of some members of the first, or {@link MPI#UNDEFINED}. */

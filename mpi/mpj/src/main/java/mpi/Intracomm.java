@@ -329,7 +329,7 @@ public class Intracomm extends Comm {
     Slice onEveryRank = (scatters ? receive : send).first();
     try {
       if (onEveryRank.isParcel()) {
-        new ParcelCollective(comm, send, receive).run(collective, root, op);
+        new SerializedCollective(comm, send, receive).run(collective, root, op);
       } else {
         new PrimitiveCollective(comm, send, receive).run(collective, root, op);
       }

@@ -7,7 +7,8 @@ import org.jmca.runtime.comm.Communicators;
 import org.jmca.runtime.comm.Duplication;
 import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.runtime.ending.DeferredClose;
-import org.jmca.support.launch.Hosts;
+import org.jmca.runtime.facade.FacadeRanks;
+import org.jmca.support.linux.Hosts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +69,7 @@ final class Lifecycle {
   static String processorName() {
     Rank rank = host;
     if (rank != null) {
-      return MPIException.guard(rank.view().self()::host);
+      return MPIException.guard(rank.self()::host);
     }
     String last = processorName;
     return last == null ? Hosts.localName() : last;
@@ -136,7 +137,7 @@ final class Lifecycle {
   }
 
   private static void open() {
-    RankLease lease = RankSource.leaseFor(MPI.class);
+    RankLease lease = FacadeRanks.leaseFor(MPI.class);
     Rank rank = lease.rank();
     WORLD.bind(rank.communicators().world());
     MPI.COMM_SELF.bind(rank.communicators().self());
@@ -186,8 +187,8 @@ final class Lifecycle {
     /** This may be a shutdown hook, whose waits the deadlock finder must take for the program's. */
     private static void takeOver() {
       programEnded = true;
-      host().view().progress().waits().setFirstCaller(Thread.currentThread());
-      host().inspection().declareThreads(false);
+      host().progress().waits().setFirstCaller(Thread.currentThread());
+      host().declareThreads(false);
     }
   }
 }

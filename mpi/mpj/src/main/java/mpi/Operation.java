@@ -1,8 +1,8 @@
 package mpi;
 
 import java.util.Objects;
-import org.jmca.runtime.Messages;
 import org.jmca.runtime.Rank;
+import org.jmca.runtime.request.Messages;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.pml.Transfer;
 import org.jspecify.annotations.Nullable;
@@ -60,16 +60,16 @@ abstract sealed class Operation permits Sending, Receiving {
 
   final void startForRequest() {
     startApart();
-    host.view().observation().began(transfer());
+    host.observation().began(transfer());
   }
 
   final Status finishRequest() {
-    host.view().observation().ended(transfer(), true);
+    host.observation().ended(transfer(), true);
     return finish();
   }
 
   /** Lets it go on with nobody to wait for it. */
   void free() {
-    host.view().observation().ended(transfer(), false);
+    host.observation().ended(transfer(), false);
   }
 }

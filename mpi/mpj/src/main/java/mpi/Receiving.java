@@ -2,9 +2,9 @@ package mpi;
 
 import java.lang.foreign.MemorySegment;
 import mpjbuf.Buffer;
-import org.jmca.runtime.Messages;
 import org.jmca.runtime.Rank;
-import org.jmca.runtime.objects.Parcels;
+import org.jmca.runtime.objects.ObjectTransfers;
+import org.jmca.runtime.request.Messages;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.datatype.UserBuffers;
 import org.jmca.spi.pml.ReceiveRequest;
@@ -49,9 +49,7 @@ final class Receiving extends Operation {
     Status status =
         room < 0
             ? null
-            : host.view()
-                .channels()
-                .receive(comm, from, wanted, array, offset, room, Status.RECEIPT);
+            : host.channels().receive(comm, from, wanted, array, offset, room, Status.RECEIPT);
     return status != null
         ? status
         : host.messages()
@@ -94,12 +92,12 @@ final class Receiving extends Operation {
                 request.matchedSignature())
             .requireTag(tag);
     if (data.buf() instanceof Buffer packed) {
-      Sections.receive(Parcels.contents(request), request.matchedSignature(), packed);
+      Sections.receive(ObjectTransfers.contents(request), request.matchedSignature(), packed);
       return status;
     }
     status.received(data.type(), count);
     if (allocates) {
-      MemorySegment message = Parcels.contents(request);
+      MemorySegment message = ObjectTransfers.contents(request);
       if (!data.isParcel()) {
         data.store(message, status.source, "with tag " + status.tag);
       } else if (message.byteSize() > 0) {

@@ -1,12 +1,13 @@
 package mpi;
 
+
 import static mpi.MPIException.guard;
 import static mpi.MPIException.guardVoid;
 
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.jmca.runtime.Messages;
 import org.jmca.runtime.request.Completions;
+import org.jmca.runtime.request.Messages;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.pml.Transfer;
 import org.jspecify.annotations.Nullable;

@@ -2,9 +2,9 @@ package mpi;
 
 import java.lang.foreign.MemorySegment;
 import mpjbuf.Buffer;
-import org.jmca.runtime.Messages;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.objects.ObjectCodec;
+import org.jmca.runtime.request.Messages;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.pml.SendRequest;
@@ -49,8 +49,7 @@ final class Sending extends Operation {
     Messages.checkDestination(comm, dest, sendTag);
     long label = Label.of(type.element, tag);
     long bytes = count * type.map.size();
-    return host.view()
-        .channels()
+    return host.channels()
         .send(comm, dest, sendTag, label, array, type.bytes(index), bytes, type.map);
   }
 
@@ -118,7 +117,7 @@ final class Sending extends Operation {
 
   /** A checker must see a program that relies on buffering wait. */
   private @Nullable Outbox eagerOutbox(long bytes) {
-    boolean checked = host.view().observation().isWanted();
+    boolean checked = host.observation().isWanted();
     return mode != Mode.SYNCHRONOUS
             && bytes <= EAGER_LIMIT
             && host.ownsJvm()

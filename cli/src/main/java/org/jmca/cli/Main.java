@@ -5,16 +5,22 @@ import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.List;
-import org.jmca.base.host.Shortages;
+import org.jmca.base.McaException;
+import org.jmca.base.util.ResourceShortages;
 import org.jmca.cli.bench.BenchCommand;
+import org.jmca.cli.command.Command;
+import org.jmca.cli.command.CommandFailure;
+import org.jmca.cli.command.Installation;
+import org.jmca.cli.command.Options;
 import org.jmca.cli.ctl.CtlCommand;
 import org.jmca.cli.info.InfoCommand;
-import org.jmca.cli.job.SpawnerTie;
+import org.jmca.cli.job.SpawnerLink;
 import org.jmca.cli.jvm.ClasspathCommand;
 import org.jmca.cli.jvm.JavaCommand;
 import org.jmca.cli.jvm.JavacCommand;
 import org.jmca.cli.run.MpjRunCommand;
 import org.jmca.cli.run.RunCommand;
+import org.jmca.support.launch.RawBytes;
 
 /** The jmca command. */
 public final class Main {
@@ -37,11 +43,11 @@ public final class Main {
     int status;
     try {
       status = run(RawBytes.restore(List.of(args)));
-    } catch (CommandFailure e) {
-      if (!SpawnerTie.handOver(String.valueOf(e.getMessage()))) {
+    } catch (CommandFailure | McaException e) {
+      if (!SpawnerLink.handOver(String.valueOf(e.getMessage()))) {
         System.err.println("jmca: " + e.getMessage());
       }
-      status = e.status();
+      status = e instanceof CommandFailure failure ? failure.status() : CommandFailure.USAGE;
     } catch (InvalidPathException e) {
       System.err.println(
           "jmca: Java cannot name the file " + e.getInput() + " in this locale: " + e.getReason());
@@ -49,12 +55,12 @@ public final class Main {
     } catch (IOException e) {
       // The message of a file's error is often only its path.
       Object message = e instanceof FileSystemException ? e : e.getMessage();
-      String shortage = Shortages.ofDescriptors(e);
+      String shortage = ResourceShortages.ofDescriptors(e);
       System.err.println("jmca: " + (shortage != null ? shortage : message));
       status = 1;
     } catch (RuntimeException | LinkageError | InternalError e) {
       // The JDK opens files when a class is first used, and fails in any of these ways.
-      String shortage = Shortages.ofDescriptors(e);
+      String shortage = ResourceShortages.ofDescriptors(e);
       if (shortage == null) {
         throw e;
       }

@@ -1,6 +1,6 @@
 package org.jmca.base;
 
-/** One component of one revision of a bundle, as a container holds it for all of its ranks. */
+/** One component of one revision of a bundle, as a container holds it for all of its hosts. */
 public interface Candidate {
   /** Who it says it is. */
   Identity identity();

@@ -1,6 +1,6 @@
 package org.jmca.base;
 
-/** Where one rank's instance of a component is in its life. To open again is a new instance. */
+/** Where one host's instance of a component is in its life. To open again is a new instance. */
 public enum ComponentState {
   /** Known from its metadata; no class is loaded. */
   FOUND,

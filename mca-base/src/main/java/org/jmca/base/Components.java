@@ -3,7 +3,7 @@ package org.jmca.base;
 import java.util.List;
 
 /**
- * One rank's open framework. Selecting, and closing modules, make no OSGi call and hold no lock
+ * One host's open framework. Selecting, and closing modules, make no OSGi call and hold no lock
  * while a component runs. Equal priorities rank in the order of their names.
  */
 public interface Components<C extends Component> extends AutoCloseable {

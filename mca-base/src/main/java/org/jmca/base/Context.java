@@ -5,7 +5,7 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
- * What one rank offers to one component. Names of parameters and counters are short here, and get
+ * What one host offers to one component. Names of parameters and counters are short here, and get
  * the prefix {@code FRAMEWORK_COMPONENT_}. A framework adds to it through {@link
  * ForwardingContext}.
  */
@@ -30,7 +30,7 @@ public interface Context {
   /** Tells the listener of each run-time write, on the writer's thread, until the scope closes. */
   <T> void onChange(Param<T> param, Consumer<? super T> listener);
 
-  /** The rank's counter of this name. It outlives the component, so a successor counts on. */
+  /** The host's counter of this name. It outlives the component, so a successor counts on. */
   Counter counter(String name, String help);
 
   /** Lets tools read a value, from any thread, until the scope closes. */

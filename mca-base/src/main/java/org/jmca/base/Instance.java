@@ -1,6 +1,6 @@
 package org.jmca.base;
 
-/** One rank's instance of one component. Once final, it keeps nothing of its bundle reachable. */
+/** One host's instance of one component. Once final, it keeps nothing of its bundle reachable. */
 public interface Instance<C> {
   /** Who it is. */
   Identity identity();

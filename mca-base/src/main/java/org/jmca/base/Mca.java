@@ -2,7 +2,7 @@ package org.jmca.base;
 
 import java.util.List;
 
-/** One rank's frameworks, parameters and counters. Any thread may use it. */
+/** The frameworks, parameters and counters of one host, such as a rank. Any thread may use it. */
 public interface Mca extends AutoCloseable {
   /**
    * Opens the framework, after those that it depends on, or adds a reference if it is open.
@@ -14,6 +14,13 @@ public interface Mca extends AutoCloseable {
 
   /** Declares the framework's and its components' parameters, and opens nothing. */
   <C extends Component> List<Instance<C>> register(Framework<C> framework);
+
+  /**
+   * Whether a framework that may never be needed should open at the start all the same: the user
+   * has set its list or a name with its prefix, or a component is not {@linkplain
+   * McaComponent#onDemand on demand}. It loads nothing.
+   */
+  boolean isWantedAtStart(Framework<?> framework);
 
   /** The open frameworks, in the order in which they opened. */
   List<Components<?>> frameworks();
@@ -36,9 +43,9 @@ public interface Mca extends AutoCloseable {
 
   /**
    * Warns of each name that was set and that nothing knows, with the nearest known one, and of
-   * deprecated and overridden names. One rank of a job calls this, once its frameworks are open.
-   * Names are not judged under an excluded component, or under a framework that is not registered
-   * yet; that framework's are judged when it is.
+   * overridden names. One rank of a job calls this, once its frameworks are open. Names are not
+   * judged under an excluded component, or under a framework that is not registered yet; that
+   * framework's are judged when it is.
    */
   void reportParamMistakes();
 

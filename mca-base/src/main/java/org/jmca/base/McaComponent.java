@@ -25,7 +25,8 @@ import org.osgi.annotation.bundle.Requirement;
       "aliases=\"${#aliases}\"",
       "class=${@class}",
       "mca:Version=1.0.0",
-      "wire:Long=${#wire}"
+      "wire:Long=${#wire}",
+      "onDemand=${#onDemand}"
     })
 @Requirement(namespace = McaComponent.MCA_NAMESPACE, name = "base", version = "1.0.0")
 public @interface McaComponent {
@@ -46,6 +47,12 @@ public @interface McaComponent {
 
   /** The default of {@code FRAMEWORK_NAME_priority}. */
   int priority() default 0;
+
+  /**
+   * Whether a host may put off opening it until its framework is needed. See {@link
+   * Mca#isWantedAtStart}.
+   */
+  boolean onDemand() default false;
 
   /** The version of what this component exchanges with its peers. Only equal versions talk. */
   int wire() default 1;

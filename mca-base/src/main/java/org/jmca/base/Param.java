@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /**
- * Declares a parameter. It is a constant, and each modifier returns a copy; a rank's value comes
+ * Declares a parameter. It is a constant, and each modifier returns a copy; a host's value comes
  * from {@link Context#get}. Whole numbers may be written in hexadecimal or with k, m or g.
  */
 public final class Param<T> {
@@ -25,13 +25,11 @@ public final class Param<T> {
   private List<?> choices = List.of();
   private List<Rule<T>> rules = List.of();
   private List<String> synonyms = List.of();
-  private List<String> deprecatedNames = List.of();
   private long min = Long.MIN_VALUE;
   private long max = Long.MAX_VALUE;
   private int level = 4;
   private boolean settable;
   private boolean global;
-  private boolean deprecated;
 
   private Param(String name, ParamType type, String defaultText, String help) {
     this.name = name;
@@ -167,20 +165,6 @@ public final class Param<T> {
     return copy;
   }
 
-  /** Adds a former name, which works and warns. */
-  public Param<T> deprecatedName(String former) {
-    Param<T> copy = copy();
-    copy.deprecatedNames = append(deprecatedNames, former);
-    return copy;
-  }
-
-  /** Setting it at all warns. */
-  public Param<T> deprecated() {
-    Param<T> copy = copy();
-    copy.deprecated = true;
-    return copy;
-  }
-
   /**
    * The value that the text stands for.
    *
@@ -238,10 +222,6 @@ public final class Param<T> {
     return synonyms;
   }
 
-  public List<String> deprecatedNames() {
-    return deprecatedNames;
-  }
-
   public boolean isSettable() {
     return settable;
   }
@@ -250,23 +230,17 @@ public final class Param<T> {
     return global;
   }
 
-  public boolean isDeprecated() {
-    return deprecated;
-  }
-
   private Param<T> copy() {
     Param<T> copy = new Param<>(name, type, defaultText, help);
     copy.enumerators = enumerators;
     copy.choices = choices;
     copy.rules = rules;
     copy.synonyms = synonyms;
-    copy.deprecatedNames = deprecatedNames;
     copy.min = min;
     copy.max = max;
     copy.level = level;
     copy.settable = settable;
     copy.global = global;
-    copy.deprecated = deprecated;
     return copy;
   }
 

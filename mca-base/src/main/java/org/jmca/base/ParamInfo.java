@@ -17,8 +17,6 @@ public record ParamInfo(
     String defaultValue,
     int level,
     boolean settable,
-    boolean deprecated,
     String help,
     Map<String, Integer> enumerators,
-    List<String> synonyms,
-    List<String> deprecatedNames) {}
+    List<String> synonyms) {}

@@ -1,6 +1,6 @@
 package org.jmca.base;
 
-/** One rank's value of one parameter. */
+/** One host's value of one parameter. */
 public interface Setting<T> {
   /** The value now, at the cost of reading a field. */
   T get();

@@ -2,8 +2,9 @@
  * A Modular Component Architecture: what a component, and the code that selects one, sees of it.
  *
  * <p>A {@link org.jmca.base.Framework} names an interface. A {@link org.jmca.base.Component}
- * implements it, carries {@link org.jmca.base.McaComponent}, and makes modules. Each rank has one
- * {@link org.jmca.base.Mca}, with its own parameters, counters and instance of every component.
+ * implements it, carries {@link org.jmca.base.McaComponent}, and makes modules. Each host, such as
+ * a rank, has one {@link org.jmca.base.Mca}, with its own parameters, counters and instance of
+ * every component.
  *
  * <ol>
  *   <li><b>Register.</b> The parameter named after the framework filters the components; one that
@@ -21,7 +22,7 @@
  * org.jmca.base.FatalException}, such as a bad parameter value, reaches the caller instead.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @Capability(namespace = McaComponent.MCA_NAMESPACE, name = "base", version = "1.0.0")
 package org.jmca.base;
 

@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 import java.util.jar.Attributes;
 import java.util.jar.Manifest;
+import org.jmca.base.container.ParamSources;
 import org.jmca.base.fixture.lamp.Lamp;
-import org.jmca.base.host.ParamSources;
 import org.osgi.annotation.bundle.Capability;
 import org.slf4j.Logger;
 

@@ -14,12 +14,12 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import org.jmca.base.container.Container;
+import org.jmca.base.container.ParamSources;
 import org.jmca.base.fixture.bulb.Bulb;
 import org.jmca.base.fixture.candle.Candle;
 import org.jmca.base.fixture.lamp.Lamp;
 import org.jmca.base.fixture.neon.Neon;
-import org.jmca.base.host.Container;
-import org.jmca.base.host.ParamSources;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.Logger;
@@ -34,7 +34,7 @@ class ClassPathTest {
 
     public static void main(String[] args) {
       ParamSources sources = ParamSources.ofProcess();
-      Mca rank = Container.embedded(sources, Path.of(args[0])).newRank(sources);
+      Mca rank = Container.embedded(sources, Path.of(args[0])).newMca(sources);
       System.out.println(rank.open(Lamp.FRAMEWORK).selectOne("it", Lamp::query).module().get());
       rank.reportParamMistakes();
     }

@@ -13,11 +13,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jmca.base.container.Container;
+import org.jmca.base.container.ParamSources;
 import org.jmca.base.fixture.bulb.Bulb;
 import org.jmca.base.fixture.candle.Candle;
 import org.jmca.base.fixture.lamp.Lamp;
-import org.jmca.base.host.Container;
-import org.jmca.base.host.ParamSources;
 import org.jmca.shaded.osgi.framework.FrameworkUtil;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -55,7 +55,7 @@ class DiscoveryTest {
   void theAnnotationAndTheBundleGiveTheIdentityAndNothingIsLeftBehind() throws Exception {
     Bundles.build(Bulb.class, bulb, "2.5.1.rc1", header -> header);
     try (Container container = boot()) {
-      Mca rank = container.newRank(sources);
+      Mca rank = container.newMca(sources);
       assertThat(light(rank)).isEqualTo("WHITE bulb");
       Instance<Lamp> instance = rank.open(Lamp.FRAMEWORK).instance("globe");
       assertThat(instance.identity())
@@ -94,15 +94,15 @@ class DiscoveryTest {
   void aBadBundleIsSkippedWithOneLine(String from, String to, String reason) throws Exception {
     Bundles.build(Bulb.class, bulb, "1.0.0", header -> header.replace(from, to));
     try (Container container = boot()) {
-      assertThat(light(container.newRank(sources))).isEqualTo("candle");
+      assertThat(light(container.newMca(sources))).isEqualTo("candle");
       assertThat(stderr.lines())
           .singleElement()
           .asString()
           .contains("lamp/bulb", bulb.toString(), reason);
 
-      assertThatThrownBy(() -> light(container.newRank(sources.with("lamp", "bulb,candle"))))
+      assertThatThrownBy(() -> light(container.newMca(sources.with("lamp", "bulb,candle"))))
           .hasMessageContainingAll("is listed in lamp=bulb,candle", reason);
-      assertThatThrownBy(() -> light(container.newRank(sources.with("lamp", "^candle"))))
+      assertThatThrownBy(() -> light(container.newMca(sources.with("lamp", "^candle"))))
           .hasMessageContainingAll(
               "no lamp component can serve the room", "lamp/candle: excluded", reason);
     }
@@ -113,7 +113,7 @@ class DiscoveryTest {
     UnaryOperator<String> rename = header -> header.replace("name=bulb", "name=tube");
     Bundles.build(Bulb.class, folder.resolve("mca-lamp-tube.jar"), "1.0.0", rename);
     try (Container container = boot()) {
-      assertThat(light(container.newRank(sources))).isEqualTo("candle");
+      assertThat(light(container.newMca(sources))).isEqualTo("candle");
     }
     assertThat(stderr.lines())
         .singleElement()
@@ -128,7 +128,7 @@ class DiscoveryTest {
     Files.writeString(folder.resolve("notes.jar"), "no zip");
     sources = sources.with("mca_base_component_path", folder + File.pathSeparator + "/no/such");
     try (Container container = boot()) {
-      Mca rank = container.newRank(sources);
+      Mca rank = container.newMca(sources);
       assertThat(light(rank)).isEqualTo("candle");
       rank.reportParamMistakes();
     }
@@ -143,12 +143,12 @@ class DiscoveryTest {
   void anExcludedComponentIsNeverLoadedAndLoadErrorsCanBeSilenced() throws Exception {
     Bundles.build(Bulb.class, bulb, "1.0.0", header -> header.replace("bulb.Bulb", "bulb.Gone"));
     try (Container container = boot()) {
-      light(container.newRank(sources.with("lamp", "^globe")));
+      light(container.newMca(sources.with("lamp", "^globe")));
       for (String quiet : List.of("none", "FALSE", "^lamp/bulb", "fan,lamp/candle")) {
-        light(container.newRank(sources.with("mca_base_component_show_load_errors", quiet)));
+        light(container.newMca(sources.with("mca_base_component_show_load_errors", quiet)));
       }
       assertThat(stderr.lines()).isEmpty();
-      light(container.newRank(sources.with("mca_base_component_show_load_errors", "fan, lamp")));
+      light(container.newMca(sources.with("mca_base_component_show_load_errors", "fan, lamp")));
       assertThat(stderr.lines()).hasSize(1);
     }
   }
@@ -159,7 +159,7 @@ class DiscoveryTest {
         Bundles.build(Candle.class, temp.resolve("later/mca-lamp-candle.jar"), "9.0.0", h -> h);
     sources = sources.with("mca_base_component_path", folder + File.pathSeparator + later);
     try (Container container = boot()) {
-      assertThat(container.newRank(sources).open(Lamp.FRAMEWORK).instances())
+      assertThat(container.newMca(sources).open(Lamp.FRAMEWORK).instances())
           .satisfiesExactly(
               first -> assertThat(first).hasToString("lamp/candle 1.0.0 (open)"),
               second -> assertThat(second.reason()).startsWith("hidden by " + folder));
@@ -175,8 +175,7 @@ class DiscoveryTest {
       List<Mca> ranks =
           IntStream.range(0, 256)
               .mapToObj(
-                  i ->
-                      container.newRank(sources.with("lamp_globe_colour", "" + i % 2), warned::add))
+                  i -> container.newMca(sources.with("lamp_globe_colour", "" + i % 2), warned::add))
               .toList();
       List<String> lights = ranks.parallelStream().map(DiscoveryTest::light).toList();
       for (int i = 0; i < ranks.size(); i++) {

@@ -8,11 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jmca.base.container.Container;
+import org.jmca.base.container.ParamSources;
 import org.jmca.base.fixture.bulb.Bulb;
 import org.jmca.base.fixture.candle.Candle;
 import org.jmca.base.fixture.lamp.Lamp;
-import org.jmca.base.host.Container;
-import org.jmca.base.host.ParamSources;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -115,7 +115,7 @@ public class LifecycleTest {
 
   private static Mca scripted(String name, String value) {
     return Container.ofClasses(Neon.class, Arc.class, Mains.class)
-        .newRank(ParamSources.none().with(name, value));
+        .newMca(ParamSources.none().with(name, value));
   }
 
   private static Selection<Supplier<String>> selectOne(Mca rank) {
@@ -230,7 +230,7 @@ public class LifecycleTest {
     Mca rank =
         Container.ofClasses(
                 Shade.class, Bulb.class, Dimmer.class, Candle.class, Arc.class, Neon.class)
-            .newRank(ParamSources.none().with("lamp", "^arc").with("lamp_neon_priority", "-1"));
+            .newMca(ParamSources.none().with("lamp", "^arc").with("lamp_neon_priority", "-1"));
     Selection<Supplier<String>> selection = selectOne(rank);
     assertThat(selection.module().get()).isEqualTo("dimmed shaded WHITE bulb");
     assertThat(selection.decisions())
@@ -248,7 +248,7 @@ public class LifecycleTest {
   }
 
   private static List<String> allowed(ParamSources sources) {
-    Mca rank = Container.ofClasses(Bulb.class, Candle.class, Arc.class).newRank(sources);
+    Mca rank = Container.ofClasses(Bulb.class, Candle.class, Arc.class).newMca(sources);
     return rank
         .open(Lamp.FRAMEWORK.implying("candle"))
         .selectAll("all", Lamp::query)
@@ -289,7 +289,7 @@ public class LifecycleTest {
   @Test
   @Timeout(120)
   void aClosedSelectionLeavesNothingBehind() throws InterruptedException {
-    Mca rank = Container.ofClasses(Bulb.class, Candle.class).newRank(ParamSources.none());
+    Mca rank = Container.ofClasses(Bulb.class, Candle.class).newMca(ParamSources.none());
     Components<Lamp> lamps = rank.open(Lamp.FRAMEWORK);
     Selection<Supplier<String>> selection = lamps.selectAll("a", Lamp::query);
     List<WeakReference<?>> parts =

@@ -11,13 +11,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jmca.base.container.Container;
+import org.jmca.base.container.ParamSources;
 import org.jmca.base.fixture.bulb.Bulb;
 import org.jmca.base.fixture.candle.Candle;
 import org.jmca.base.fixture.lamp.Lamp;
-import org.jmca.base.host.Container;
-import org.jmca.base.host.JobWarnings;
-import org.jmca.base.host.ParamSources;
-import org.jmca.base.host.TuneFile;
+import org.jmca.base.param.ParamFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,11 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Where values come from, and what is said of mistakes. */
 class SourcesTest {
   private static final Param<Integer> LIMIT =
-      Param.integer("limit", 0, "A limit.")
-          .synonym("cap")
-          .deprecatedName("max")
-          .range(0, 99)
-          .settable();
+      Param.integer("limit", 0, "A limit.").synonym("cap").synonym("max").range(0, 99).settable();
 
   @RegisterExtension final Stderr stderr = new Stderr();
   @TempDir Path home;
@@ -47,7 +42,7 @@ class SourcesTest {
   private Mca rank() {
     env.put("HOME", home.toString());
     properties.put("jmca.home", home.toString());
-    return Container.ofClasses(Bulb.class, Candle.class).newRank(ParamSources.of(env, properties));
+    return Container.ofClasses(Bulb.class, Candle.class).newMca(ParamSources.of(env, properties));
   }
 
   private String limit() {
@@ -143,13 +138,10 @@ class SourcesTest {
     Mca rank = rank();
     rank.context("app").get(LIMIT);
     rank.reportParamMistakes();
-    assertThat(stderr.lines())
-        .singleElement()
-        .asString()
-        .contains("app_max", "deprecated; use app_limit");
+    assertThat(stderr.lines()).isEmpty();
 
     rank.open(Lamp.FRAMEWORK);
-    assertThat(stderr.lines().subList(1, stderr.lines().size()))
+    assertThat(stderr.lines())
         .satisfiesExactly(
             line ->
                 assertThat(line)
@@ -173,13 +165,6 @@ class SourcesTest {
     assertThat(stderr.lines()).containsExactly("jmca: warning: app: early");
   }
 
-  @Test
-  void processesOfOneJobShareAWarning() {
-    assertThat(List.of("a", "b", "a"))
-        .map(text -> new JobWarnings(home).test(text))
-        .containsExactly(true, true, false);
-  }
-
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -191,8 +176,11 @@ class SourcesTest {
         "a = old\n--mca a x,y \\\n -mca b \"/p q#r\" # both\n"
       })
   void aFileAsPeopleSaveItReadsAsTheCleanOne(String text) throws IOException {
-    assertThat(TuneFile.read(write("f", text)).params())
-        .isEqualTo(Map.of("a", "x,y", "b", "/p q#r"));
+    Map<String, String> values = new HashMap<>();
+    ParamFile.read(write("f", text))
+        .assignments()
+        .forEach(it -> values.putIfAbsent(it.name(), it.value()));
+    assertThat(values).isEqualTo(Map.of("a", "x,y", "b", "/p q#r"));
   }
 
   @ParameterizedTest
@@ -209,16 +197,16 @@ class SourcesTest {
       })
   void junkIsAnErrorWithItsFileAndLine(String junk) throws IOException {
     Path file = write("f", "a = 1\n" + junk + "\nb = 2\n");
-    assertThatThrownBy(() -> TuneFile.read(file)).hasMessageStartingWith(file + ":2: ");
+    assertThatThrownBy(() -> ParamFile.read(file)).hasMessageStartingWith(file + ":2: ");
   }
 
   @Test
   void filesThatCannotBeReadSayWhy() throws IOException {
-    assertThatThrownBy(() -> TuneFile.read(home.resolve("gone")))
+    assertThatThrownBy(() -> ParamFile.read(home.resolve("gone")))
         .hasMessageContaining("gone does not exist");
     Path wide = Files.writeString(home.resolve("wide"), "a = 1", UTF_16);
-    assertThatThrownBy(() -> TuneFile.read(wide)).hasMessageContaining("UTF-8");
+    assertThatThrownBy(() -> ParamFile.read(wide)).hasMessageContaining("UTF-8");
     Path huge = write("huge", "#".repeat(2 << 20));
-    assertThatThrownBy(() -> TuneFile.read(huge)).hasMessageContaining("limit of 1 MiB");
+    assertThatThrownBy(() -> ParamFile.read(huge)).hasMessageContaining("limit of 1 MiB");
   }
 }

@@ -10,11 +10,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jmca.base.container.Container;
+import org.jmca.base.container.ParamSources;
 import org.jmca.base.fixture.bulb.Bulb;
 import org.jmca.base.fixture.candle.Candle;
 import org.jmca.base.fixture.lamp.Lamp;
-import org.jmca.base.host.Container;
-import org.jmca.base.host.ParamSources;
 import org.jmca.shaded.osgi.framework.Bundle;
 import org.jmca.shaded.osgi.framework.BundleContext;
 import org.jmca.shaded.osgi.framework.FrameworkUtil;
@@ -40,7 +40,7 @@ class SwapTest {
     Bundles.build(Candle.class, temp.resolve("components/mca-lamp-candle.jar"));
     sources = Bundles.sources().with("mca_base_component_path", jar.getParent().toString());
     container = Container.embedded(sources, temp);
-    rank = container.newRank(sources);
+    rank = container.newMca(sources);
     lamps = rank.open(Lamp.FRAMEWORK);
   }
 
@@ -98,7 +98,7 @@ class SwapTest {
     assertThat(before.explain()).contains("lamp/bulb");
     assertThat(lamps.instances()).hasSize(2).doesNotContain(old);
     assertThat(rank.counters()).extracting(CounterInfo::value).containsExactly(60L, 3L);
-    assertThat(container.newRank(sources).open(Lamp.FRAMEWORK).instance("bulb").candidate())
+    assertThat(container.newMca(sources).open(Lamp.FRAMEWORK).instance("bulb").candidate())
         .isSameAs(copy);
   }
 

@@ -3,9 +3,9 @@ package org.jmca.cli.bench;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.jmca.cli.Command;
-import org.jmca.cli.Installation;
-import org.jmca.cli.Options;
+import org.jmca.cli.command.Command;
+import org.jmca.cli.command.Installation;
+import org.jmca.cli.command.Options;
 import org.jmca.cli.run.RunCommand;
 
 /** {@code jmca bench}: runs {@link Tables} as a job. */
@@ -32,7 +32,7 @@ public final class BenchCommand implements Command {
     if (args.stream().noneMatch(word -> word.matches("--?(n|np|c|N)(=.*)?"))) {
       run.addAll(List.of("-n", "2"));
     }
-    run.addAll(List.of("-cp", System.getProperty("java.class.path"), Tables.class.getName()));
+    run.addAll(List.of("-cp", installation.cliJar().toString(), Tables.class.getName()));
     return new RunCommand().run(run, installation);
   }
 }

@@ -6,14 +6,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jmca.cli.Command;
-import org.jmca.cli.CommandFailure;
-import org.jmca.cli.Installation;
-import org.jmca.cli.Options;
+import org.jmca.cli.command.Command;
+import org.jmca.cli.command.CommandFailure;
+import org.jmca.cli.command.Installation;
+import org.jmca.cli.command.Options;
 import org.jmca.runtime.control.ControlException;
-import org.jmca.runtime.control.Message;
-import org.jmca.runtime.control.ToolDoor;
+import org.jmca.runtime.control.Nothing;
+import org.jmca.runtime.control.ToolSocket;
+import org.jmca.runtime.control.ToolVerbs;
+import org.jmca.runtime.control.Topic;
 import org.jmca.support.launch.JobFolders;
+import org.jspecify.annotations.Nullable;
 
 /** Asks a running job about its components, or has it change them. */
 public final class CtlCommand implements Command {
@@ -85,21 +88,30 @@ public final class CtlCommand implements Command {
     if (json && verb != CtlVerb.STATUS) {
       throw new CommandFailure("only ctl status takes --json");
     }
-    if (verb == CtlVerb.STATUS) {
-      words.add(json ? "json" : "text");
+
+    String answer =
+        switch (verb) {
+          case JOBS -> new Jobs(JobFolders.open(System.getenv())).table();
+          case LIST -> ask(job, ToolVerbs.LIST, Nothing.NOTHING, LIMIT);
+          case STATUS -> ask(job, ToolVerbs.STATUS, new ToolVerbs.StatusFormat(json), STATUS_LIMIT);
+          case INSTALL -> ask(job, ToolVerbs.INSTALL, jar(words.getFirst()), LIMIT);
+          case UPDATE -> ask(job, ToolVerbs.UPDATE, jar(words.getFirst()), LIMIT);
+          case STOP -> ask(job, ToolVerbs.STOP, words.getFirst(), LIMIT);
+          case START -> ask(job, ToolVerbs.START, words.getFirst(), LIMIT);
+          case SET ->
+              ask(
+                  job,
+                  ToolVerbs.SET,
+                  new ToolVerbs.Write(words.getFirst(), words.getLast()),
+                  LIMIT);
+        };
+    if (!answer.isEmpty()) {
+      System.out.println(answer.stripTrailing());
     }
-    JobFolders folders = JobFolders.open(System.getenv());
-    if (verb == CtlVerb.JOBS) {
-      System.out.print(new Jobs(folders).table());
-      return 0;
-    }
-    Message request = verb.operands.equals("JAR") ? jar(words.getFirst()) : Message.ofAll(words);
-    System.out.println(ask(Jobs.find(folders, job), verb, request).stripTrailing());
     return 0;
   }
 
-  /** The job gets the bytes, as its other hosts may not see the file. */
-  private static Message jar(String name) throws IOException {
+  private static ToolVerbs.Jar jar(String name) throws IOException {
     Path file = Path.of(name).toAbsolutePath().normalize();
     if (!Files.isRegularFile(file)) {
       throw new CommandFailure(1, "there is no file " + name);
@@ -107,16 +119,17 @@ public final class CtlCommand implements Command {
     if (Files.size(file) > LARGEST_JAR) {
       throw new CommandFailure(1, name + " is over the limit of " + (LARGEST_JAR >> 20) + " MiB");
     }
-    return Message.of(file, Files.readAllBytes(file));
+    return new ToolVerbs.Jar(file.toString(), Files.readAllBytes(file));
   }
 
-  /** Hosts that share the job's folder each have a door in it, and only ours opens. */
-  private static String ask(List<ToolDoor> doors, CtlVerb verb, Message request) {
+  /** Hosts that share the job's folder each have a socket in it, and only ours opens. */
+  private static <Q> String ask(
+      @Nullable String job, Topic<Q, String> verb, Q request, Duration limit)
+      throws IOException, InterruptedException {
     String failure = "";
-    for (ToolDoor door : doors) {
+    for (ToolSocket toolSocket : Jobs.find(JobFolders.open(System.getenv()), job)) {
       try {
-        return door.ask(verb.word(), request, verb == CtlVerb.STATUS ? STATUS_LIMIT : LIMIT)
-            .text(0);
+        return toolSocket.ask(verb, request, limit);
       } catch (IOException shut) {
         failure = ControlException.reasonOf(shut);
       } catch (ControlException refused) {

@@ -2,9 +2,9 @@ package org.jmca.cli.ctl;
 
 import java.util.Locale;
 import java.util.stream.Stream;
-import org.jmca.cli.CommandFailure;
+import org.jmca.cli.command.CommandFailure;
 
-/** The verbs of {@code jmca ctl}. All but the first go to the job, under their own names. */
+/** The verbs of {@code jmca ctl}. All but the first go to the job. */
 enum CtlVerb {
   JOBS("", "List your jobs that have a rank on this host."),
   LIST("", "Show the components, what each peer and communicator uses, and why."),

@@ -7,34 +7,34 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.jmca.cli.CommandFailure;
-import org.jmca.runtime.control.Deadline;
-import org.jmca.runtime.control.ToolDoor;
+import org.jmca.cli.command.CommandFailure;
+import org.jmca.runtime.control.ToolSocket;
 import org.jmca.support.launch.JobFolders;
+import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
-/** Finds this user's running jobs by their doors. */
+/** Finds this user's running jobs by their sockets. */
 final class Jobs {
   private static final Duration START_UP = Duration.ofSeconds(10);
   private static final Duration REST = Duration.ofMillis(50);
 
-  private final List<ToolDoor> doors = new ArrayList<>();
+  private final List<ToolSocket> toolSockets = new ArrayList<>();
   private boolean someStarting;
 
   Jobs(JobFolders folders) throws IOException {
     for (Path folder : folders.running()) {
-      List<ToolDoor> found = ToolDoor.find(folder);
+      List<ToolSocket> found = ToolSocket.find(folder);
       someStarting |= found.isEmpty();
-      doors.addAll(found);
+      toolSockets.addAll(found);
     }
-    doors.sort(Comparator.comparing(ToolDoor::jobName).thenComparing(ToolDoor::jobId));
+    toolSockets.sort(Comparator.comparing(ToolSocket::jobName).thenComparing(ToolSocket::jobId));
   }
 
   /**
-   * The doors of the job with this name or id, or of the only job. It waits a little for a job that
-   * has not come through Init.
+   * The sockets of the job with this name or id, or of the only job. It waits a little for a job
+   * that has not come through Init.
    */
-  static List<ToolDoor> find(JobFolders folders, @Nullable String wanted)
+  static List<ToolSocket> find(JobFolders folders, @Nullable String wanted)
       throws IOException, InterruptedException {
     Deadline deadline = Deadline.after(START_UP);
     Jobs jobs = new Jobs(folders);
@@ -42,8 +42,8 @@ final class Jobs {
       Thread.sleep(REST);
       jobs = new Jobs(folders);
     }
-    List<ToolDoor> found = jobs.matching(wanted);
-    long count = found.stream().map(ToolDoor::jobId).distinct().count();
+    List<ToolSocket> found = jobs.matching(wanted);
+    long count = found.stream().map(ToolSocket::jobId).distinct().count();
     if (count == 1) {
       return found;
     }
@@ -60,22 +60,31 @@ final class Jobs {
 
   /** Empty if there is no job. */
   String table() {
-    if (doors.isEmpty()) {
+    if (toolSockets.isEmpty()) {
       return "";
     }
-    int width = doors.stream().mapToInt(door -> door.jobName().length()).max().orElseThrow();
+    int width =
+        toolSockets.stream()
+            .mapToInt(toolSocket -> toolSocket.jobName().length())
+            .max()
+            .orElseThrow();
     String row = "%-" + Math.max(width, "NAME".length()) + "s  %5s  %s\n";
     return row.formatted("NAME", "RANKS", "ID")
-        + doors.stream()
-            .map(door -> row.formatted(door.jobName(), door.size(), door.jobId()))
+        + toolSockets.stream()
+            .map(
+                toolSocket ->
+                    row.formatted(toolSocket.jobName(), toolSocket.size(), toolSocket.jobId()))
             .distinct()
             .collect(Collectors.joining());
   }
 
-  private List<ToolDoor> matching(@Nullable String wanted) {
-    return doors.stream()
+  private List<ToolSocket> matching(@Nullable String wanted) {
+    return toolSockets.stream()
         .filter(
-            door -> wanted == null || wanted.equals(door.jobName()) || wanted.equals(door.jobId()))
+            toolSocket ->
+                wanted == null
+                    || wanted.equals(toolSocket.jobName())
+                    || wanted.equals(toolSocket.jobId()))
         .toList();
   }
 }

@@ -23,10 +23,10 @@ import org.jmca.base.ComponentState;
 import org.jmca.base.CounterInfo;
 import org.jmca.base.McaException;
 import org.jmca.base.ParamInfo;
-import org.jmca.base.host.ParamSources;
-import org.jmca.cli.Command;
-import org.jmca.cli.CommandFailure;
-import org.jmca.cli.Installation;
+import org.jmca.base.container.ParamSources;
+import org.jmca.cli.command.Command;
+import org.jmca.cli.command.CommandFailure;
+import org.jmca.cli.command.Installation;
 
 /** Shows the components, what was skipped and why, and the parameters with their sources. */
 public final class InfoCommand implements Command {
@@ -76,7 +76,7 @@ public final class InfoCommand implements Command {
     }
     if (overview || params || line.has(SHOW_FAILED)) {
       Inventory inventory = Inventory.take(line.sources());
-      Wanted wanted = new Wanted(line.all(PARAM), inventory);
+      ComponentFilter wanted = new ComponentFilter(line.all(PARAM), inventory);
       showComponents(line, inventory, wanted, format);
       if (params) {
         showParams(line, inventory, wanted, format);
@@ -94,7 +94,7 @@ public final class InfoCommand implements Command {
     for (String name : names.contains("all") ? paths.keySet() : names) {
       Path path = paths.get(name);
       if (path == null) {
-        throw Wanted.unknown("path", name, paths.keySet());
+        throw ComponentFilter.unknown("path", name, paths.keySet());
       }
       String label = name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1);
       format.fact(label, "path:" + name, path.toString());
@@ -102,7 +102,7 @@ public final class InfoCommand implements Command {
   }
 
   private static void showComponents(
-      InfoLine line, Inventory inventory, Wanted wanted, Format format) {
+      InfoLine line, Inventory inventory, ComponentFilter wanted, Format format) {
     boolean failedOnly = line.has(SHOW_FAILED) && !line.has(ALL);
     for (Inventory.Found found : inventory.components()) {
       boolean shown =
@@ -115,13 +115,14 @@ public final class InfoCommand implements Command {
     }
   }
 
-  private static void showParams(InfoLine line, Inventory inventory, Wanted wanted, Format format) {
+  private static void showParams(
+      InfoLine line, Inventory inventory, ComponentFilter wanted, Format format) {
     int level = line.level();
     List<String> types =
         line.has(TYPE) && !line.words(TYPE).contains("all") ? line.words(TYPE) : TYPES;
     for (String type : types) {
       if (!TYPES.contains(type)) {
-        throw Wanted.unknown("type", type, TYPES);
+        throw ComponentFilter.unknown("type", type, TYPES);
       }
     }
     for (ParamInfo param : inventory.params()) {

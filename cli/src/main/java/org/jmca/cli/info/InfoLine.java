@@ -7,10 +7,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jmca.base.host.ParamSources;
-import org.jmca.cli.CommandFailure;
-import org.jmca.cli.Options;
-import org.jmca.cli.Options.Given;
+import org.jmca.base.container.ParamSources;
+import org.jmca.cli.command.CommandFailure;
+import org.jmca.cli.command.Options;
+import org.jmca.cli.command.Options.Given;
 
 /** The command line of {@code jmca info}. */
 final class InfoLine {

@@ -1,6 +1,6 @@
 package org.jmca.cli.info;
 
-import org.jmca.cli.Options;
+import org.jmca.cli.command.Options;
 
 /** The options of {@code jmca info}. */
 enum InfoOption implements Options.Option {

@@ -37,10 +37,9 @@ record ParsableFormat(PrintStream out) implements Format {
     param
         .enumerators()
         .forEach((name, number) -> line(key + "enumerator:value:" + number + ":", name));
-    line(key + "deprecated:", param.deprecated() ? "yes" : "no");
+    line(key + "deprecated:", "no");
     line(key + "type:", param.type());
     param.synonyms().forEach(name -> line(key + "synonym:name:", name));
-    param.deprecatedNames().forEach(name -> line(key + "synonym:name:", name));
     line(key + "disabled:", "false");
   }
 

@@ -38,9 +38,7 @@ record PrettyFormat(PrintStream out) implements Format {
     StringJoiner details = new StringJoiner(", ", " (", ")");
     details.add("current value: \"" + param.value() + "\"").add("data source: " + param.source());
     details.add("level: " + level).add("type: " + param.type());
-    if (param.deprecated()) {
-      details.add("deprecated");
-    }
+
     if (!param.synonyms().isEmpty()) {
       details.add("synonyms: " + String.join(", ", param.synonyms()));
     }

@@ -82,10 +82,7 @@ final class Reference {
       meaning.add(values.toString());
     }
     param.synonyms().forEach(name -> meaning.add("Also " + code(name) + "."));
-    param.deprecatedNames().forEach(name -> meaning.add("Formerly " + code(name) + "."));
-    if (param.deprecated()) {
-      meaning.add("Deprecated.");
-    }
+
     String type = param.type() + (param.settable() ? ", *live*" : "");
     return "| %s | %s | %s | %s | %s |\n"
         .formatted(code(param.name()), type, code(param.defaultValue()), param.level(), meaning);

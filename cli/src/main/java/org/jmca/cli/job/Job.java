@@ -1,17 +1,22 @@
 package org.jmca.cli.job;
 
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import org.jmca.base.host.Shortages;
+import java.util.stream.Collectors;
+import org.jmca.base.util.ResourceShortages;
+import org.jmca.cli.job.FirstFailure.Failure;
 import org.jmca.cli.job.RankState.Stage;
-import org.jmca.cli.job.Verdict.Failure;
-import org.jmca.support.launch.FolderHold;
+import org.jmca.spi.plm.PlmModule;
+import org.jmca.spi.plm.RankCommand;
+import org.jmca.spi.plm.RankProcesses;
 import org.jmca.support.launch.JobFolders;
 import org.jmca.support.launch.JobIds;
 import org.jmca.support.launch.LaunchProtocol;
@@ -55,10 +60,10 @@ public final class Job {
 
   private final JobPlan plan;
   private final List<RankState> ranks;
-  private final Verdict verdict;
+  private final FirstFailure verdict;
   private final RankService service;
   private final LinkServer server;
-  private final Keeper keeper;
+  private final RankProcesses processes;
   private final JobOutput output;
   private final Queue<Event> events = new ConcurrentLinkedQueue<>();
   private final long start = System.nanoTime();
@@ -68,67 +73,77 @@ public final class Job {
   private Job(
       JobPlan plan,
       List<RankState> ranks,
-      Verdict verdict,
+      FirstFailure verdict,
       RankService service,
       LinkServer server,
-      Keeper keeper) {
+      RankProcesses processes) {
     this.plan = plan;
     this.ranks = ranks;
     this.verdict = verdict;
     this.service = service;
     this.server = server;
-    this.keeper = keeper;
+    this.processes = processes;
     this.output = new JobOutput(plan.output(), cause -> post(new OutputFailed(cause)));
   }
 
-  /** Runs the job and returns the exit status. If this throws, the keeper ends the ranks. */
-  public static int run(JobPlan plan, @Nullable Epilogue epilogue)
+  /**
+   * Runs the job and returns the exit status. If this throws, the plm ends the ranks.
+   *
+   * @param folder the job's, which is named by its id. It is removed
+   */
+  public static int run(JobPlan plan, Path folder, PlmModule plm, @Nullable Epilogue epilogue)
       throws IOException, InterruptedException {
-    String id = JobIds.newId();
+    RankProcesses processes = plm.launch(folder);
+    String id = String.valueOf(folder.getFileName());
     String secret = JobIds.newSecret();
     List<RankState> ranks = new ArrayList<>();
     for (JobPlan.Rank rank : plan.ranks()) {
       ranks.add(new RankState(ranks.size(), rank.appNumber()));
     }
-    Verdict verdict = new Verdict();
-    FolderHold hold = JobFolders.open(System.getenv()).enter(id);
-    Keeper keeper = new Keeper(hold.folder());
+    FirstFailure verdict = new FirstFailure();
     String name = plan.name() == null ? id : plan.name();
     RankService service =
         new RankService(
-            new RankService.Identity(id, name, plan.universeSize(), hold.folder()), ranks, verdict);
+            new RankService.Identity(id, name, plan.universeSize(), folder), ranks, verdict);
     int status;
     try (LinkServer server = new LinkServer(secret, ranks.size(), service)) {
-      Job job = new Job(plan, ranks, verdict, service, server, keeper);
+      Job job = new Job(plan, ranks, verdict, service, server, processes);
       Signals.handle(signal -> job.post(new Signalled(signal)));
-      SpawnerTie.onDeath(() -> job.post(new SpawnerDied()));
-      job.startRanks(secret, hold);
-      status = job.supervise(hold);
+      SpawnerLink.onDeath(() -> job.post(new SpawnerDied()));
+      job.startRanks(secret, folder);
+      status = job.supervise();
     }
     if (epilogue != null) {
       Failure failure = verdict.close();
-      status = epilogue.run(hold.folder(), status, failure == null ? "" : failure.report());
+      status = epilogue.run(folder, status, failure == null ? "" : failure.report());
     }
-    JobFolders.remove(hold.folder());
-    keeper.dismiss();
+    JobFolders.remove(folder);
+    processes.finish();
     return status;
   }
 
-  private void startRanks(String secret, FolderHold hold) throws IOException {
+  private void startRanks(String secret, Path folder) {
     for (RankState rank : ranks) {
       JobPlan.Rank planned = plan.ranks().get(rank.rank);
-      ProcessBuilder builder =
-          RankProcess.builder(planned, hold.folder(), rank.rank)
-              .redirectInput(rank.rank == plan.stdinRank() ? Redirect.INHERIT : Redirect.PIPE)
-              .redirectErrorStream(plan.output().has(OutputStyle.Flag.MERGE_STDERR_TO_STDOUT));
-      Map<String, String> environment = builder.environment();
-      SpawnerTie.prepare(environment);
-      environment.put(LaunchProtocol.PORT_VARIABLE, Integer.toString(server.port()));
-      environment.put(LaunchProtocol.SECRET_VARIABLE, secret);
-      environment.put(LaunchProtocol.FOLDER_VARIABLE, hold.folder().toString());
-      environment.put(LaunchProtocol.RANK_VARIABLE, Integer.toString(rank.rank));
+      Map<String, String> variables = new HashMap<>(planned.variables());
+      variables.put(LaunchProtocol.PORT_VARIABLE, Integer.toString(server.port()));
+      variables.put(LaunchProtocol.SECRET_VARIABLE, secret);
+      variables.put(LaunchProtocol.FOLDER_VARIABLE, folder.toString());
+      variables.put(LaunchProtocol.RANK_VARIABLE, Integer.toString(rank.rank));
+      Set<String> unset = new HashSet<>(planned.unset());
+      unset.add(SpawnerLink.variableToUnset());
+      RankCommand command =
+          new RankCommand(
+              rank.rank,
+              planned.command(),
+              planned.workingFolder(),
+              variables,
+              unset,
+              planned.hasShim(),
+              rank.rank == plan.stdinRank(),
+              plan.output().has(OutputStyle.Flag.MERGE_STDERR_TO_STDOUT));
       try {
-        watch(rank, builder.start());
+        watch(rank, processes.start(command));
       } catch (IOException e) {
         verdict.consider(Failure.outside(CANNOT_START, rank.report("could not start: " + why(e))));
       }
@@ -140,7 +155,7 @@ public final class Job {
   }
 
   private String why(IOException notStarted) {
-    String shortage = Shortages.ofDescriptors(notStarted);
+    String shortage = ResourceShortages.ofDescriptors(notStarted);
     int needed = DESCRIPTORS_PER_RANK * ranks.size() + OTHER_DESCRIPTORS;
     return shortage == null ? notStarted.toString() : shortage + " to at least " + needed;
   }
@@ -148,9 +163,9 @@ public final class Job {
   private void watch(RankState rank, Process process) throws IOException {
     rank.process = process;
     running++;
-    keeper.add(process);
+
     Thread.ofPlatform().daemon().name("jmca-wait").start(() -> awaitExit(rank, process));
-    process.getOutputStream().close();
+
     output.connect(rank.rank, process);
   }
 
@@ -164,13 +179,13 @@ public final class Job {
     }
   }
 
-  private int supervise(FolderHold hold) throws IOException, InterruptedException {
+  private int supervise() throws IOException, InterruptedException {
     while (!verdict.isDue() && anyAtWork()) {
       step(verdict.hasFailure() ? ENDING_TICK_MILLIS : TICK_MILLIS);
       noticeDeserters();
       int limit = plan.timeoutSeconds();
       if (limit > 0 && System.nanoTime() - start > limit * SECOND && !verdict.hasFailure()) {
-        String stacks = plan.stacksOnTimeout() ? "\n" + StackTraces.of(ranks, hold.folder()) : "";
+        String stacks = plan.stacksOnTimeout() ? "\n" + stacks() : "";
         verdict.consider(
             Failure.outside(
                 TIMED_OUT, "the job reached its time limit of " + limit + " s" + stacks));
@@ -184,7 +199,7 @@ public final class Job {
     if (failure == null) {
       return 0;
     }
-    if (drained && !failure.report().isEmpty() && !SpawnerTie.handOver(failure.report())) {
+    if (drained && !failure.report().isEmpty() && !SpawnerLink.handOver(failure.report())) {
       output.report("jmca: " + failure.report());
     }
     return failure.status();
@@ -217,7 +232,7 @@ public final class Job {
     rank.exited = true;
     service.gone(rank);
     running--;
-    keeper.drop(process);
+    processes.exited(process);
     int status = process.exitValue();
     String how = Signals.describeExit(status);
     long when = rank.linkLost == null ? time : Math.min(time, rank.linkLost);
@@ -240,30 +255,26 @@ public final class Job {
 
   /** Ends the ranks and all that they started: politely first. */
   private void endRanks() throws IOException {
-    List<ProcessHandle> processes = jobProcesses();
-    keeper.signalRanks("CONT");
-    for (ProcessHandle process : processes) {
-      process.destroy();
-    }
+    processes.terminate();
     service.releaseAborting();
     long polite = System.nanoTime() + TERM_GRACE_NANOS;
-    while (System.nanoTime() < polite && processes.stream().anyMatch(ProcessHandle::isAlive)) {
+    while (System.nanoTime() < polite && processes.isAnyAlive()) {
       step(ENDING_TICK_MILLIS);
     }
-    processes.addAll(jobProcesses());
-    for (ProcessHandle process : processes) {
-      process.destroyForcibly();
-    }
+    processes.kill();
     while (running > 0) {
       step(ENDING_TICK_MILLIS);
     }
   }
 
-  /** Parents come before their children, so that a script does not go on to its next command. */
-  private List<ProcessHandle> jobProcesses() {
-    List<ProcessHandle> processes = new ArrayList<>(ProcessHandle.current().descendants().toList());
-    processes.removeIf(keeper::is);
-    return processes;
+  private String stacks() {
+    return ranks.parallelStream()
+        .map(
+            rank ->
+                "\n"
+                    + rank.report(
+                        rank.process == null ? "has ended." : processes.stacks(rank.process)))
+        .collect(Collectors.joining("\n"));
   }
 
   /** Waits for a slow reader of our output, as any program does, unless a signal says not to. */
@@ -309,8 +320,8 @@ public final class Job {
 
   private void signalled(String name) {
     switch (name) {
-      case "TSTP" -> keeper.suspendJob();
-      case "CONT", "USR1", "USR2" -> keeper.signalRanks(name);
+      case "TSTP" -> processes.suspend();
+      case "CONT", "USR1", "USR2" -> processes.signal(name);
       default -> {
         interrupted = true;
         verdict.consider(Failure.outside(1, "the job was interrupted by SIG" + name));

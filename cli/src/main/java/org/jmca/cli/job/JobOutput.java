@@ -27,7 +27,7 @@ final class JobOutput {
   private final OutputStream stderr = new StandardStream(FileDescriptor.err, "/dev/stderr");
   private final Console outConsole = new Console();
   private final Console errConsole = leadToOnePlace() ? outConsole : new Console();
-  private final List<Pump> pumps = new ArrayList<>();
+  private final List<OutputPump> pumps = new ArrayList<>();
 
   /** {@code onFailure} is told, on any thread, of output that could not be written. */
   JobOutput(OutputStyle style, Consumer<IOException> onFailure) {
@@ -45,7 +45,7 @@ final class JobOutput {
 
   /** Waits briefly, and tells whether the ranks, which ended at that time, have been heard out. */
   boolean awaitDrained(long ranksEnd) throws InterruptedException {
-    for (Pump pump : pumps) {
+    for (OutputPump pump : pumps) {
       pump.join(DRAIN_POLL_MILLIS);
       if (!pump.isDrained(ranksEnd)) {
         return false;
@@ -87,7 +87,7 @@ final class JobOutput {
         || style.has(Flag.XML)) {
       outs.replaceAll(out -> new LineLabels(out, style, rank, process.pid(), stream));
     }
-    Pump pump = new Pump(in, outs, onFailure);
+    OutputPump pump = new OutputPump(in, outs, onFailure);
     pumps.add(pump);
     pump.start();
   }

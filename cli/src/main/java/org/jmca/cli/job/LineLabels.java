@@ -10,7 +10,7 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import org.jmca.cli.job.OutputStyle.Flag;
-import org.jmca.support.launch.Hosts;
+import org.jmca.support.linux.Hosts;
 
 /** Marks each line of one stream of a rank in mpirun's formats: tag, time or XML. */
 final class LineLabels extends OutputStream {

@@ -7,123 +7,108 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
-import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import java.security.MessageDigest;
+import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Queue;
-import java.util.SequencedSet;
-import org.jmca.support.launch.Frame;
-import org.jmca.support.launch.Frame.Kind;
-import org.jmca.support.launch.FrameReader;
+import org.jmca.support.launch.LaunchMessage;
 import org.jmca.support.launch.LaunchProtocol;
+import org.jmca.support.launch.TaggedMessage;
+import org.jmca.support.net.Acceptor;
+import org.jmca.support.net.EventLoop;
+import org.jmca.support.net.PortRange;
+import org.jmca.support.net.Sockets;
+import org.jmca.support.wire.Decoder;
+import org.jmca.support.wire.FrameReader;
+import org.jmca.support.wire.Frames;
 
-/**
- * The ranks' connections, on loopback. It admits only those that show the job's secret, and no
- * connection can make it wait.
- */
-final class LinkServer implements Closeable {
+/** The ranks' connections, on loopback. No connection can make it wait. */
+final class LinkServer implements Closeable, Acceptor.Owner {
   /** Connections beyond one for each rank that may be open without having shown the secret. */
   static final int SPARE_CONNECTIONS = 64;
 
-  /** What is done with the frames of admitted connections. */
+  /** A rank may be suspended at any moment, for any time. */
+  private static final Duration NO_LIMIT = Duration.ofDays(365);
+
+  /** What is done with admitted connections. To refuse a link, throw. */
   interface Handler {
-    /** The first frame of a link is its HELLO. To refuse a link, throw. */
-    void received(Link link, Frame frame) throws ProtocolException;
+    void joined(Link link, int rank) throws ProtocolException;
+
+    void received(Link link, TaggedMessage request) throws ProtocolException;
 
     void closed(Link link);
   }
 
-  private final Selector selector = Selector.open();
-  private final ServerSocketChannel listener =
-      ServerSocketChannel.open(StandardProtocolFamily.INET);
-  private final SequencedSet<Link> strangers = new LinkedHashSet<>();
-  private final int maxStrangers;
+  private final EventLoop loop = new EventLoop();
+  private final int port;
   private final byte[] secret;
   private final Handler handler;
 
   LinkServer(String secret, int size, Handler handler) throws IOException {
     this.secret = secret.getBytes(UTF_8);
-    this.maxStrangers = size + SPARE_CONNECTIONS;
     this.handler = handler;
-    listener.bind(
-        new InetSocketAddress(InetAddress.ofLiteral(LaunchProtocol.HOST), 0), maxStrangers);
-    listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
+    ServerSocketChannel listener =
+        PortRange.ANY.listen(InetAddress.ofLiteral(LaunchProtocol.HOST), 0);
+    port = ((InetSocketAddress) listener.getLocalAddress()).getPort();
+    new Acceptor(loop, LaunchProtocol.PROTOCOL, NO_LIMIT, size + SPARE_CONNECTIONS, this)
+        .serve(listener);
   }
 
-  int port() throws IOException {
-    return ((InetSocketAddress) listener.getLocalAddress()).getPort();
+  int port() {
+    return port;
   }
 
   /** Waits for traffic, at most this long or until {@link #wake}, and serves it. */
   void serve(long millis) throws IOException {
-    selector.select(millis);
-    List<SelectionKey> ready = new ArrayList<>(selector.selectedKeys());
-    selector.selectedKeys().clear();
-    for (SelectionKey key : ready) {
-      if (key.attachment() instanceof Link link) {
-        link.serve();
-      } else {
-        accept();
-      }
-    }
+    loop.runOnce(millis);
   }
 
   /** Any thread may call this. */
   void wake() {
-    selector.wakeup();
+    loop.wake();
+  }
+
+  @Override
+  public void prepare(SocketChannel channel) throws IOException {
+    channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+  }
+
+  @Override
+  public byte[] secret(byte[] hello) {
+    return secret;
+  }
+
+  @Override
+  public void admit(SocketChannel channel, byte[] hello) {
+    Link link = new Link(channel);
+    try {
+      handler.joined(link, new Decoder(hello).int32());
+    } catch (ProtocolException refused) {
+      link.dropFor(refused);
+    }
   }
 
   @Override
   public void close() throws IOException {
-    for (SelectionKey key : List.copyOf(selector.keys())) {
-      key.channel().close();
-    }
-    selector.close();
+    loop.close();
   }
 
-  private void accept() throws IOException {
-    SocketChannel channel = listener.accept();
-    if (channel != null) {
-      strangers.add(new Link(channel));
-      if (strangers.size() > maxStrangers) {
-        strangers.getFirst().drop();
-      }
-    }
-  }
-
-  /** One connection. */
+  /** One rank's connection. */
   final class Link {
     private final SocketChannel channel;
-    private final SelectionKey key;
     private final FrameReader reader = new FrameReader();
     private final Queue<ByteBuffer> unsent = new ArrayDeque<>();
-    private boolean admitted;
 
-    private Link(SocketChannel channel) throws IOException {
+    private Link(SocketChannel channel) {
       this.channel = channel;
-      channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
-      this.key = channel.register(selector, SelectionKey.OP_READ, this);
     }
 
-    void reply(int tag, Object... fields) {
-      send(Frame.of(Kind.REPLY, tag, fields));
-    }
-
-    void refuse(int tag, String reason) {
-      send(Frame.of(Kind.REFUSAL, tag, reason));
-    }
-
-    private void send(Frame frame) {
-      unsent.add(frame.encode());
+    void reply(int tag, LaunchMessage answer) {
+      unsent.add(Frames.of(new TaggedMessage(tag, answer).encode()));
       flush();
     }
 
@@ -137,9 +122,8 @@ final class LinkServer implements Closeable {
           }
           unsent.remove();
         }
-        if (key.isValid()) {
-          key.interestOps(unsent.isEmpty() ? SelectionKey.OP_READ : SelectionKey.OP_WRITE);
-        }
+        loop.watch(
+            channel, unsent.isEmpty() ? SelectionKey.OP_READ : SelectionKey.OP_WRITE, this::serve);
       } catch (IOException _) {
         drop();
       }
@@ -149,46 +133,28 @@ final class LinkServer implements Closeable {
       flush();
       try {
         while (channel.isOpen() && unsent.isEmpty()) {
-          int limit = admitted ? LaunchProtocol.MAX_FRAME_BYTES : LaunchProtocol.MAX_HELLO_BYTES;
-          Frame frame = reader.read(channel, limit);
+          byte[] frame = reader.read(channel, LaunchProtocol.MAX_FRAME_BYTES);
           if (frame == null) {
             return;
           }
-          if (!admitted) {
-            admit(frame);
-          }
-          handler.received(this, frame);
+          handler.received(this, TaggedMessage.decode(frame));
         }
       } catch (ProtocolException e) {
-        if (admitted) {
-          refuse(0, String.valueOf(e.getMessage()));
-        }
-        drop();
+        dropFor(e);
       } catch (IOException _) {
         drop();
       }
     }
 
-    private void admit(Frame hello) throws ProtocolException {
-      if (hello.kind() != Kind.HELLO || !MessageDigest.isEqual(secret, hello.bytes(1))) {
-        throw new ProtocolException("a stranger");
-      }
-      admitted = true;
-      strangers.remove(this);
-      if (!hello.text(0).equals(LaunchProtocol.NAME)) {
-        throw new ProtocolException("it speaks " + LaunchProtocol.NAME + ", not " + hello.text(0));
-      }
+    private void dropFor(ProtocolException reason) {
+      reply(0, new LaunchMessage.Refusal(String.valueOf(reason.getMessage())));
+      drop();
     }
 
     private void drop() {
-      strangers.remove(this);
       unsent.clear();
       if (channel.isOpen()) {
-        try {
-          channel.close();
-        } catch (IOException _) {
-          // It is closed all the same.
-        }
+        Sockets.close(channel);
         handler.closed(this);
       }
     }

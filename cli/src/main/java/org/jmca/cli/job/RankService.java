@@ -1,5 +1,7 @@
 package org.jmca.cli.job;
 
+import static java.util.Objects.requireNonNull;
+
 import java.net.ProtocolException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,11 +10,21 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jmca.cli.job.FirstFailure.Failure;
 import org.jmca.cli.job.LinkServer.Link;
 import org.jmca.cli.job.RankState.Stage;
-import org.jmca.cli.job.Verdict.Failure;
-import org.jmca.support.launch.Departures;
-import org.jmca.support.launch.Frame;
+import org.jmca.support.launch.FinalizedExits;
+import org.jmca.support.launch.LaunchMessage;
+import org.jmca.support.launch.LaunchMessage.Abort;
+import org.jmca.support.launch.LaunchMessage.Done;
+import org.jmca.support.launch.LaunchMessage.Fence;
+import org.jmca.support.launch.LaunchMessage.Finish;
+import org.jmca.support.launch.LaunchMessage.Get;
+import org.jmca.support.launch.LaunchMessage.Put;
+import org.jmca.support.launch.LaunchMessage.Refusal;
+import org.jmca.support.launch.LaunchMessage.Value;
+import org.jmca.support.launch.LaunchMessage.Welcome;
+import org.jmca.support.launch.TaggedMessage;
 
 /** Answers the ranks' requests. */
 final class RankService implements LinkServer.Handler {
@@ -26,14 +38,14 @@ final class RankService implements LinkServer.Handler {
 
   private final Identity job;
   private final List<RankState> ranks;
-  private final Verdict verdict;
+  private final FirstFailure verdict;
   private final Map<Link, RankState> byLink = new HashMap<>();
   private final Map<RankState, Unanswered> inFence = new HashMap<>();
   private final List<Unanswered> aborting = new ArrayList<>();
   private final Set<RankState> departed = new HashSet<>();
   private boolean anyJoined;
 
-  RankService(Identity job, List<RankState> ranks, Verdict verdict) {
+  RankService(Identity job, List<RankState> ranks, FirstFailure verdict) {
     this.job = job;
     this.ranks = ranks;
     this.verdict = verdict;
@@ -51,7 +63,7 @@ final class RankService implements LinkServer.Handler {
 
   /** Its process or its link has ended. If it was free to leave, no fence waits for it any more. */
   void gone(RankState rank) {
-    if (rank.stage == Stage.IN_MPI && Departures.accept(job.folder(), rank.rank)) {
+    if (rank.stage == Stage.IN_MPI && FinalizedExits.accept(job.folder(), rank.rank)) {
       rank.stage = Stage.FINALIZED;
       departed.add(rank);
       openFenceIfFull();
@@ -61,36 +73,34 @@ final class RankService implements LinkServer.Handler {
   /** A rank that aborts stays alive until the verdict is final, so its peers have no cause to. */
   void releaseAborting() {
     for (Unanswered abort : aborting) {
-      abort.link().reply(abort.tag());
+      abort.link().reply(abort.tag(), new Done());
     }
     aborting.clear();
   }
 
   @Override
-  public void received(Link link, Frame frame) throws ProtocolException {
-    RankState rank = byLink.get(link);
-    if (rank == null) {
-      join(link, frame);
-      return;
-    }
-    switch (frame.kind()) {
-      case PUT -> put(link, rank, frame);
-      case GET -> {
-        byte[] value = rankAt(frame.number(0)).values.get(frame.text(1));
-        link.reply(frame.tag(), value == null ? new Object[0] : new Object[] {value});
-      }
-      case FENCE -> fence(link, rank, frame);
-      case ABORT -> {
-        int status = frame.number(0) & 0xff;
-        verdict.consider(Failure.abort(System.nanoTime(), status, rank.report(frame.text(1))));
-        rank.stage = Stage.ABORTED;
-        aborting.add(new Unanswered(link, frame.tag()));
-      }
-      case FINISH -> {
-        rank.stage = rank.stage == Stage.ABORTED ? Stage.ABORTED : Stage.FINALIZED;
-        link.reply(frame.tag());
-      }
-      case HELLO, REPLY, REFUSAL -> throw new ProtocolException(frame.kind() + " is no request");
+  @SuppressWarnings("IfChainToSwitch") // A pattern switch would make a class at every job's start.
+  public void received(Link link, TaggedMessage request) throws ProtocolException {
+    RankState rank = requireNonNull(byLink.get(link));
+    int tag = request.tag();
+    LaunchMessage message = request.message();
+    if (message instanceof Put put) {
+      link.reply(tag, put(rank, put));
+    } else if (message instanceof Get get) {
+      byte[] value = rankAt(get.rank()).values.get(get.key());
+      link.reply(tag, value == null ? new Done() : new Value(value));
+    } else if (message instanceof Fence) {
+      fence(link, rank, tag);
+    } else if (message instanceof Abort abort) {
+      verdict.consider(
+          Failure.abort(System.nanoTime(), abort.status() & 0xff, rank.report(abort.report())));
+      rank.stage = Stage.ABORTED;
+      aborting.add(new Unanswered(link, tag));
+    } else if (message instanceof Finish) {
+      rank.stage = rank.stage == Stage.ABORTED ? Stage.ABORTED : Stage.FINALIZED;
+      link.reply(tag, new Done());
+    } else {
+      throw new ProtocolException(message.getClass().getSimpleName() + " is no request");
     }
   }
 
@@ -105,8 +115,9 @@ final class RankService implements LinkServer.Handler {
     }
   }
 
-  private void join(Link link, Frame hello) throws ProtocolException {
-    RankState rank = rankAt(hello.number(2));
+  @Override
+  public void joined(Link link, int index) throws ProtocolException {
+    RankState rank = rankAt(index);
     if (rank.stage != Stage.BEFORE_INIT) {
       throw new ProtocolException(
           "rank " + rank.rank + " has called Init before. Each rank runs one MPI program, once");
@@ -115,29 +126,29 @@ final class RankService implements LinkServer.Handler {
     anyJoined = true;
     byLink.put(link, rank);
     link.reply(
-        hello.tag(),
-        job.id(),
-        job.name(),
-        ranks.size(),
-        rank.appNumber,
-        job.universeSize(),
-        job.folder());
+        0,
+        new Welcome(
+            job.id(),
+            job.name(),
+            ranks.size(),
+            rank.appNumber,
+            job.universeSize(),
+            job.folder().toString()));
   }
 
-  private static void put(Link link, RankState rank, Frame frame) throws ProtocolException {
-    long total = rank.valueBytes + frame.bytes(0).length + frame.bytes(1).length;
+  private static LaunchMessage put(RankState rank, Put put) {
+    long total = rank.valueBytes + put.key().length() + put.value().length;
     if (total > MAX_BYTES_PER_RANK) {
-      link.refuse(frame.tag(), "a rank may put at most " + MAX_BYTES_PER_RANK + " bytes");
-      return;
+      return new Refusal("a rank may put at most " + MAX_BYTES_PER_RANK + " bytes");
     }
     rank.valueBytes = total;
-    rank.values.put(frame.text(0), frame.bytes(1));
-    link.reply(frame.tag());
+    rank.values.put(put.key(), put.value());
+    return new Done();
   }
 
-  private void fence(Link link, RankState rank, Frame frame) {
-    if (inFence.putIfAbsent(rank, new Unanswered(link, frame.tag())) != null) {
-      link.refuse(frame.tag(), "rank " + rank.rank + " is in a fence already");
+  private void fence(Link link, RankState rank, int tag) {
+    if (inFence.putIfAbsent(rank, new Unanswered(link, tag)) != null) {
+      link.reply(tag, new Refusal("rank " + rank.rank + " is in a fence already"));
     } else {
       openFenceIfFull();
     }
@@ -150,7 +161,7 @@ final class RankService implements LinkServer.Handler {
       List<Unanswered> members = List.copyOf(inFence.values());
       inFence.clear();
       for (Unanswered member : members) {
-        member.link().reply(member.tag());
+        member.link().reply(member.tag(), new Done());
       }
     }
   }

@@ -2,7 +2,7 @@ package org.jmca.cli.job;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.jmca.support.launch.Hosts;
+import org.jmca.support.linux.Hosts;
 import org.jspecify.annotations.Nullable;
 
 /** What the launcher knows of one rank. Only the job's thread touches it. */

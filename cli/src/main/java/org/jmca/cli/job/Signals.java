@@ -40,7 +40,7 @@ final class Signals {
         signal.getMethod("handle", signal, callback).invoke(null, named(name), proxy);
       }
     } catch (ReflectiveOperationException _) {
-      // As with -Xrs. A signal then ends the launcher outright, and its keeper ends the ranks.
+      // As with -Xrs. A signal then ends the launcher outright, and its plm ends the ranks.
     }
   }
 

@@ -3,11 +3,11 @@ package org.jmca.cli.jvm;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.jmca.cli.Api;
-import org.jmca.cli.Command;
-import org.jmca.cli.CommandFailure;
-import org.jmca.cli.Installation;
-import org.jmca.cli.Options;
+import org.jmca.cli.command.Api;
+import org.jmca.cli.command.Command;
+import org.jmca.cli.command.CommandFailure;
+import org.jmca.cli.command.Installation;
+import org.jmca.cli.command.Options;
 
 /** {@code jmca classpath}. */
 public final class ClasspathCommand implements Command {

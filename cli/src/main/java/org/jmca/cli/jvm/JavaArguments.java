@@ -5,10 +5,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.jmca.cli.Api;
-import org.jmca.cli.CommandFailure;
-import org.jmca.cli.ShellWords;
-import org.jmca.cli.TextFile;
+import org.jmca.base.TextFile;
+import org.jmca.cli.command.Api;
+import org.jmca.cli.command.CommandFailure;
+import org.jmca.cli.command.LineWords;
+import org.jmca.cli.command.Options;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,9 +95,9 @@ public record JavaArguments(
   static List<String> fromFile(Path file) throws IOException {
     List<String> words = new ArrayList<>();
     int number = 0;
-    for (String line : TextFile.lines(file, "argument file")) {
+    for (String line : TextFile.lines(file, "argument file", Options.MAX_FILE_MEBIBYTES)) {
       number++;
-      for (String word : ShellWords.split(line, file + ":" + number)) {
+      for (String word : LineWords.split(line, file + ":" + number)) {
         if (word.startsWith("@")) {
           throw new CommandFailure(file + ":" + number + ": argument files do not nest: " + word);
         }

@@ -3,11 +3,11 @@ package org.jmca.cli.jvm;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import org.jmca.cli.Command;
-import org.jmca.cli.Installation;
-import org.jmca.cli.Options;
-import org.jmca.cli.RawBytes;
-import org.jmca.cli.ShellWords;
+import org.jmca.cli.command.Command;
+import org.jmca.cli.command.Installation;
+import org.jmca.cli.command.Options;
+import org.jmca.support.launch.RawBytes;
+import org.jmca.support.launch.ShellWords;
 
 /**
  * {@code jmca java}. A launcher's descriptors reach only a JVM that replaces the process that it

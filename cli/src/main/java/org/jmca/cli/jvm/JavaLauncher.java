@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
-import org.jmca.cli.Api;
-import org.jmca.cli.CommandFailure;
-import org.jmca.cli.Installation;
+import org.jmca.cli.command.Api;
+import org.jmca.cli.command.CommandFailure;
+import org.jmca.cli.command.Installation;
 
 /** Makes the command that starts a rank's JVM. */
 public final class JavaLauncher {

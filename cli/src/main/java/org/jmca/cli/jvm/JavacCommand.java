@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.jmca.cli.Api;
-import org.jmca.cli.Command;
-import org.jmca.cli.Installation;
-import org.jmca.cli.Options;
-import org.jmca.cli.ShellWords;
+import org.jmca.cli.command.Api;
+import org.jmca.cli.command.Command;
+import org.jmca.cli.command.Installation;
+import org.jmca.cli.command.Options;
+import org.jmca.support.launch.ShellWords;
 
 /** {@code jmca javac}, which is also {@code mpijavac}. */
 public final class JavacCommand implements Command {

@@ -11,8 +11,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
-import org.jmca.cli.Api;
-import org.jmca.cli.CommandFailure;
+import org.jmca.cli.command.Api;
+import org.jmca.cli.command.CommandFailure;
 
 /** Refuses a main class that is written for the other API, before any rank starts. */
 final class MainClassCheck {

@@ -2,8 +2,8 @@ package org.jmca.cli.jvm;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jmca.cli.Api;
-import org.jmca.cli.CommandFailure;
+import org.jmca.cli.command.Api;
+import org.jmca.cli.command.CommandFailure;
 import org.jmca.support.launch.MpjArguments;
 
 /**

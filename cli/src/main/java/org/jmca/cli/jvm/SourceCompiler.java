@@ -31,7 +31,7 @@ import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
-import org.jmca.cli.CommandFailure;
+import org.jmca.cli.command.CommandFailure;
 
 /**
  * Compiles a program as {@code java File.java} would: the file may have any name, and the classes

@@ -4,7 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import org.jmca.cli.Api;
+import org.jmca.cli.command.Api;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks' ahead-of-time cache, which {@code lib/startup-cache.sh} makes and names. */

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
-import org.jmca.cli.CommandFailure;
+import org.jmca.cli.command.CommandFailure;
 
 /** A level of this machine's processors, as Linux describes them. */
 enum CpuUnit {

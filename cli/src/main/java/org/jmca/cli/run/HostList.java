@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.jmca.cli.CommandFailure;
-import org.jmca.cli.Options;
-import org.jmca.cli.ShellWords;
-import org.jmca.cli.TextFile;
-import org.jmca.support.launch.Hosts;
+import org.jmca.base.TextFile;
+import org.jmca.cli.command.CommandFailure;
+import org.jmca.cli.command.LineWords;
+import org.jmca.cli.command.Options;
+import org.jmca.support.linux.Hosts;
 
 /** The hosts of {@code --host} and {@code --hostfile}, with their slots. */
 final class HostList {
@@ -37,10 +37,10 @@ final class HostList {
   /** Adds lines of the form {@code host [slots=N] [max_slots=M]}, or MPICH's {@code host:N}. */
   void addFile(Path file) throws IOException {
     int number = 0;
-    for (String line : TextFile.lines(file, "host file")) {
+    for (String line : TextFile.lines(file, "host file", Options.MAX_FILE_MEBIBYTES)) {
       String where = file + ":" + ++number;
       String bare = line.split("#", -1)[0].replaceAll("\\h*+=\\h*+", "=");
-      List<String> words = ShellWords.split(bare, where);
+      List<String> words = LineWords.split(bare, where);
       if (!words.isEmpty()) {
         add(filed, words.getFirst(), slotsIn(words.subList(1, words.size()), where), where);
       }

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.jmca.cli.Api;
-import org.jmca.cli.Command;
-import org.jmca.cli.CommandFailure;
-import org.jmca.cli.Installation;
-import org.jmca.cli.Options;
+import org.jmca.cli.command.Api;
+import org.jmca.cli.command.Command;
+import org.jmca.cli.command.CommandFailure;
+import org.jmca.cli.command.Installation;
+import org.jmca.cli.command.Options;
 
 /** {@code jmca mpjrun}, which is also {@code mpjrun.sh}: MPJ Express's options, for jmca run. */
 public final class MpjRunCommand implements Command {

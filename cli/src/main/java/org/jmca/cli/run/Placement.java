@@ -6,8 +6,8 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import org.jmca.cli.CommandFailure;
-import org.jmca.cli.Options;
+import org.jmca.cli.command.CommandFailure;
+import org.jmca.cli.command.Options;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code --map-by} and {@code --bind-to} mean on one host. */

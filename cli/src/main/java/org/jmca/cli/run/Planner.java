@@ -10,14 +10,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
 import org.jmca.base.McaException;
-import org.jmca.base.host.ParamSources;
-import org.jmca.cli.CommandFailure;
-import org.jmca.cli.Installation;
-import org.jmca.cli.ShellWords;
+import org.jmca.base.container.ParamSources;
+import org.jmca.cli.command.CommandFailure;
+import org.jmca.cli.command.Installation;
 import org.jmca.cli.job.JobPlan;
 import org.jmca.cli.job.OutputStyle;
 import org.jmca.cli.job.OutputStyle.Flag;
 import org.jmca.support.launch.JobIds;
+import org.jmca.support.launch.ShellWords;
 
 /** Works out from a command line what each rank runs, and with which variables. */
 final class Planner {

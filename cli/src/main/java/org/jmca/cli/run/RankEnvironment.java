@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.jmca.cli.Api;
-import org.jmca.cli.Installation;
+import org.jmca.cli.command.Api;
+import org.jmca.cli.command.Installation;
 import org.jmca.cli.job.JobPlan;
 
 /** How the environment of a segment's ranks differs from the launcher's. */

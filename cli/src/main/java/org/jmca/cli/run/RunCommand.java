@@ -1,15 +1,23 @@
 package org.jmca.cli.run;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.jmca.cli.Command;
-import org.jmca.cli.Installation;
-import org.jmca.cli.ShellWords;
+import org.jmca.base.McaException;
+import org.jmca.base.container.ParamSources;
+import org.jmca.cli.command.Command;
+import org.jmca.cli.command.CommandFailure;
+import org.jmca.cli.command.Installation;
 import org.jmca.cli.job.Job;
 import org.jmca.cli.job.JobPlan;
-import org.jmca.cli.report.ReportFile;
+import org.jmca.spi.hook.ReportingHook;
+import org.jmca.spi.plm.PlmModule;
+import org.jmca.support.launch.FolderHold;
+import org.jmca.support.launch.JobFolders;
+import org.jmca.support.launch.JobIds;
+import org.jmca.support.launch.ShellWords;
 
 /** {@code jmca run}, which is also {@code mpirun} and {@code mpiexec}. */
 public final class RunCommand implements Command {
@@ -50,12 +58,30 @@ public final class RunCommand implements Command {
               + nodes
               + " nodes, and jmca run uses only this one. For all: srun --mpi=pmi2 jmca java ...");
     }
-    return Job.run(plan, line.report == null ? null : reportOf(line, line.report, args));
+    FolderHold hold = JobFolders.open(environment).enter(JobIds.newId());
+    Path folder = hold.folder();
+    ParamSources sources =
+        ParamSources.ofProcess(ParamSources.launchEnvironment(line.parameters, line.tuneFiles));
+    try (Closeable _ = hold.lock();
+        LauncherComponents components = new LauncherComponents(sources, folder)) {
+      PlmModule plm = components.plm(environment, installation.home());
+      return Job.run(
+          plan,
+          folder,
+          plm,
+          line.report == null
+              ? null
+              : reportOf(line, line.report, args, components.reportingHook()));
+    } catch (McaException unusable) {
+      JobFolders.remove(folder);
+      throw new CommandFailure(1, String.valueOf(unusable.getMessage()));
+    }
   }
 
-  private static Job.Epilogue reportOf(RunLine line, Path file, List<String> args) {
+  private static Job.Epilogue reportOf(
+      RunLine line, Path file, List<String> args, ReportingHook hook) {
     String name = line.jobName == null ? "jmca job" : line.jobName;
     int size = line.segments.stream().mapToInt(segment -> segment.count).sum();
-    return new ReportFile(file, name, "jmca run " + ShellWords.join(args), size);
+    return new ReportFile(hook, file, name, "jmca run " + ShellWords.join(args), size);
   }
 }

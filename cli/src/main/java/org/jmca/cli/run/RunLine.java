@@ -10,16 +10,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.jmca.cli.Api;
-import org.jmca.cli.CommandFailure;
-import org.jmca.cli.Options;
-import org.jmca.cli.Options.Given;
-import org.jmca.cli.RawBytes;
-import org.jmca.cli.ShellWords;
-import org.jmca.cli.TextFile;
+import org.jmca.base.TextFile;
+import org.jmca.cli.command.Api;
+import org.jmca.cli.command.CommandFailure;
+import org.jmca.cli.command.LineWords;
+import org.jmca.cli.command.Options;
+import org.jmca.cli.command.Options.Given;
 import org.jmca.cli.job.OutputStyle;
 import org.jmca.cli.job.OutputStyle.Flag;
-import org.jmca.cli.report.ReportFile;
+import org.jmca.support.launch.RawBytes;
 import org.jspecify.annotations.Nullable;
 
 /** The command line of {@code jmca run}, read but not yet acted on. */
@@ -111,9 +110,9 @@ final class RunLine {
       throw new CommandFailure("give the programs either in --app's file or here, not in both");
     }
     int number = 0;
-    for (String line : TextFile.lines(file, "app file")) {
+    for (String line : TextFile.lines(file, "app file", Options.MAX_FILE_MEBIBYTES)) {
       String where = file + ":" + ++number;
-      List<String> words = ShellWords.split(line, where);
+      List<String> words = LineWords.split(line, where);
       try {
         if (!words.isEmpty()) {
           readSegments(words, shared);

@@ -1,6 +1,6 @@
 package org.jmca.cli.run;
 
-import org.jmca.cli.Options;
+import org.jmca.cli.command.Options;
 
 /** The options of {@code jmca run}. */
 enum RunOption implements Options.Option {

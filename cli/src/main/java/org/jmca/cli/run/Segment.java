@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jmca.cli.Api;
-import org.jmca.cli.RawBytes;
+import org.jmca.cli.command.Api;
+import org.jmca.support.launch.RawBytes;
 import org.jspecify.annotations.Nullable;
 
 /** One program of a command line, with the options that hold for it alone. */

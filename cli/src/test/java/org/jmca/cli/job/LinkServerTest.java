@@ -1,7 +1,10 @@
 package org.jmca.cli.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -11,11 +14,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
-import org.jmca.cli.job.Verdict.Failure;
-import org.jmca.support.launch.Frame;
-import org.jmca.support.launch.Frame.Kind;
-import org.jmca.support.launch.FrameReader;
+import org.jmca.cli.job.FirstFailure.Failure;
+import org.jmca.support.launch.LaunchMessage;
 import org.jmca.support.launch.LaunchProtocol;
+import org.jmca.support.launch.TaggedMessage;
+import org.jmca.support.net.Handshake;
+import org.jmca.support.net.Protocol;
+import org.jmca.support.wire.Encoder;
+import org.jmca.support.wire.FrameReader;
+import org.jmca.support.wire.Frames;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -28,7 +35,7 @@ class LinkServerTest {
   private static final int SIZE = 300;
 
   private final Random random = new Random(3);
-  private final Verdict verdict = new Verdict();
+  private final FirstFailure verdict = new FirstFailure();
   private final List<SocketChannel> clients = new ArrayList<>();
   private LinkServer server;
 
@@ -49,8 +56,10 @@ class LinkServerTest {
 
   @Test
   void aWrongSecretGetsNoAnswerAndTakesNoRank() throws IOException {
-    assertThat(ask(connect(), Kind.HELLO, LaunchProtocol.NAME, "wrong", 0)).isNull();
-    assertThat(ask(connect(), Kind.ABORT, 1, "with no hello")).isNull();
+    assertThatThrownBy(() -> introduce(LaunchProtocol.PROTOCOL, "wrong", 0))
+        .isInstanceOf(EOFException.class);
+    assertThatThrownBy(() -> ask(connect(), new LaunchMessage.Abort(1, "with no hello")))
+        .isInstanceOf(IOException.class);
     join(0);
     assertThat(verdict.hasFailure()).isFalse();
   }
@@ -58,35 +67,41 @@ class LinkServerTest {
   @Test
   void aRankJoinsOnceAndInOurVersion() throws IOException {
     join(0);
-    assertThat(ask(connect(), Kind.HELLO, LaunchProtocol.NAME, SECRET, 0).text(0))
+    assertThat(next(introduce(LaunchProtocol.PROTOCOL, SECRET, 0)))
+        .asString()
         .contains("has called Init before");
-    assertThat(ask(connect(), Kind.HELLO, "jmca-run/99", SECRET, 1).text(0))
-        .contains("jmca-run/99", LaunchProtocol.NAME);
+    assertThatThrownBy(
+            () -> introduce(new Protocol("jmca-run/99", Protocol.Proof.SECRET), SECRET, 1))
+        .hasMessageContainingAll("jmca-run/99", LaunchProtocol.NAME);
   }
 
   @Test
   void randomCutAndStalledInputDoesNotDisturbARank() throws IOException {
     SocketChannel rank = join(0);
-    ask(rank, Kind.PUT, "key", "value");
+    ask(rank, new LaunchMessage.Put("key", new byte[] {7}));
     for (int round = 0; round < 3 * LinkServer.SPARE_CONNECTIONS; round++) {
-      ByteBuffer input = Frame.of(Kind.HELLO, 0, LaunchProtocol.NAME, SECRET, 1).encode();
+      ByteBuffer input =
+          Frames.of(new Encoder().text(LaunchProtocol.NAME).bytes(hello(1)).text(SECRET).toBytes());
       if (random.nextBoolean()) {
         random.nextBytes(input.array());
       }
       connect().write(input.limit(random.nextInt(input.limit())));
       server.serve(1);
     }
-    assertThat(ask(join(1), Kind.GET, 0, "key").text(0)).isEqualTo("value");
-    assertThat(ask(rank, Kind.GET, 1, "key").fieldCount()).isZero();
+    assertThat(((LaunchMessage.Value) ask(join(1), new LaunchMessage.Get(0, "key"))).bytes())
+        .containsExactly(7);
+    assertThat(ask(rank, new LaunchMessage.Get(1, "key"))).isInstanceOf(LaunchMessage.Done.class);
   }
 
   @Test
   void aMalformedRequestIsRefusedWithItsReason() throws IOException {
-    List<Kind> kinds = List.of(Kind.GET, Kind.ABORT, Kind.HELLO, Kind.REPLY, Kind.REFUSAL);
+    List<String> kinds = List.of("get", "abort", "welcome", "done", "refusal", "sing");
     for (int rank = 0; rank < SIZE; rank++) {
-      Object[] fields = random.ints(random.nextInt(3)).mapToObj(n -> "x" + n).toArray();
-      Frame answer = ask(join(rank), kinds.get(random.nextInt(kinds.size())), fields);
-      assertThat(answer.kind()).isEqualTo(Kind.REFUSAL);
+      Encoder request = new Encoder().int32(1).text(kinds.get(random.nextInt(kinds.size())));
+      random.ints(random.nextInt(3)).forEach(n -> request.text("x" + n));
+      SocketChannel client = join(rank);
+      Frames.write(client, request.toBytes());
+      assertThat(next(client)).isInstanceOf(LaunchMessage.Refusal.class);
     }
     assertThat(verdict.hasFailure()).isFalse();
   }
@@ -96,7 +111,8 @@ class LinkServerTest {
     SocketChannel rank = join(0);
     byte[] value = new byte[32 * 1024];
     int accepted = 0;
-    while (ask(rank, Kind.PUT, "key" + accepted, value).kind() == Kind.REPLY) {
+    while (ask(rank, new LaunchMessage.Put("key" + accepted, value))
+        instanceof LaunchMessage.Done) {
       accepted++;
     }
     assertThat(accepted).isEqualTo(RankService.MAX_BYTES_PER_RANK / value.length - 1);
@@ -121,29 +137,39 @@ class LinkServerTest {
   }
 
   private SocketChannel join(int rank) throws IOException {
-    SocketChannel client = connect();
-    assertThat(ask(client, Kind.HELLO, LaunchProtocol.NAME, SECRET, rank).number(2))
-        .isEqualTo(SIZE);
+    SocketChannel client = introduce(LaunchProtocol.PROTOCOL, SECRET, rank);
+    assertThat(((LaunchMessage.Welcome) next(client)).size()).isEqualTo(SIZE);
     return client;
   }
 
-  /** The answer, or null if the server hung up instead. */
-  private Frame ask(SocketChannel client, Kind kind, Object... fields) throws IOException {
-    ByteBuffer request = Frame.of(kind, 1, fields).encode();
-    FrameReader reader = new FrameReader();
-    while (true) {
-      if (request.hasRemaining()) {
-        client.write(request);
-      }
+  private SocketChannel introduce(Protocol protocol, String secret, int rank) throws IOException {
+    SocketChannel client = connect();
+    Handshake handshake = Handshake.call(client, protocol, hello(rank), secret.getBytes(UTF_8));
+    while (!handshake.advance()) {
       server.serve(1);
-      try {
-        Frame answer = reader.read(client, LaunchProtocol.MAX_FRAME_BYTES);
-        if (answer != null) {
-          return answer;
-        }
-      } catch (IOException _) {
-        return null;
-      }
     }
+    return client;
+  }
+
+  private static byte[] hello(int rank) {
+    return new Encoder().int32(rank).toBytes();
+  }
+
+  private LaunchMessage ask(SocketChannel client, LaunchMessage message) throws IOException {
+    ByteBuffer request = Frames.of(new TaggedMessage(1, message).encode());
+    while (request.hasRemaining()) {
+      client.write(request);
+      server.serve(1);
+    }
+    return next(client);
+  }
+
+  private LaunchMessage next(SocketChannel client) throws IOException {
+    FrameReader reader = new FrameReader();
+    byte[] frame;
+    while ((frame = reader.read(client, LaunchProtocol.MAX_FRAME_BYTES)) == null) {
+      server.serve(1);
+    }
+    return TaggedMessage.decode(frame).message();
   }
 }

@@ -17,13 +17,13 @@ import mpi.MPIException;
 import mpi.Request;
 import mpi.Session;
 import mpi.Win;
-import org.jmca.base.host.Container;
-import org.jmca.base.host.ParamSources;
+import org.jmca.base.container.Container;
+import org.jmca.base.container.ParamSources;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Needs;
 import org.jmca.runtime.Rank;
+import org.jmca.runtime.threads.RankPlacement;
 import org.jmca.runtime.threads.Ranks;
-import org.jmca.runtime.threads.Seat;
 import org.jmca.runtime.threads.ThreadJob;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -87,7 +87,7 @@ class LostAccessIT {
               thrown.set(lost.getErrorClass());
             }
           };
-      ThreadJob job = new ThreadJob(container, sources, Seat.alike(1, Map.of()));
+      ThreadJob job = new ThreadJob(container, sources, RankPlacement.alike(1, Map.of()));
       assertThat(job.run(body, Duration.ofMinutes(2)).describe()).contains("found in Finalize");
     }
     assertThat(thrown).hasValue(MPI.ERR_NO_SPACE);

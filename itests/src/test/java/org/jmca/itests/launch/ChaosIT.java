@@ -17,8 +17,8 @@ import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Outcome;
 import org.jmca.itests.harness.Running;
 import org.jmca.runtime.control.ControlException;
-import org.jmca.runtime.control.Message;
-import org.jmca.runtime.control.ToolDoor;
+import org.jmca.runtime.control.ToolSocket;
+import org.jmca.runtime.control.ToolVerbs;
 import org.jmca.support.launch.JobFolders;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
@@ -92,18 +92,19 @@ class ChaosIT {
   /** Not through jmca ctl, which would spend most of its time on starting. */
   private static void swapWithoutPause(Running job, String component) throws Exception {
     JobFolders folders = JobFolders.open(Map.of(JobFolders.TMPDIR_VARIABLE, job.tmp().toString()));
-    ToolDoor door = ToolDoor.find(folders.running().getFirst()).getFirst();
+    ToolSocket tool = ToolSocket.find(folders.running().getFirst()).getFirst();
     String name = "mca-" + component + ".jar";
-    Message jar =
-        Message.of(name, Files.readAllBytes(Distribution.HOME.resolve("components/" + name)));
-    CompletableFuture<Message> first = new CompletableFuture<>();
+    ToolVerbs.Jar jar =
+        new ToolVerbs.Jar(
+            name, Files.readAllBytes(Distribution.HOME.resolve("components/" + name)));
+    CompletableFuture<String> first = new CompletableFuture<>();
     Thread.ofPlatform()
         .daemon()
         .start(
             () -> {
               try {
                 while (true) {
-                  first.complete(door.ask("update", jar, Duration.ofMinutes(1)));
+                  first.complete(tool.ask(ToolVerbs.UPDATE, jar, Duration.ofMinutes(1)));
                 }
               } catch (IOException | ControlException jobHasEnded) {
                 first.completeExceptionally(jobHasEnded);

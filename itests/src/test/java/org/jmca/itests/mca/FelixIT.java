@@ -18,8 +18,8 @@ import org.jmca.base.Components;
 import org.jmca.base.Instance;
 import org.jmca.base.Mca;
 import org.jmca.base.Offer;
-import org.jmca.base.host.Container;
-import org.jmca.base.host.ParamSources;
+import org.jmca.base.container.Container;
+import org.jmca.base.container.ParamSources;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.spi.btl.BtlComponent;
 import org.jmca.spi.coll.CollComponent;
@@ -74,18 +74,18 @@ public class FelixIT {
   public void startedBundlesAreDiscovered() throws Exception {
     try (Container container = Container.of(context)) {
       Components<BtlComponent> btls =
-          container.newRank(ParamSources.none()).open(BtlComponent.FRAMEWORK);
+          container.newMca(ParamSources.none()).open(BtlComponent.FRAMEWORK);
       assertEquals(List.of("self", "sm"), names(btls));
       Bundle sm = context.getBundle(btls.instance("vader").candidate().origin());
       sm.stop();
       assertEquals(List.of("self"), names(btls));
       assertEquals(
           List.of("self"),
-          names(container.newRank(ParamSources.none()).open(BtlComponent.FRAMEWORK)));
+          names(container.newMca(ParamSources.none()).open(BtlComponent.FRAMEWORK)));
       sm.start();
       assertEquals(
           List.of("self", "sm"),
-          names(container.newRank(ParamSources.none()).open(BtlComponent.FRAMEWORK)));
+          names(container.newMca(ParamSources.none()).open(BtlComponent.FRAMEWORK)));
     }
   }
 
@@ -94,7 +94,7 @@ public class FelixIT {
     Bundle future = context.installBundle("reference:file:" + context.getProperty("future.jar"));
     try (Container container = Container.of(context)) {
       Components<CollComponent> colls =
-          container.newRank(ParamSources.none()).open(CollComponent.FRAMEWORK);
+          container.newMca(ParamSources.none()).open(CollComponent.FRAMEWORK);
       assertEquals(List.of("basic", "self"), names(colls));
       Instance<?> refused = colls.instances().get(1);
       assertTrue(
@@ -111,7 +111,7 @@ public class FelixIT {
   private String winner(ParamSources sources) {
     try (Container container = Container.of(context)) {
       return container
-          .newRank(sources)
+          .newMca(sources)
           .open(CollComponent.FRAMEWORK)
           .<String>selectOne("a test", (component, base) -> Offer.of(base.owner()))
           .module();
@@ -128,7 +128,7 @@ public class FelixIT {
   public void aFrameworkClosesBeforeTheOneItDependsOn() {
     List<String> closed = new ArrayList<>();
     try (Container container = Container.of(context)) {
-      Mca rank = container.newRank(ParamSources.none());
+      Mca rank = container.newMca(ParamSources.none());
       rank.open(PmlComponent.FRAMEWORK);
       for (Components<?> framework : rank.frameworks().reversed()) {
         framework.context().scope().onClose(() -> closed.add(framework.framework().name()));

@@ -13,7 +13,7 @@ import mpi.MPIException;
 import mpi.Prequest;
 import mpi.Request;
 import org.jmca.itests.harness.Threads;
-import org.jmca.runtime.control.Deadline;
+import org.jmca.support.thread.Deadline;
 
 /** What waiting threads and open collectives cost, when there are many. */
 final class GrowthCases {

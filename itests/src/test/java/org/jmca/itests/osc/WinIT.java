@@ -220,12 +220,12 @@ class WinIT {
         world.barrier();
         bothRanks.await();
         if (world.getRank() == 1) {
-          rank.view().progress().lock();
+          rank.progress().lock();
           try {
             bothRanks.await();
             bothRanks.await();
           } finally {
-            rank.view().progress().unlock();
+            rank.progress().unlock();
           }
           continue;
         }

@@ -133,7 +133,13 @@ class FromSourceIT {
     assertThat(app.resolve("target/dependency").toFile().list())
         .extracting(name -> name.replaceAll("-\\d.*", ""))
         .containsExactlyInAnyOrder(
-            "jmca-api", "jmca-components", "jmca-runtime", "jmca-spi", "jmca-support", "mca-base");
+            "jmca-api",
+            "jmca-components",
+            "jmca-runtime",
+            "jmca-spi",
+            "jmca-support",
+            "jmca-threads",
+            "mca-base");
   }
 
   @Test

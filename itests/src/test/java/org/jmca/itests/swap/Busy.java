@@ -8,7 +8,7 @@ import org.jmca.base.CounterInfo;
 import org.jmca.itests.swap.marked.Marked;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.RankOptions;
-import org.jmca.runtime.swap.SwapRecord;
+import org.jmca.spi.hook.SwapRecord;
 
 /** Checked traffic until rank 0's input ends. Then each rank tells what it has been through. */
 public final class Busy {

@@ -13,9 +13,9 @@ import org.jmca.base.Components;
 import org.jmca.base.Instance;
 import org.jmca.base.McaException;
 import org.jmca.runtime.Rank;
-import org.jmca.runtime.control.Deadline;
 import org.jmca.shaded.osgi.framework.BundleReference;
 import org.jmca.shaded.osgi.framework.wiring.BundleWiring;
+import org.jmca.support.thread.Deadline;
 
 /** Watches the class loaders of a rank's components. */
 final class Loaders {

@@ -2,6 +2,11 @@ package org.jmca.itests.swap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.jmca.runtime.control.ToolVerbs.INSTALL;
+import static org.jmca.runtime.control.ToolVerbs.SET;
+import static org.jmca.runtime.control.ToolVerbs.START;
+import static org.jmca.runtime.control.ToolVerbs.STOP;
+import static org.jmca.runtime.control.ToolVerbs.UPDATE;
 
 import java.io.IOException;
 import java.nio.file.FileSystem;
@@ -15,8 +20,10 @@ import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Running;
 import org.jmca.itests.swap.marked.Marked;
 import org.jmca.runtime.control.ControlException;
-import org.jmca.runtime.control.Message;
-import org.jmca.runtime.control.ToolDoor;
+import org.jmca.runtime.control.Nothing;
+import org.jmca.runtime.control.ToolSocket;
+import org.jmca.runtime.control.ToolVerbs;
+import org.jmca.runtime.control.Topic;
 import org.jmca.support.launch.JobFolders;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,32 +50,41 @@ class RefusalsIT {
 
     try (Running job = Launch.job(2, Busy.class).mca("btl", "sm").start()) {
       job.awaitLines("ready", 2);
-      ToolDoor door = doorOf(job);
-      String before = state(door);
-      refuses(door, "update", Message.of("cut.jar", Arrays.copyOf(sound, 900)), "not a readable");
-      refuses(door, "install", Message.of("empty.jar", new byte[0]), "empty.jar");
-      refuses(door, "install", jar(foreign), "declares 0 components");
-      refuses(door, "update", Message.of("mca-btl-tcp.jar", sound), "its file name says");
-      refuses(door, "update", jar(future), "built for org.jmca.spi.btl 7.0");
-      refuses(door, "update", jar(damaged), "RingWriter");
-      refusesFailing(door, "btl/sm", Marked.Btl.class, "open", "query", "start", "connect");
-      refusesFailing(door, "pml/ob1", Marked.Pml.class, "open", "takeOver");
-      refusesFailing(door, "coll/tuned", Marked.Coll.class, "open", "query");
-      refusesFailing(door, "ptl/tcp", Marked.Ptl.class, "open", "attach");
-      refuses(door, "update", jar(Jars.marked(folder, "pml/ob1", Marked.Wrapper.class)), "install");
-      refuses(door, "stop", Message.of("btl/sm"), "btl/sm is the last route to rank 1");
-      refuses(door, "stop", Message.of("pml/ob1"), "pml/ob1 is the last provider");
-      refuses(door, "stop", Message.of("coll/basic"), "coll/basic is the last provider");
-      refuses(door, "stop", Message.of("ptl/tcp"), "no provider would be left");
-      refuses(door, "stop", Message.of("btl/smm"), "self");
-      refuses(door, "stop", Message.of("sm"), "FRAMEWORK/NAME");
-      refuses(door, "start", Message.of("blt/sm"), "no framework 'blt'");
-      refuses(door, "set", Message.of("btl_sm_eager_limit", "1k"), "read-only");
-      refuses(door, "set", Message.of("coll_tuned_bcast_algorithm", "fast"), "binomial");
-      refuses(door, "set", Message.of("coll_basic_priority", "-1"), "no coll component provides");
-      refuses(door, "set", Message.of("pml_ob1_priority", "-1"), "its priority is -1");
-      refuses(door, "set", Message.of("coll_tuned_dynamic_rules_filename", "/no/such"), "/no/such");
-      assertThat(state(door)).isEqualTo(before);
+      ToolSocket tool = toolSocketOf(job);
+      String before = state(tool);
+      refuses(
+          tool, UPDATE, new ToolVerbs.Jar("cut.jar", Arrays.copyOf(sound, 900)), "not a readable");
+      refuses(tool, INSTALL, new ToolVerbs.Jar("empty.jar", new byte[0]), "empty.jar");
+      refuses(tool, INSTALL, jar(foreign), "declares 0 components");
+      refuses(tool, UPDATE, new ToolVerbs.Jar("mca-btl-tcp.jar", sound), "its file name says");
+      refuses(tool, UPDATE, jar(future), "built for org.jmca.spi.btl 7.0");
+      refuses(tool, UPDATE, jar(damaged), "RingWriter");
+      refusesFailing(tool, "btl/sm", Marked.Btl.class, "open", "query", "start", "connect");
+      refusesFailing(tool, "pml/ob1", Marked.Pml.class, "open", "takeOver");
+      refusesFailing(tool, "coll/tuned", Marked.Coll.class, "open", "query");
+      refusesFailing(tool, "ptl/tcp", Marked.Ptl.class, "open", "attach");
+      refuses(tool, UPDATE, jar(Jars.marked(folder, "pml/ob1", Marked.Wrapper.class)), "install");
+      refuses(tool, STOP, "btl/sm", "btl/sm is the last route to rank 1");
+      refuses(tool, STOP, "pml/ob1", "pml/ob1 is the last provider");
+      refuses(tool, STOP, "coll/basic", "coll/basic is the last provider");
+      refuses(tool, STOP, "ptl/tcp", "no provider would be left");
+      refuses(tool, STOP, "btl/smm", "self");
+      refuses(tool, STOP, "sm", "FRAMEWORK/NAME");
+      refuses(tool, START, "blt/sm", "no framework 'blt'");
+      refuses(tool, SET, new ToolVerbs.Write("btl_sm_eager_limit", "1k"), "read-only");
+      refuses(tool, SET, new ToolVerbs.Write("coll_tuned_bcast_algorithm", "fast"), "binomial");
+      refuses(
+          tool,
+          SET,
+          new ToolVerbs.Write("coll_basic_priority", "-1"),
+          "no coll component provides");
+      refuses(tool, SET, new ToolVerbs.Write("pml_ob1_priority", "-1"), "its priority is -1");
+      refuses(
+          tool,
+          SET,
+          new ToolVerbs.Write("coll_tuned_dynamic_rules_filename", "/no/such"),
+          "/no/such");
+      assertThat(state(tool)).isEqualTo(before);
 
       job.jmca("ctl", "stop", "pml/ob1").run().assertStatus(1).assertFailed("refused: pml/ob1");
       assertThat(SwapIT.ctl(job, "update", Jars.shipped("coll/basic"))).startsWith("updated");
@@ -93,17 +109,17 @@ class RefusalsIT {
         other.await().assertClean();
       }
 
-      ToolDoor door = doorOf(job);
-      door.ask("set", Message.of("mpi_swap_timeout", 2), LIMIT);
+      ToolSocket tool = toolSocketOf(job);
+      tool.ask(SET, new ToolVerbs.Write("mpi_swap_timeout", "2"), LIMIT);
       job.signal("STOP", lastRank);
       try {
-        refuses(door, "stop", Message.of("btl/sm"), "rank 2: no answer within 2 s");
+        refuses(tool, STOP, "btl/sm", "rank 2: no answer within 2 s");
       } finally {
         job.signal("CONT", lastRank);
       }
-      job.awaitThat("the refusal to reach every rank", () -> sets(door, "mpi_swap_timeout", 30));
+      job.awaitThat("the refusal to reach every rank", () -> sets(tool, "mpi_swap_timeout", 30));
 
-      assertThat(state(door))
+      assertThat(state(tool))
           .containsPattern("btl/sm +2.0.0 +open +ranks 0-2")
           .containsPattern("coll/tuned +\\S+ +stopped +ranks 0-2");
       assertThat(job.await().assertClean().lines())
@@ -112,43 +128,44 @@ class RefusalsIT {
     }
   }
 
-  private static boolean sets(ToolDoor door, String name, int value) {
+  private static boolean sets(ToolSocket tool, String name, int value) {
     try {
-      return door.ask("set", Message.of(name, value), LIMIT).text(0).startsWith("set");
+      return tool.ask(SET, new ToolVerbs.Write(name, "" + value), LIMIT).startsWith("set");
     } catch (IOException | ControlException notYet) {
       return false;
     }
   }
 
   private void refusesFailing(
-      ToolDoor door, String component, Class<? extends Marked> type, String... methods)
+      ToolSocket tool, String component, Class<? extends Marked> type, String... methods)
       throws IOException {
     for (String method : methods) {
-      Message jar = jar(Jars.marked(folder, component, type, "throws=" + method));
-      refuses(door, "update", jar, "rank 1: ", "planned failure in " + method);
+      ToolVerbs.Jar jar = jar(Jars.marked(folder, component, type, "throws=" + method));
+      refuses(tool, UPDATE, jar, "rank 1: ", "planned failure in " + method);
     }
   }
 
-  private static void refuses(ToolDoor door, String verb, Message request, String... reason) {
-    assertThatThrownBy(() -> door.ask(verb, request, LIMIT))
+  private static <Q> void refuses(
+      ToolSocket tool, Topic<Q, String> verb, Q request, String... reason) {
+    assertThatThrownBy(() -> tool.ask(verb, request, LIMIT))
         .hasMessageStartingWith("refused: ")
         .hasMessageContainingAll(reason);
   }
 
   /** The list's components, which do not depend on what the program is doing just now. */
-  private static String state(ToolDoor door) throws IOException {
-    String list = door.ask("list", Message.EMPTY, LIMIT).text(0);
+  private static String state(ToolSocket tool) throws IOException {
+    String list = tool.ask(ToolVerbs.LIST, Nothing.NOTHING, LIMIT);
     return list.substring(0, list.indexOf("\nPeers"));
   }
 
   /** As the tool goes in, without a JVM for each request. */
-  static ToolDoor doorOf(Running job) throws IOException {
+  static ToolSocket toolSocketOf(Running job) throws IOException {
     JobFolders folders = JobFolders.open(Map.of(JobFolders.TMPDIR_VARIABLE, job.tmp().toString()));
-    return ToolDoor.find(folders.running().getFirst()).getFirst();
+    return ToolSocket.find(folders.running().getFirst()).getFirst();
   }
 
-  private static Message jar(Path file) throws IOException {
-    return Message.of(file, Files.readAllBytes(file));
+  private static ToolVerbs.Jar jar(Path file) throws IOException {
+    return new ToolVerbs.Jar(file.toString(), Files.readAllBytes(file));
   }
 
   private static boolean isOsgi(Object header) {

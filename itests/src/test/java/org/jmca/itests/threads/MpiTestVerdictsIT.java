@@ -203,8 +203,8 @@ class MpiTestVerdictsIT {
       world.barrier();
       assertThat(world.iProbe(MPI.ANY_SOURCE, MPI.ANY_TAG)).isNull();
       assertThat(world.getName()).isEqualTo("MPI_COMM_WORLD");
-      assertThat(rank.view().router().transports())
-          .anyMatch(btl -> btl.instance().identity().answersTo("thread"));
+      assertThat(rank.swaps().inventory())
+          .anyMatch(row -> row.toString().matches("\\[Peers.*thread.*"));
     }
   }
 }

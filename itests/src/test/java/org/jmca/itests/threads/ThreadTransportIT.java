@@ -13,6 +13,7 @@ import mpi.MPIException;
 import mpi.Request;
 import org.jmca.junit.MpiTest;
 import org.jmca.runtime.Rank;
+import org.jmca.runtime.route.Router;
 
 /** Long messages over btl/thread, which the receiver copies from the sender's own buffer. */
 class ThreadTransportIT {
@@ -34,7 +35,8 @@ class ThreadTransportIT {
       }
     }
     // Each message is its announcement and its data; in pieces it would be over a dozen.
-    assertThat(rank.view().route(1 - world.getRank()).sent())
+    Router router = (Router) assertThat(rank).extracting("layers.router").actual();
+    assertThat(router.route(1 - world.getRank()).sent())
         .isEqualTo(world.getRank() == 0 ? 400 : 200);
   }
 

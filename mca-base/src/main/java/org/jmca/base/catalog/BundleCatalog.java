@@ -11,9 +11,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jmca.base.Identity;
 import org.jmca.base.McaException;
+import org.jmca.base.McaFramework;
 import org.jmca.base.Scope;
 import org.jmca.base.catalog.BundleEntry.Provenance;
-import org.jmca.base.host.Shortages;
+import org.jmca.base.util.ResourceShortages;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -24,6 +25,7 @@ import org.osgi.framework.ServiceRegistration;
 import org.osgi.framework.SynchronousBundleListener;
 import org.osgi.framework.Version;
 import org.osgi.framework.hooks.bundle.CollisionHook;
+import org.osgi.framework.wiring.BundleCapability;
 import org.osgi.framework.wiring.BundleRevision;
 
 /** Tracks the component bundles of an OSGi container, ours or somebody else's. */
@@ -86,6 +88,24 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
   }
 
   @Override
+  public List<FrameworkEntry> frameworks() {
+    List<FrameworkEntry> declared = new ArrayList<>();
+    for (Bundle bundle : context.getBundles()) {
+      BundleRevision revision = bundle.adapt(BundleRevision.class);
+      if (revision != null) {
+        for (BundleCapability capability :
+            revision.getDeclaredCapabilities(McaFramework.NAMESPACE)) {
+          String name = Identities.text(capability.getAttributes(), "name", "");
+          String type = Identities.text(capability.getAttributes(), "class", "");
+          declared.add(
+              new FrameworkEntry(name, bundle.getLocation(), () -> bundle.loadClass(type)));
+        }
+      }
+    }
+    return declared;
+  }
+
+  @Override
   public List<String> problems() {
     return List.copyOf(problems);
   }
@@ -104,7 +124,8 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
     try (InputStream content = file.open()) {
       installAt(file.location(), content, new Provenance(file.origin(), true, false));
     } catch (IOException | BundleException | RuntimeException e) {
-      String shortage = Shortages.in(Path.of(context.getProperty(Constants.FRAMEWORK_STORAGE)));
+      String shortage =
+          ResourceShortages.in(Path.of(context.getProperty(Constants.FRAMEWORK_STORAGE)));
       if (shortage != null) {
         throw new McaException(shortage, e);
       }

@@ -5,6 +5,7 @@ import java.util.List;
 import org.jmca.base.Identity;
 import org.jmca.base.McaComponent;
 import org.jmca.base.McaException;
+import org.jmca.base.McaFramework;
 import org.jmca.base.NotAvailableException;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
@@ -66,7 +67,8 @@ final class BundleEntry extends Entry {
       entries.add(new BundleEntry(context, revision, from, identity, className, problem));
       claims.add(identity.toString());
     }
-    if (promised == null || claims.contains(promised.toString())) {
+    boolean isApi = !revision.getDeclaredCapabilities(McaFramework.NAMESPACE).isEmpty();
+    if (promised == null || isApi || claims.contains(promised.toString())) {
       return entries;
     }
     String claim =
@@ -136,6 +138,15 @@ final class BundleEntry extends Entry {
     if (stopped || !bundle.adapt(BundleStartLevel.class).isPersistentlyStarted()) {
       throw new NotAvailableException("its bundle " + bundle.getSymbolicName() + " is not started");
     }
+  }
+
+  @Override
+  public boolean isOnDemand() {
+    BundleRevision current = revision;
+    return current != null
+        && problem == null
+        && current.getDeclaredCapabilities(McaComponent.NAMESPACE).stream()
+            .allMatch(capability -> "true".equals(capability.getAttributes().get("onDemand")));
   }
 
   @Override

@@ -18,6 +18,9 @@ public interface Catalog extends AutoCloseable {
   /** The entries that a rank should find now. Of two with one name, the earlier is preferred. */
   List<Entry> entries();
 
+  /** The frameworks that bundles declare. Of two with one name, the earlier is preferred. */
+  List<FrameworkEntry> frameworks();
+
   /** What was wrong with files that cannot be told to belong to any framework. */
   List<String> problems();
 

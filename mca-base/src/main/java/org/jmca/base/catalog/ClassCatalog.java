@@ -6,6 +6,7 @@ import java.util.List;
 import org.jmca.base.Identity;
 import org.jmca.base.McaComponent;
 import org.jmca.base.McaException;
+import org.jmca.base.McaFramework;
 import org.jspecify.annotations.Nullable;
 
 /** Components that are linked in as plain classes. They have no versions, and never change. */
@@ -41,6 +42,20 @@ public final class ClassCatalog implements Catalog {
   @Override
   public List<Entry> entries() {
     return entries.stream().filter(entry -> !entry.isWithdrawn()).toList();
+  }
+
+  @Override
+  public List<FrameworkEntry> frameworks() {
+    List<FrameworkEntry> declared = new ArrayList<>();
+    for (Entry entry : entries) {
+      for (Class<?> type : entry.load().getInterfaces()) {
+        McaFramework says = type.getAnnotation(McaFramework.class);
+        if (says != null) {
+          declared.add(new FrameworkEntry(says.name(), entry.origin(), () -> type));
+        }
+      }
+    }
+    return declared;
   }
 
   @Override

@@ -15,7 +15,10 @@ import java.util.Set;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jmca.base.McaComponent;
+import org.jmca.base.McaFramework;
 import org.jmca.base.catalog.ComponentFiles.Found;
 
 /**
@@ -37,9 +40,12 @@ final class ClassPathBundles {
     this.loader = loader;
     for (URL url : Collections.list(loader.getResources(JarFile.MANIFEST_NAME))) {
       Attributes headers = headers(url);
-      if (header(headers, "Provide-Capability").contains(McaComponent.NAMESPACE)) {
+      String provided = header(headers, "Provide-Capability");
+      boolean isComponent = provided.contains(McaComponent.NAMESPACE);
+      if (isComponent) {
         components.add(bundleAround(url));
-      } else if (isApi(headers)) {
+      }
+      if (provided.contains(McaFramework.NAMESPACE) || (!isComponent && isApi(headers))) {
         apis.add(headers);
       }
     }
@@ -54,8 +60,29 @@ final class ClassPathBundles {
     return exports;
   }
 
+  /** What the system bundle offers on the APIs' behalf. */
   Set<String> capabilities() {
-    return clausesOfApis("Provide-Capability");
+    Set<String> capabilities = clausesOfApis("Provide-Capability");
+    capabilities.removeIf(clause -> clause.startsWith(McaComponent.NAMESPACE));
+    return capabilities;
+  }
+
+  List<FrameworkEntry> frameworks() {
+    List<FrameworkEntry> declared = new ArrayList<>();
+    for (String clause : capabilities()) {
+      if (clause.startsWith(McaFramework.NAMESPACE + ";")) {
+        String type = attribute(clause, "class");
+        declared.add(
+            new FrameworkEntry(
+                attribute(clause, "name"), "the class path", () -> loader.loadClass(type)));
+      }
+    }
+    return declared;
+  }
+
+  private static String attribute(String clause, String name) {
+    Matcher value = Pattern.compile(";" + name + "=\"?([^\";]*)").matcher(clause);
+    return value.find() ? value.group(1) : "";
   }
 
   List<Found> components() {

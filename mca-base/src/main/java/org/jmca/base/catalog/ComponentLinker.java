@@ -45,7 +45,8 @@ public final class ComponentLinker {
   /** The arguments are the folder of components, and the jar to write. */
   public static void main(String[] args) throws IOException {
     Path target = Path.of(args[1]).toAbsolutePath();
-    EmbeddedCatalog.Search search = new EmbeddedCatalog.Search(List.of(Path.of(args[0])), true);
+    EmbeddedCatalog.Search search =
+        new EmbeddedCatalog.Search(List.of(Path.of(args[0])), true, null);
     try (Catalog catalog = EmbeddedCatalog.open(search, List.of(), target.resolveSibling("felix"));
         ZipOutputStream linked = new ZipOutputStream(Files.newOutputStream(target))) {
       ComponentLinker linker = new ComponentLinker();
@@ -96,6 +97,8 @@ public final class ComponentLinker {
         && ClassPathBundles.clauses(headers.getValue("Provide-Capability")).size() == 1
         && ClassPathBundles.clauses(imports).stream()
             .allMatch(
-                clause -> clause.matches("(org\\.jmca\\.(base|spi|support)|javax?|jdk)\\b.*"));
+                clause ->
+                    clause.matches(
+                        "(org\\.jmca\\.(base|spi|support)|javax?|jdk|com\\.sun\\.management)\\b.*"));
   }
 }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jmca.base.Identity;
 import org.jmca.base.McaException;
 import org.jmca.base.catalog.ComponentFiles.Found;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +18,18 @@ import org.jspecify.annotations.Nullable;
  * that is found at the start, or one that is swapped in.
  */
 public final class EmbeddedCatalog implements Catalog {
-  /** Where to look. Places that a user named must exist; the usual ones need not. */
-  public record Search(List<Path> places, boolean named) {}
+
+  /**
+   * Where to look.
+   *
+   * @param named whether a user named the places, which must then exist
+   * @param framework if not null, files that are known to belong to another are passed over
+   */
+  public record Search(List<Path> places, boolean named, @Nullable String framework) {
+    boolean passesOver(@Nullable Identity known) {
+      return framework != null && known != null && !known.framework().equals(framework);
+    }
+  }
 
   private final ClassPathBundles classPath;
   private final List<String> extraPackages;
@@ -69,6 +80,9 @@ public final class EmbeddedCatalog implements Catalog {
     files.addAll(search.named() ? List.of() : classPath.components());
     for (Found file : files) {
       Entry entry = known.entryOf(file);
+      if (search.passesOver(entry == null ? Identities.ofFile(file.origin()) : entry.identity())) {
+        continue;
+      }
       if (entry == null) {
         bundles().installFound(file);
       } else if (!order.contains(file.origin())) {
@@ -113,6 +127,14 @@ public final class EmbeddedCatalog implements Catalog {
     return readable && order.contains(entry.origin())
         ? order.indexOf(entry.origin())
         : order.size();
+  }
+
+  @Override
+  public List<FrameworkEntry> frameworks() {
+    List<FrameworkEntry> declared = classPath.frameworks();
+    ShadedBundleCatalog booted = bundles;
+    declared.addAll(booted == null ? List.of() : booted.frameworks());
+    return declared;
   }
 
   @Override

@@ -16,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jmca.base.McaException;
 import org.jmca.base.Scope;
-import org.jmca.base.host.Shortages;
+import org.jmca.base.util.ResourceShortages;
 import org.jmca.shaded.felix.framework.Felix;
 import org.jmca.shaded.osgi.framework.BundleException;
 import org.jmca.shaded.osgi.framework.Constants;
@@ -60,7 +60,7 @@ final class EmbeddedFelix {
   }
 
   static McaException failure(Exception thrown, Path cacheParent) {
-    String shortage = Shortages.in(cacheParent);
+    String shortage = ResourceShortages.in(cacheParent);
     Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
     return new McaException(
         shortage != null ? shortage : "cannot start the component container: " + cause, cause);

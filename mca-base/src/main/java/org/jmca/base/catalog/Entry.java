@@ -47,6 +47,11 @@ public abstract class Entry implements Candidate {
     return OptionalInt.empty();
   }
 
+  /** See {@link org.jmca.base.McaComponent#onDemand}. */
+  public boolean isOnDemand() {
+    return false;
+  }
+
   /** Lets ranks that open the framework from now on find it, ahead of any other of its name. */
   public void publish() {}
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * JVM's ahead-of-time cache covers them. Its index has a line for each, with tabs between:
  *
  * <pre>
- * class  framework  name  aliases  MCA version  API version  wire version  version  priority  the jar's URI
+ * class  framework  name  aliases  MCA version  API version  wire version  version  priority  on demand  the jar's URI
  * </pre>
  */
 final class LinkedComponents {
@@ -27,12 +27,20 @@ final class LinkedComponents {
   private static final class Linked extends Entry {
     private final String className;
     private final int priority;
+    private final boolean onDemand;
     private final ClassLoader loader;
 
-    Linked(Identity identity, String origin, String className, int priority, ClassLoader loader) {
+    Linked(
+        Identity identity,
+        String origin,
+        String className,
+        int priority,
+        boolean onDemand,
+        ClassLoader loader) {
       super(identity, origin);
       this.className = className;
       this.priority = priority;
+      this.onDemand = onDemand;
       this.loader = loader;
     }
 
@@ -40,6 +48,11 @@ final class LinkedComponents {
     @Override
     public OptionalInt verifiedPriority() {
       return OptionalInt.of(priority);
+    }
+
+    @Override
+    public boolean isOnDemand() {
+      return onDemand;
     }
 
     @Override
@@ -82,6 +95,7 @@ final class LinkedComponents {
         Integer.toString(identity.wireVersion()),
         identity.version(),
         Integer.toString(component.getAnnotation(McaComponent.class).priority()),
+        Boolean.toString(component.getAnnotation(McaComponent.class).onDemand()),
         location);
   }
 
@@ -95,6 +109,12 @@ final class LinkedComponents {
     int wire = Integer.parseInt(fields[6]);
     Identity identity =
         new Identity(fields[1], fields[2], aliases, fields[4], fields[5], wire, fields[7]);
-    return new Linked(identity, file.origin(), fields[0], Integer.parseInt(fields[8]), loader);
+    return new Linked(
+        identity,
+        file.origin(),
+        fields[0],
+        Integer.parseInt(fields[8]),
+        Boolean.parseBoolean(fields[9]),
+        loader);
   }
 }

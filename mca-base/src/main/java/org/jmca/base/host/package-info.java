@@ -1,11 +1,13 @@
 /**
- * What a program that hosts components needs: a {@link org.jmca.base.host.Container} of them, and
- * the {@link org.jmca.base.host.ParamSources} of each rank in it.
+ * Hosts frameworks and their components, with nothing of MPI.
  *
- * <p>Internal: it is exported only for jmca's own bundles, and may change in any release.
+ * <p>A program on a class path calls {@link org.jmca.base.host.McaHost#onClassPath()}. A bundle
+ * gets the {@link org.jmca.base.host.McaService}. Either then {@linkplain
+ * org.jmca.base.host.McaHost#select selects} modules, which follow every stop, start, update and
+ * replacement of their components by the framework's {@link org.jmca.base.SwapRule}.
  */
 @Export
-@Version("1.0.0")
+@Version("2.0.0")
 package org.jmca.base.host;
 
 import org.osgi.annotation.bundle.Export;

@@ -22,7 +22,7 @@ public final class Assignments {
 
   /** An OSGi container's properties cannot be listed, so they are asked for by name. */
   public Assignments(
-      Surroundings surroundings,
+      ProcessSources surroundings,
       List<Assignment> ranksOwn,
       Function<String, @Nullable String> frameworkProperties) {
     this.frameworkProperties = frameworkProperties;
@@ -41,7 +41,7 @@ public final class Assignments {
     }
   }
 
-  private void addListedFile(Surroundings surroundings, Path path, boolean nativeFile) {
+  private void addListedFile(ProcessSources surroundings, Path path, boolean nativeFile) {
     for (Assignment set : surroundings.readIfPresent(path)) {
       add(nativeFile ? set.as(Kind.NATIVE) : set);
     }
@@ -77,7 +77,7 @@ public final class Assignments {
     }
     if (best >= propertiesPosition) {
       for (String name : names) {
-        String value = frameworkProperties.apply(Surroundings.PROPERTY_PREFIX + name);
+        String value = frameworkProperties.apply(ProcessSources.PROPERTY_PREFIX + name);
         if (value != null) {
           return new Assignment(name, value, "property", Kind.PROPERTY);
         }

@@ -1,10 +1,5 @@
 package org.jmca.base.param;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -12,13 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jmca.base.FatalException;
+import org.jmca.base.TextFile;
 
 /**
  * A parameter file or a tune file: lines of {@code name = value}, or of any number of {@code --mca
  * name value} and {@code -x VAR[=value]}. Comments may end any line, and quotes are taken off.
  */
 public final class ParamFile {
-  private static final int MAX_BYTES = 1 << 20;
+  private static final int MAX_MEBIBYTES = 1;
   private static final int LONGEST_EXCERPT = 60;
   private static final String OPENING_QUOTES = "\"'\u201c\u2018";
   private static final String CLOSING_QUOTES = "\"'\u201d\u2019";
@@ -35,19 +31,9 @@ public final class ParamFile {
 
   /** Reads the file, or throws a {@link FatalException} that names it and the line. */
   public static ParamFile read(Path path) {
-    byte[] bytes;
-    try (InputStream in = Files.newInputStream(path)) {
-      bytes = in.readNBytes(MAX_BYTES + 1);
-    } catch (NoSuchFileException e) {
-      throw new FatalException("the parameter file " + path + " does not exist");
-    } catch (IOException e) {
-      throw new FatalException("cannot read the parameter file " + path + ": " + e);
-    }
-    if (bytes.length > MAX_BYTES) {
-      throw new FatalException("the parameter file " + path + " is larger than the limit of 1 MiB");
-    }
+
     ParamFile file = new ParamFile(path);
-    file.parse(new String(bytes, StandardCharsets.UTF_8));
+    file.parse(TextFile.lines(path, "parameter file", MAX_MEBIBYTES));
     return file;
   }
 
@@ -72,13 +58,10 @@ public final class ParamFile {
     return !word.isEmpty() && word.charAt(0) != '-';
   }
 
-  private void parse(String text) {
-    for (String raw : text.replace("\ufeff", "").replace('\u00a0', ' ').lines().toList()) {
+  private void parse(List<String> lines) {
+    for (String raw : lines) {
       lineNumber++;
-      if (raw.indexOf('\0') >= 0) {
-        throw error("this is not UTF-8 text; save the file as UTF-8");
-      }
-      String line = withoutComments(raw).strip();
+      String line = withoutComments(raw.replace('\u00a0', ' ')).strip();
       if (line.indexOf('\ufffd') >= 0) {
         throw error("this line is not UTF-8 text; save the file as UTF-8");
       }

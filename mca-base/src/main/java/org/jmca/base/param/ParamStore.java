@@ -35,7 +35,7 @@ public final class ParamStore {
     List<String> shortNames = new ArrayList<>();
     shortNames.add(param.name());
     shortNames.addAll(param.synonyms());
-    shortNames.addAll(param.deprecatedNames());
+
     List<String> names = prefix.spell(shortNames, param.isGlobal());
     Assignment initial = assignments.strongest(names);
     Variable variable;
@@ -154,6 +154,16 @@ public final class ParamStore {
       listeners.addAll(slot.assign(write != null ? write : assignments.strongest(slot.names())));
     }
     return listeners;
+  }
+
+  /** Whether this name is set, or one that begins with it and an underscore. */
+  public boolean isAnySet(String word) {
+    for (Assignment set : assignments.all()) {
+      if (Assignments.plainName(set.name()).startsWith(word + "_")) {
+        return true;
+      }
+    }
+    return assignments.strongest(List.of(word)) != null;
   }
 
   Assignments assignments() {

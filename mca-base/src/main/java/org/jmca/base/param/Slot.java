@@ -19,7 +19,6 @@ public final class Slot<T> implements Setting<T> {
   private final Param<T> param;
   private final Prefix prefix;
   private final List<String> names;
-  private final List<String> deprecatedNames;
   private final Set<Runnable> listeners = new LinkedHashSet<>();
   private volatile T value;
   private volatile @Nullable Assignment assignment;
@@ -28,7 +27,6 @@ public final class Slot<T> implements Setting<T> {
     this.param = param;
     this.prefix = prefix;
     this.names = names;
-    this.deprecatedNames = prefix.spell(param.deprecatedNames(), param.isGlobal());
     this.value = Assignments.parse(param, assignment);
     this.assignment = assignment;
   }
@@ -104,13 +102,8 @@ public final class Slot<T> implements Setting<T> {
     return names;
   }
 
-  boolean isDeprecatedName(String name) {
-    return deprecatedNames.contains(name);
-  }
-
   ParamInfo info() {
-    List<String> synonyms = new ArrayList<>(names.subList(1, names.size()));
-    synonyms.removeAll(deprecatedNames);
+
     // A global parameter is listed under its own first word, whoever has read it.
     boolean own = !param.isGlobal() || name().startsWith(prefix.spellings().getFirst());
     return new ParamInfo(
@@ -123,10 +116,8 @@ public final class Slot<T> implements Setting<T> {
         param.defaultText(),
         param.level(),
         param.isSettable() && !isLocked(),
-        param.isDeprecated(),
         param.help(),
         param.enumerators(),
-        List.copyOf(synonyms),
-        List.copyOf(deprecatedNames));
+        List.copyOf(names.subList(1, names.size())));
   }
 }

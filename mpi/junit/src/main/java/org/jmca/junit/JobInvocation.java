@@ -11,10 +11,10 @@ import java.util.Set;
 import mpi.Comm;
 import mpi.Intracomm;
 import mpi.Session;
-import org.jmca.base.host.Container;
-import org.jmca.base.host.ParamSources;
+import org.jmca.base.container.Container;
+import org.jmca.base.container.ParamSources;
 import org.jmca.runtime.Rank;
-import org.jmca.runtime.threads.Seat;
+import org.jmca.runtime.threads.RankPlacement;
 import org.jmca.runtime.threads.ThreadJob;
 import org.jmca.runtime.threads.ThreadRank;
 import org.jspecify.annotations.Nullable;
@@ -32,17 +32,17 @@ final class JobInvocation
   private static final Set<Class<?>> PER_RANK =
       Set.of(Intracomm.class, Comm.class, Session.class, Rank.class);
 
-  private final List<Seat> seats;
+  private final List<RankPlacement> placements;
   private final Duration limit;
 
-  JobInvocation(List<Seat> seats, int timeoutSeconds) {
-    this.seats = seats;
+  JobInvocation(List<RankPlacement> placements, int timeoutSeconds) {
+    this.placements = placements;
     this.limit = Duration.ofSeconds(timeoutSeconds);
   }
 
   @Override
   public String getDisplayName(int invocationIndex) {
-    return seats.size() + (seats.size() == 1 ? " rank" : " ranks");
+    return placements.size() + (placements.size() == 1 ? " rank" : " ranks");
   }
 
   @Override
@@ -70,7 +70,7 @@ final class JobInvocation
       throws IOException {
     invocation.skip();
     call.getExecutable().setAccessible(true);
-    ThreadJob job = new ThreadJob(sharedContainer(context), ParamSources.ofProcess(), seats);
+    ThreadJob job = new ThreadJob(sharedContainer(context), ParamSources.ofProcess(), placements);
     Verdict.check(job.run(rank -> runOn(rank, call), isDebugged() ? null : limit));
   }
 

@@ -29,7 +29,7 @@ final class MpiTestExtension implements TestTemplateInvocationContextProvider {
           "@MpiTest needs timeoutSeconds of 1 or more, not " + test.timeoutSeconds());
     }
     return Arrays.stream(test.ranks())
-        .mapToObj(size -> new JobInvocation(Seating.of(test, size), test.timeoutSeconds()));
+        .mapToObj(size -> new JobInvocation(Placements.of(test, size), test.timeoutSeconds()));
   }
 
   private static Optional<MpiTest> annotation(ExtensionContext context) {

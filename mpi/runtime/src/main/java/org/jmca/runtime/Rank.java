@@ -2,86 +2,102 @@ package org.jmca.runtime;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.jmca.base.Components;
 import org.jmca.base.Context;
-import org.jmca.base.Framework;
 import org.jmca.base.Mca;
 import org.jmca.base.Query;
 import org.jmca.base.Scope;
-import org.jmca.base.host.Container;
-import org.jmca.base.host.JobWarnings;
-import org.jmca.base.host.Shortages;
+import org.jmca.base.container.Container;
+import org.jmca.base.util.ResourceShortages;
 import org.jmca.runtime.coll.CollSelector;
 import org.jmca.runtime.comm.Communicators;
+import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.runtime.control.ControlChannel;
-import org.jmca.runtime.dynamic.Dynamics;
+import org.jmca.runtime.dynamic.DynamicProcesses;
+import org.jmca.runtime.dynamic.NameService;
+import org.jmca.runtime.dynamic.PortSetup;
+import org.jmca.runtime.dynamic.Spawner;
 import org.jmca.runtime.ending.CallingThreads;
 import org.jmca.runtime.ending.DeferredClose;
 import org.jmca.runtime.ending.Ending;
 import org.jmca.runtime.ending.OwnedJvm;
 import org.jmca.runtime.ending.SharedJvm;
-import org.jmca.runtime.inspect.Inspection;
+import org.jmca.runtime.hook.HookSwap;
+import org.jmca.runtime.hook.Hooks;
+import org.jmca.runtime.hook.Operations;
+import org.jmca.runtime.hook.OtherCallers;
+import org.jmca.runtime.hook.RankFigures;
+import org.jmca.runtime.hook.RankHookContext;
+import org.jmca.runtime.hook.RankWaits;
 import org.jmca.runtime.io.OpenFiles;
+import org.jmca.runtime.objects.ObjectCollectives;
 import org.jmca.runtime.osc.Windows;
 import org.jmca.runtime.progress.CallClock;
-import org.jmca.runtime.progress.TimedProgress;
-import org.jmca.runtime.progress.Uninterruptible;
-import org.jmca.runtime.report.Reporter;
+import org.jmca.runtime.progress.ProgressEngine;
+import org.jmca.runtime.progress.ServiceThread;
+import org.jmca.runtime.request.BufferedSends;
+import org.jmca.runtime.request.Channels;
+import org.jmca.runtime.request.Messages;
+import org.jmca.runtime.request.Observation;
 import org.jmca.runtime.route.Launcher;
+import org.jmca.runtime.swap.CollSwap;
+import org.jmca.runtime.swap.DrainingSwap;
+import org.jmca.runtime.swap.JobSwapRule;
+import org.jmca.runtime.swap.PtlSwap;
 import org.jmca.runtime.swap.Swaps;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
-import org.jmca.spi.btl.BtlComponent;
-import org.jmca.spi.coll.CollComponent;
+import org.jmca.spi.Peer;
+import org.jmca.spi.hook.Figures;
+import org.jmca.spi.hook.WaitView;
 import org.jmca.spi.io.IoComponent;
 import org.jmca.spi.osc.OscComponent;
-import org.jmca.spi.pml.PmlComponent;
+import org.jmca.spi.plm.PlmComponent;
+import org.jmca.spi.plm.PlmContext;
+import org.jmca.spi.plm.PlmModule;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.PtlComponent;
 import org.jmca.spi.ptl.PtlContext;
 import org.jmca.spi.ptl.PtlModule;
-import org.jmca.support.launch.Departures;
+import org.jmca.support.launch.FinalizedExits;
 import org.jmca.support.launch.JobFolders;
+import org.jmca.support.launch.JobWarnings;
 import org.jmca.support.launch.LaunchProtocol;
+import org.jmca.support.thread.LibraryGroup;
+import org.jmca.support.thread.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
-/** One rank of a job, from Init to Finalize. All that it opens closes in reverse. */
+/**
+ * Assembles one rank of a job, and closes all of that in reverse. It hands its parts to the
+ * facades; nothing in the layers below knows of it.
+ */
 public final class Rank implements AutoCloseable {
-  /** Every framework that a rank may open, for tools. */
-  public static final List<Framework<?>> FRAMEWORKS =
-      List.of(
-          PtlComponent.FRAMEWORK,
-          BtlComponent.FRAMEWORK,
-          PmlComponent.FRAMEWORK,
-          CollComponent.FRAMEWORK,
-          IoComponent.FRAMEWORK,
-          OscComponent.FRAMEWORK);
 
   private final Scope scope = new Scope("the rank");
   private final AtomicBoolean closed = new AtomicBoolean();
   private final CallingThreads callers = new CallingThreads();
   private final Ending ending;
   private final DeferredClose deferredClose;
-  private final Container container;
   private final Mca mca;
   private final Launcher launcher;
-  private final Swaps swaps;
-  private final @Nullable Reporter reporter;
   private final Scope messaging;
-  private final RankCore core;
+  private final MessagingLayers layers;
   private final Messages messages;
   private final BufferedSends bufferedSends;
-  private final CollSelector collSelector;
-  private final Windows windows;
   private final Communicators communicators;
   private final OpenFiles files;
-  private final Dynamics dynamics;
-  private final Farewell farewell;
-  private final Inspection inspection;
+  private final Windows windows;
+  private final FinalizeProtocol finalizeProtocol;
+  private final Swaps swaps;
+  private final DynamicProcesses dynamics;
+  private final OtherCallers otherCallers;
+  private final Hooks hooks;
   private final boolean underJmcaRun;
   // Until the job is known there is nobody to share a warning with.
   private volatile Predicate<String> isNewWarning = _ -> true;
@@ -94,11 +110,11 @@ public final class Rank implements AutoCloseable {
     boolean linked = false;
     try {
       Container given = options.container();
-      container =
+      Container container =
           given != null
               ? given
               : scope.own(Container.embedded(options.sources(), containerFolder(options)));
-      mca = scope.own(container.newRank(options.sources(), warning -> isNewWarning.test(warning)));
+      mca = scope.own(container.newMca(options.sources(), warning -> isNewWarning.test(warning)));
       try (Scope linking = new Scope("the rank's linking")) {
         mca.holdWarnings(linking);
         launcher = link(options);
@@ -109,38 +125,50 @@ public final class Rank implements AutoCloseable {
       Context mpi = mca.context("mpi");
       RankParams.register(mpi);
       messaging = scope.child("the rank's messaging");
-      core = new RankCore(mca, launcher, ending, messaging);
-      core.progress().waits().setFirstCaller(caller);
-      core.service().whenIdle(ending::keepWatch);
+      layers = new MessagingLayers(mca, launcher, ending, messaging);
+      ProgressEngine progress = layers.progress;
+      progress.waits().setFirstCaller(caller);
+      whenIdle(ending::keepWatch);
       if (ending instanceof SharedJvm shared) {
-        shared.onFailure(core.progress()::fail);
+        shared.onFailure(progress::fail);
       }
-      messages = new Messages(core);
+      messages = new Messages(progress, layers.pml);
       bufferedSends = new BufferedSends(messages);
-      collSelector = messaging.own(new CollSelector(mca, core));
-      communicators = messaging.own(new Communicators(core, collSelector, core.joins()));
-      files = new OpenFiles(mca, core, messages, messaging);
+      CollSelector collectives = messaging.own(new CollSelector(mca, layers.view, layers.pml));
+      communicators =
+          messaging.own(new Communicators(layers.view, layers.pml, collectives, layers.joins));
+      files = new OpenFiles(mca, progress, layers.pml, messages, messaging);
       // So that a bad coll setting fails Init, and not some later call.
-      communicators.world().collectives().selectNow();
-      windows = new Windows(mca, core, messaging);
-      if (job().rank() == 0) {
-        mca.reportParamMistakes();
-        ShownParams.show(mca, mpi);
-      }
+      communicators.world().collectives().tableSwitch().selectNow();
+      windows =
+          new Windows(
+              mca, layers.view, progress, layers.router, layers.service, layers.joins, messaging);
+      checkParams(mpi);
       if (mpi.get(RankParams.PRECONNECT_ALL)) {
-        core.connectAll();
+        layers.connectAll();
       }
-      farewell = new Farewell(core, collSelector, launcher, mpi.log());
-      inspection = messaging.own(new Inspection(this, core, mpi, farewell::awaitsOthers));
-      // Last, so that handlers find the rank whole, and have ended before any of it closes.
-      ControlChannel control = messaging.own(core.control());
-      swaps = messaging.own(new Swaps(this, ptlQuery(options)));
-      dynamics = scope.own(new Dynamics(core, communicators, launcher, ending, options));
-      control.start();
-      dynamics.meetParent();
-      reporter = mpi.get(RankParams.REPORT) ? startReporter() : null;
+      finalizeProtocol =
+          new FinalizeProtocol(
+              self(), progress, layers.pml, layers.router, collectives, launcher, mpi.log());
+
+      Scope ofHooks = messaging.child("the rank's hooks");
+      // After the rest, so that handlers have ended before any of it closes.
+      ControlChannel control = messaging.own(layers.control);
+      swaps =
+          messaging.own(
+              new Swaps(container, mca, job(), self(), control, layers.quiescence, collectives));
+      dynamics = scope.own(openDynamics(options));
+      otherCallers =
+          new OtherCallers(
+              progress.waits(),
+              finalizeProtocol::awaitsOthers,
+              dynamics::isOpenToOthers,
+              !ownsJvm() && !isThread());
+      hooks = ofHooks.own(new Hooks(mca, viewForHooks(collectives)));
+      swaps.follow(swapRules(options, collectives));
+      start(mpi, caller);
     } catch (IOException | RuntimeException | LinkageError failure) {
-      String shortage = Shortages.ofDescriptors(failure);
+      String shortage = ResourceShortages.ofDescriptors(failure);
       String reason =
           shortage != null
               ? shortage
@@ -196,10 +224,6 @@ public final class Rank implements AutoCloseable {
     return deferredClose;
   }
 
-  public Container container() {
-    return container;
-  }
-
   public Mca mca() {
     return mca;
   }
@@ -208,12 +232,46 @@ public final class Rank implements AutoCloseable {
     return swaps;
   }
 
-  public Launcher launcher() {
-    return launcher;
+  public Peer self() {
+    return layers.peers.self();
   }
 
-  public RankCore view() {
-    return core;
+  public ProgressEngine progress() {
+    return layers.progress;
+  }
+
+  public Channels channels() {
+    return layers.pml.channels();
+  }
+
+  public Observation observation() {
+    return layers.pml.observation();
+  }
+
+  /** One collective call on objects. */
+  public <T> ObjectCollectives<T> objectCollectives(OpenCommunicator comm) {
+    return new ObjectCollectives<>(layers.pml, layers.progress, comm);
+  }
+
+  /** False for a job of one that nothing has started. */
+  public boolean hasLauncher() {
+    return launcher.selection().modules().stream()
+        .noneMatch(ptl -> ptl.instance().identity().answersTo("singleton"));
+  }
+
+  /** See {@link OtherCallers#declareThreads}. */
+  public void declareThreads(boolean multiple) {
+    otherCallers.declareThreads(multiple);
+  }
+
+  /** See {@link Hooks#mainReturned}. */
+  public void mainHasReturned(Thread main, Predicate<Thread> keepsAlive) {
+    hooks.mainReturned(main, keepsAlive);
+  }
+
+  /** See {@link ServiceThread#whenIdle}. */
+  public void whenIdle(Runnable action) {
+    layers.service.whenIdle(action);
   }
 
   public Messages messages() {
@@ -232,20 +290,12 @@ public final class Rank implements AutoCloseable {
     return communicators;
   }
 
-  public Dynamics dynamics() {
+  public DynamicProcesses dynamics() {
     return dynamics;
-  }
-
-  public Inspection inspection() {
-    return inspection;
   }
 
   public OpenFiles files() {
     return files;
-  }
-
-  public CollSelector collSelector() {
-    return collSelector;
   }
 
   /**
@@ -263,7 +313,8 @@ public final class Rank implements AutoCloseable {
    */
   public void allowLeaving() {
     if (underJmcaRun) {
-      farewell.awaitOthers(); // Another rank may still need this one to get out of a collective.
+      finalizeProtocol
+          .awaitOthers(); // Another rank may still need this one to get out of a collective.
       setMayLeave(true);
     }
   }
@@ -277,7 +328,7 @@ public final class Rank implements AutoCloseable {
 
   private void setMayLeave(boolean may) {
     try {
-      Departures.setAllowed(job().folder(), job().rank(), may);
+      FinalizedExits.setAllowed(job().folder(), job().rank(), may);
     } catch (IOException e) {
       mca.context("mpi").log().warn("cannot tell jmca run whether this rank has finalized: " + e);
     }
@@ -291,20 +342,19 @@ public final class Rank implements AutoCloseable {
     }
     try (Scope closing = new Scope("the rank's end")) {
       closing.onClose(() -> Uninterruptible.run("jmca-finalize", scope::close));
-      MpiError failure = core.progress().failure();
+      MpiError failure = layers.progress.failure();
       if (failure == null) {
         MpiError inFile = files.closeForgotten(mca.context("mpi").log());
         MpiError inWindow = windows.abandonEpochs();
         dynamics.closePorts();
-        farewell.run();
+        layers.joinedFinalize.run();
+        finalizeProtocol.run();
         // Only now, so that the other ranks have closed their files too.
         failIfLost(inFile != null ? inFile : inWindow);
-        core.control().leaveInOrder();
-        if (reporter != null) {
-          reporter.finish();
-        }
+        layers.control.leaveInOrder();
+        hooks.finalizing();
         Uninterruptible.run("jmca-finalize", this::leaveInOrder);
-      } else if (ownsJvm() || core.sharedWithThreads() != null) {
+      } else if (ownsJvm() || isThread()) {
         // The program has caught the error, and its launcher would only see it leave.
         ending.abort(1, "could not finalize after this failure: " + failure.detail());
       }
@@ -329,12 +379,91 @@ public final class Rank implements AutoCloseable {
     }
   }
 
-  private Reporter startReporter() {
-    CallClock clock = ((TimedProgress) core.progress()).clock();
-    Reporter started = messaging.own(new Reporter(job(), mca, swaps, clock));
-    started.start();
-    ending.beforeHalt(started::save);
-    return started;
+  private boolean isThread() {
+    return layers.view.sharedWithThreads() != null;
+  }
+
+  private void checkParams(Context mpi) throws IOException {
+    if (job().rank() == 0) {
+      if (mca.isWantedAtStart(PlmComponent.FRAMEWORK)) {
+        var _ = mca.register(PlmComponent.FRAMEWORK); // so that the names under it are judged
+      }
+      mca.reportParamMistakes();
+      ShownParams.show(mca, mpi);
+    }
+  }
+
+  private DynamicProcesses openDynamics(RankOptions options) {
+    Map<String, String> environment = options.environment();
+    Query<PlmComponent, PlmModule> query =
+        (plm, base) ->
+            plm.query(new PlmContext(base, environment, options.sources().installation()));
+    return new DynamicProcesses(
+        new PortSetup(layers.listening, layers.progress, layers.joins, layers.pml::protocol),
+        communicators,
+        new NameService(job(), layers.control, layers.progress, environment),
+        new Spawner(mca, query, launcher, ending),
+        environment.get(LaunchProtocol.PARENT_VARIABLE));
+  }
+
+  private RankHookContext.Shared viewForHooks(CollSelector collectives) {
+    Operations operations =
+        new Operations(layers.pml, layers.router, collectives, windows, swaps::isChanging);
+    WaitView waits =
+        new RankWaits(
+            layers.progress,
+            operations,
+            otherCallers,
+            communicators,
+            files,
+            layers.peers,
+            deferredClose);
+    Figures figures = new RankFigures(layers.progress.clock(), mca, swaps);
+    return new RankHookContext.Shared(
+        job(), layers.view, waits, figures, layers.control, layers.progress, ending);
+  }
+
+  private List<JobSwapRule> swapRules(RankOptions options, CollSelector collectives) {
+    List<JobSwapRule> rules = new ArrayList<>(layers.swapRules);
+    rules.addFirst(
+        new PtlSwap.Rule(scope.own(mca.open(PtlComponent.FRAMEWORK)), ptlQuery(options), launcher));
+    rules.add(new CollSwap.Rule(collectives));
+    rules.add(new DrainingSwap.Rule(IoComponent.FRAMEWORK));
+    rules.add(new DrainingSwap.Rule(OscComponent.FRAMEWORK));
+    rules.add(new DrainingSwap.Rule(PlmComponent.FRAMEWORK));
+    rules.add(new HookSwap.Rule(hooks));
+    return rules;
+  }
+
+  /** The end of Init, when the rank is whole. */
+  private void start(Context mpi, Thread caller) {
+    restartClock();
+    hooks.openIfWanted(mpi);
+    ending.beforeHalt(hooks::beforeHalt);
+    if (ownsJvm()) {
+      Thread main = mainThreadOr(caller);
+      layers.service.executeAfter(main, () -> mainHasReturned(main, each -> !each.isDaemon()));
+    }
+    layers.control.start();
+    dynamics.meetParent();
+    restartClock();
+  }
+
+  /** What Init has done is not the program's time. */
+  private void restartClock() {
+    CallClock clock = layers.progress.clock();
+    if (clock != null) {
+      clock.start();
+    }
+  }
+
+  private static Thread mainThreadOr(Thread other) {
+    for (Thread thread : LibraryGroup.platformThreads()) {
+      if (thread.getName().equals("main")) {
+        return thread;
+      }
+    }
+    return other;
   }
 
   private Path containerFolder(RankOptions options) throws IOException {

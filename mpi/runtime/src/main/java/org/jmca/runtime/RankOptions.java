@@ -1,8 +1,8 @@
 package org.jmca.runtime;
 
 import java.util.Map;
-import org.jmca.base.host.Container;
-import org.jmca.base.host.ParamSources;
+import org.jmca.base.container.Container;
+import org.jmca.base.container.ParamSources;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,15 +3,37 @@ package org.jmca.runtime;
 import java.nio.file.Path;
 import java.util.List;
 import org.jmca.base.Context;
+import org.jmca.base.Framework;
 import org.jmca.base.Param;
 import org.jmca.base.Setting;
 import org.jmca.runtime.control.Listening;
-import org.jmca.runtime.inspect.Inspection;
 import org.jmca.runtime.progress.Backoff;
 import org.jmca.runtime.swap.Swaps;
+import org.jmca.spi.btl.BtlComponent;
+import org.jmca.spi.coll.CollComponent;
+import org.jmca.spi.hook.HookComponent;
+import org.jmca.spi.io.IoComponent;
+import org.jmca.spi.osc.OscComponent;
+import org.jmca.spi.plm.PlmComponent;
+import org.jmca.spi.pml.PmlComponent;
+import org.jmca.spi.ptl.PtlComponent;
+import org.jmca.support.net.PortRange;
 
 /** The runtime's own parameters, whose names begin with {@code mpi_}. */
 public final class RankParams {
+
+  /** Every framework that a rank may open. */
+  public static final List<Framework<?>> FRAMEWORKS =
+      List.of(
+          PtlComponent.FRAMEWORK,
+          BtlComponent.FRAMEWORK,
+          PmlComponent.FRAMEWORK,
+          CollComponent.FRAMEWORK,
+          IoComponent.FRAMEWORK,
+          OscComponent.FRAMEWORK,
+          PlmComponent.FRAMEWORK,
+          HookComponent.FRAMEWORK);
+
   private static final Param<Boolean> YIELD_WHEN_IDLE =
       Param.bool(
               "yield_when_idle",
@@ -24,12 +46,12 @@ public final class RankParams {
               "control_port_min",
               0,
               "The first port to try for the control channel and for openPort; 0 for any free one.")
-          .range(0, Listening.HIGHEST_PORT)
+          .range(0, PortRange.HIGHEST)
           .level(2);
   private static final Param<Integer> CONTROL_PORT_RANGE =
       Param.integer(
               "control_port_range", 1000, "How many ports to try. Each rank of a host needs one.")
-          .range(1, Listening.HIGHEST_PORT)
+          .range(1, PortRange.HIGHEST)
           .level(2);
   static final Param<Boolean> PRECONNECT_ALL =
       Param.bool("preconnect_all", false, "Connect to every rank in Init, not at the first send.")
@@ -40,10 +62,7 @@ public final class RankParams {
               false,
               "Has a job of one host listen beyond loopback, to accept and connect across hosts.")
           .level(3);
-  static final Param<Boolean> REPORT =
-      Param.bool(
-              "report", false, "Time calls and keep figures for jmca run --report, which sets it.")
-          .level(9);
+
   static final Param<List<String>> SHOW_MCA_PARAMS =
       Param.list(
               "show_mca_params",
@@ -68,11 +87,11 @@ public final class RankParams {
     mpi.setting(CONTROL_PORT_RANGE);
     mpi.setting(PRECONNECT_ALL);
     mpi.setting(JOIN_OTHER_HOSTS);
-    mpi.setting(REPORT);
+    mpi.setting(HookComponent.REPORT);
+    mpi.setting(HookComponent.DETECT_DEADLOCKS);
     mpi.setting(SHOW_MCA_PARAMS);
     mpi.setting(SHOW_MCA_PARAMS_FILE);
     Swaps.register(mpi);
-    Inspection.register(mpi);
   }
 
   static Backoff backoff(Context mpi, boolean ownCore) {

@@ -1,7 +1,6 @@
 /**
  * One rank, as the API facades use it. Programs and components do not.
  *
- * <p>Internal, with all packages below it: they may change in any release. Only {@link
- * org.jmca.runtime.threads.Ranks} is promised.
+ * <p>Internal, with all packages below it: they may change in any release.
  */
 package org.jmca.runtime;

@@ -1,7 +1,5 @@
 package org.jmca.spi;
 
-import java.util.Arrays;
-import org.jmca.spi.pml.Channel;
 import org.jspecify.annotations.Nullable;
 
 /** What components need to know of a communicator. To them, only its name ever changes. */
@@ -18,8 +16,6 @@ public final class Communicator {
   /** The root's name for itself in a collective on an intercommunicator. */
   public static final int ROOT = -4;
 
-  private static final @Nullable Channel[] NO_CHANNELS = {};
-
   private final long id;
   private final int rank;
   private final Members local;
@@ -28,8 +24,7 @@ public final class Communicator {
   private final @Nullable Neighbours neighbours;
   private volatile String name = "";
 
-  // Under the rank's lock. It grows to the highest rank that has been talked to.
-  private @Nullable Channel[] channels = NO_CHANNELS;
+  private @Nullable Object channels;
 
   private Communicator(
       long id,
@@ -93,23 +88,14 @@ public final class Communicator {
     return neighbours;
   }
 
-  /** For the runtime, under the lock: the channel that is kept for a rank, if any. */
-  public @Nullable Channel channel(int remoteRank) {
-    @Nullable Channel[] kept = channels;
-    return remoteRank >= 0 && remoteRank < kept.length ? kept[remoteRank] : null;
+  /** For the runtime, under the lock: what it has bound for this communicator's messages. */
+  public @Nullable Object channels() {
+    return channels;
   }
 
   /** For the runtime, under the lock. */
-  public void keepChannel(int remoteRank, Channel channel) {
-    if (remoteRank >= channels.length) {
-      channels = Arrays.copyOf(channels, Math.min(2 * remoteRank + 1, remote.size()));
-    }
-    channels[remoteRank] = channel;
-  }
-
-  /** For the runtime, under the lock. */
-  public void dropChannels() {
-    channels = NO_CHANNELS;
+  public void keepChannels(@Nullable Object bound) {
+    channels = bound;
   }
 
   public String name() {

@@ -2,9 +2,6 @@ package org.jmca.spi;
 
 import java.nio.file.Path;
 import java.util.concurrent.ConcurrentMap;
-import org.jmca.spi.btl.Route;
-import org.jmca.spi.pml.Channel;
-import org.jmca.spi.pml.PmlModule;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -51,12 +48,6 @@ public interface RankView {
 
   Peer peer(int index);
 
-  /** The route to and from a peer. It is made on first use, and connected on first send. */
-  Route route(int peerIndex);
-
-  /** The same, for a peer that has introduced itself. */
-  Route route(PeerId peer);
-
   /**
    * A peer's doorbell. It is silent until the runtime has found that peer's, which it then does.
    */
@@ -74,12 +65,4 @@ public interface RankView {
    * throws.
    */
   void abort(MpiError mistake);
-
-  /** Under the lock: the pml now in use. A swap replaces it, so ask anew each time. */
-  PmlModule pml();
-
-  /** Under the lock: that pml's channel to a rank of the remote group. Ask anew each time. */
-  default Channel channel(Communicator comm, int rank) {
-    return pml().bind(comm, rank);
-  }
 }

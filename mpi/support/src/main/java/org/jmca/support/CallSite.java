@@ -7,6 +7,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jmca.support.thread.CodeOwner;
 
 /**
  * Where the program called the library. Equal sites are equal records, so they can key a map.

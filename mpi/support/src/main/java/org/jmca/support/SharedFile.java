@@ -18,6 +18,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jmca.support.linux.LinuxAbi;
+import org.jmca.support.linux.Namespaces;
+import org.jmca.support.linux.SharedFileServer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +60,7 @@ public final class SharedFile implements AutoCloseable {
   public static SharedFile create(Path directory, Path jobFolder) throws IOException {
     boolean nameless = Files.isDirectory(OWN_PROCESS.resolve("fd"));
     long stamp = ThreadLocalRandom.current().nextLong();
-    Path path = (nameless ? directory : jobFolder).resolve(nameOf(stamp));
+    Path path = (nameless ? directory : jobFolder).resolve(SharedFileServer.nameOf(stamp));
     if (nameless) {
       Files.createFile(
           path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
@@ -125,10 +128,6 @@ public final class SharedFile implements AutoCloseable {
     if (name != null) {
       Files.deleteIfExists(name);
     }
-  }
-
-  static String nameOf(long stamp) {
-    return "jmca-".concat(Long.toHexString(stamp));
   }
 
   private static FileChannel open(String[] address, long stamp) throws IOException {

@@ -1,11 +1,9 @@
 /**
- * What several bundles need and no contract names: shared-memory files, libc bindings and call
- * sites.
- *
- * <p>Internal: it is exported only for jmca's own bundles, and may change in any release.
+ * What a component may use beside the SPI: files that the processes of a host share, and the place
+ * in the program that a call came from. The packages below this one are internal.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package org.jmca.support;
 
 import org.osgi.annotation.bundle.Export;

@@ -57,9 +57,10 @@ public final class WaitingStress {
   @State
   public static class Waking {
     private static final Path MEMORY = Path.of("/dev/shm");
-    private static final Sleepers SLEEPERS = new Sleepers(new Scope("stress"), MEMORY, MEMORY);
+    private static final SleepingThreads SLEEPERS =
+        new SleepingThreads(new Scope("stress"), MEMORY, MEMORY);
     private static final ProgressEngine RANK = new ProgressEngine(SLEEPERS, new Backoff(0, 0));
-    private static final Bell PEERS_VIEW = new Bell();
+    private static final FutexDoorbell PEERS_VIEW = new FutexDoorbell();
 
     static {
       try {

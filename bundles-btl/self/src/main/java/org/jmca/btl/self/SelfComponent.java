@@ -3,8 +3,8 @@ package org.jmca.btl.self;
 import org.jmca.base.McaComponent;
 import org.jmca.base.Offer;
 import org.jmca.base.Param;
-import org.jmca.spi.RankContext;
 import org.jmca.spi.btl.BtlComponent;
+import org.jmca.spi.btl.BtlContext;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
 
@@ -28,10 +28,11 @@ public final class SelfComponent implements BtlComponent {
   public SelfComponent() {}
 
   @Override
-  public Offer<BtlModule> query(RankContext context) {
+  public Offer<BtlModule> query(BtlContext context) {
     return Offer.of(
         new SelfModule(
             context.rank(),
+            context.routes(),
             context.guarded(),
             context.get(EAGER_LIMIT).intValue(),
             context.get(MAX_SEND_SIZE).intValue()),

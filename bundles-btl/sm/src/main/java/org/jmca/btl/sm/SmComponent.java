@@ -6,9 +6,9 @@ import java.nio.file.Path;
 import org.jmca.base.McaComponent;
 import org.jmca.base.Offer;
 import org.jmca.base.Param;
-import org.jmca.spi.RankContext;
 import org.jmca.spi.RankView;
 import org.jmca.spi.btl.BtlComponent;
+import org.jmca.spi.btl.BtlContext;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
 import org.jmca.support.SharedFile;
@@ -58,7 +58,7 @@ public final class SmComponent implements BtlComponent {
   public SmComponent() {}
 
   @Override
-  public Offer<BtlModule> query(RankContext context) {
+  public Offer<BtlModule> query(BtlContext context) {
     RankView rank = context.rank();
     Shortage shortage =
         new Shortage(context.get(BACKING_DIRECTORY), rank.localSize() > 1, context.log());
@@ -70,6 +70,7 @@ public final class SmComponent implements BtlComponent {
       return Offer.of(
           new SmModule(
               rank,
+              context.routes(),
               arena,
               Inbox.create(file, arena, context.guarded()),
               guests,
@@ -82,7 +83,7 @@ public final class SmComponent implements BtlComponent {
     }
   }
 
-  private static SmModule.Sizes sizes(RankContext context) {
+  private static SmModule.Sizes sizes(BtlContext context) {
     int eagerLimit = context.get(EAGER_LIMIT).intValue();
     long share = context.get(SEGMENT_SIZE) / Math.max(1, context.rank().localSize() - 1);
     long wanted = Math.min(context.get(RING_SIZE), Math.max(share, SMALLEST_SHARE));

@@ -22,6 +22,7 @@ import org.jmca.spi.RankView;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.btl.Routes;
 import org.jmca.spi.datatype.ModuleMemory;
 
 /** Writes to a ring in each peer's {@link Inbox}, and polls the rings in its own. */
@@ -34,6 +35,7 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
   private static final int BUSY_POLLS_PER_LOOK = 64;
 
   private final RankView rank;
+  private final Routes routes;
   private final Arena arena;
   private final Inbox inbox;
   private final GuestRings guests;
@@ -49,6 +51,7 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
 
   SmModule(
       RankView rank,
+      Routes routes,
       Arena arena,
       Inbox inbox,
       GuestRings guests,
@@ -59,6 +62,7 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
     this.guests = guests;
     this.shortage = shortage;
     this.rank = rank;
+    this.routes = routes;
     this.arena = arena;
     this.inbox = inbox;
     this.sizes = sizes;
@@ -139,14 +143,14 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
 
   @Override
   public void onRing(PeerId sender, MemorySegment ring) {
-    adopt(ring, rank.route(sender));
+    adopt(ring, routes.route(sender));
   }
 
   @Override
   public void onNote(PeerId sender, int area, String address) throws IOException {
     Route route;
     try {
-      route = rank.route(sender);
+      route = routes.route(sender);
     } catch (MpiError longDisconnected) {
       return;
     }

@@ -7,7 +7,7 @@ import java.util.function.IntFunction;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ModuleMemory;
 
-/** Cuts a stream into {@link Frames}, and delivers each fragment from where it was read. */
+/** Cuts a stream into {@link FragmentFrames}, and delivers each fragment from where it was read. */
 final class FrameParser {
   /** Past a frame this long, reading ahead would save less than moving the excess costs. */
   private static final int LONG_FRAME = 16 * 1024;
@@ -27,29 +27,32 @@ final class FrameParser {
 
   /** Delivers one fragment that has been read already, if there is one. */
   boolean deliver() throws IOException {
-    if (spool.size() < Frames.HEADER) {
+    if (spool.size() < FragmentFrames.HEADER) {
       return false;
     }
     int start = spool.head();
-    long header = Frames.header(spool.memory(), start);
-    int length = Frames.length(header);
-    if (spool.size() < Frames.size(length)) {
+    long header = FragmentFrames.header(spool.memory(), start);
+    int length = FragmentFrames.length(header);
+    if (spool.size() < FragmentFrames.size(length)) {
       return false;
     }
-    spool.taken(Frames.size(length));
-    if (Frames.tag(header) == Frames.GOODBYE) {
+    spool.taken(FragmentFrames.size(length));
+    if (FragmentFrames.tag(header) == FragmentFrames.GOODBYE) {
       saidGoodbye = true;
     } else {
-      route.deliver(Frames.tag(header), spool.memory(), start + Frames.HEADER, length);
+      route.deliver(
+          FragmentFrames.tag(header), spool.memory(), start + FragmentFrames.HEADER, length);
     }
     return true;
   }
 
   /** Reads once, after {@link #deliver} has found nothing, and returns whether any byte came. */
   boolean read(ReadableByteChannel channel) throws IOException {
-    int wanted = Frames.HEADER;
-    if (spool.size() >= Frames.HEADER) {
-      wanted += Frames.size(Frames.length(Frames.header(spool.memory(), spool.head())));
+    int wanted = FragmentFrames.HEADER;
+    if (spool.size() >= FragmentFrames.HEADER) {
+      wanted +=
+          FragmentFrames.size(
+              FragmentFrames.length(FragmentFrames.header(spool.memory(), spool.head())));
     }
     spool.rewind(wanted);
     int end = wanted > LONG_FRAME ? wanted : Math.min(spool.capacity(), LONG_FRAME);

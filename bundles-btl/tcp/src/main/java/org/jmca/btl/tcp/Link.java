@@ -59,13 +59,13 @@ final class Link implements BtlEndpoint {
 
   @Override
   public long claim(int tag, int length) {
-    int size = Frames.size(length);
+    int size = FragmentFrames.size(length);
     if (size > outgoing.room() && !makeRoom(size)) {
       return FULL;
     }
     claimedLength = length;
-    Frames.putHeader(outgoing.memory(), outgoing.tail(), tag, length);
-    return (long) outgoing.tail() + Frames.HEADER;
+    FragmentFrames.putHeader(outgoing.memory(), outgoing.tail(), tag, length);
+    return (long) outgoing.tail() + FragmentFrames.HEADER;
   }
 
   @Override
@@ -75,7 +75,7 @@ final class Link implements BtlEndpoint {
 
   @Override
   public void commit() {
-    outgoing.added(Frames.size(claimedLength));
+    outgoing.added(FragmentFrames.size(claimedLength));
     matters = true;
     shared.fragmentsSent().increment();
     shared.bytesSent().add(claimedLength);
@@ -179,9 +179,9 @@ final class Link implements BtlEndpoint {
 
   void sayGoodbye() {
     if (channel != null && ending == null) {
-      outgoing.rewind(outgoing.size() + Frames.HEADER);
-      Frames.putHeader(outgoing.memory(), outgoing.tail(), Frames.GOODBYE, 0);
-      outgoing.added(Frames.HEADER);
+      outgoing.rewind(outgoing.size() + FragmentFrames.HEADER);
+      FragmentFrames.putHeader(outgoing.memory(), outgoing.tail(), FragmentFrames.GOODBYE, 0);
+      outgoing.added(FragmentFrames.HEADER);
       flush();
     }
   }

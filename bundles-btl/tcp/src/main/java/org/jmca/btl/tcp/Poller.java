@@ -10,6 +10,8 @@ import org.jmca.base.Scope;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
+import org.jmca.support.net.EventLoop;
+import org.jmca.support.net.Sockets;
 import org.jspecify.annotations.Nullable;
 
 /** Polls the connected links, under the rank's lock. With none, it is not polled itself. */

@@ -15,11 +15,12 @@ import org.jmca.base.McaComponent;
 import org.jmca.base.Offer;
 import org.jmca.base.Param;
 import org.jmca.base.Setting;
-import org.jmca.spi.RankContext;
 import org.jmca.spi.RankView;
 import org.jmca.spi.btl.BtlComponent;
+import org.jmca.spi.btl.BtlContext;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
+import org.jmca.support.net.PortRange;
 
 /** Carries fragments between ranks on any hosts, over one TCP connection per pair. */
 @McaComponent(framework = "btl", name = "tcp", wire = Hello.WIRE_VERSION)
@@ -57,11 +58,11 @@ public final class TcpComponent implements BtlComponent {
   private static final Param<Long> EAGER_LIMIT =
       Param.bytes(
               "eager_limit", "65k", "Longest message, with its header, sent before it is matched.")
-          .range(BtlEndpoint.MIN_FRAGMENT, Frames.MAX_FRAGMENT)
+          .range(BtlEndpoint.MIN_FRAGMENT, FragmentFrames.MAX_FRAGMENT)
           .level(4);
   private static final Param<Long> MAX_SEND_SIZE =
       Param.bytes("max_send_size", "1m", "Size of the pieces of a longer message.")
-          .range(BtlEndpoint.MIN_FRAGMENT, Frames.MAX_FRAGMENT)
+          .range(BtlEndpoint.MIN_FRAGMENT, FragmentFrames.MAX_FRAGMENT)
           .level(4);
   private static final Param<Integer> PEER_TIMEOUT =
       Param.integer("peer_timeout", 20, "Seconds that a host may be silent before the job fails.")
@@ -84,10 +85,10 @@ public final class TcpComponent implements BtlComponent {
   }
 
   @Override
-  public Offer<BtlModule> query(RankContext context) throws IOException {
+  public Offer<BtlModule> query(BtlContext context) throws IOException {
     RankView rank = context.rank();
-    Sockets sockets =
-        new Sockets(
+    SocketSettings sockets =
+        new SocketSettings(
             context.get(SNDBUF).intValue(),
             context.get(RCVBUF).intValue(),
             context.get(USE_NAGLE),
@@ -107,6 +108,7 @@ public final class TcpComponent implements BtlComponent {
     TcpModule.Setup setup =
         new TcpModule.Setup(
             rank,
+            context.routes(),
             rank.self().host(),
             ThreadLocalRandom.current().nextLong(),
             subnets,
@@ -126,7 +128,7 @@ public final class TcpComponent implements BtlComponent {
     return context.counter("bytes_sent", "Bytes in the fragments that the rank has sent over TCP.");
   }
 
-  private static List<Subnet> subnets(RankContext context) throws IOException {
+  private static List<Subnet> subnets(BtlContext context) throws IOException {
     Setting<List<String>> include = context.setting(IF_INCLUDE);
     Setting<List<String>> exclude = context.setting(IF_EXCLUDE);
     if (!include.get().isEmpty() && !exclude.isDefault() && !exclude.get().isEmpty()) {
@@ -146,15 +148,15 @@ public final class TcpComponent implements BtlComponent {
 
   /** One address that can be listened on is enough. */
   private static List<ServerSocketChannel> listen(
-      Context context, List<Subnet> subnets, Sockets sockets) throws IOException {
-    Ports v4 = ports(context, PORT_MIN_V4, PORT_RANGE_V4, Ports.ANY);
-    Ports v6 = ports(context, PORT_MIN_V6, PORT_RANGE_V6, v4);
+      Context context, List<Subnet> subnets, SocketSettings sockets) throws IOException {
+    PortRange v4 = ports(context, PORT_MIN_V4, PORT_RANGE_V4, PortRange.ANY);
+    PortRange v6 = ports(context, PORT_MIN_V6, PORT_RANGE_V6, v4);
     List<ServerSocketChannel> listeners = new ArrayList<>();
     List<String> failures = new ArrayList<>();
     for (Subnet subnet : subnets) {
-      Ports ports = subnet.address() instanceof Inet4Address ? v4 : v6;
+      PortRange ports = subnet.address() instanceof Inet4Address ? v4 : v6;
       try {
-        listeners.add(context.scope().own(ports.listen(subnet.address(), sockets)));
+        listeners.add(context.scope().own(ports.listen(subnet.address(), sockets.receiveBuffer())));
       } catch (IOException failure) {
         failures.add(String.valueOf(failure.getMessage()));
         context.log().info(failures.getLast());
@@ -166,17 +168,16 @@ public final class TcpComponent implements BtlComponent {
     return listeners;
   }
 
-  private static Ports ports(
-      Context context, Param<Integer> min, Param<Integer> range, Ports unset) {
+  private static PortRange ports(
+      Context context, Param<Integer> min, Param<Integer> range, PortRange unset) {
     if (context.setting(min).isDefault() && context.setting(range).isDefault()) {
       return unset;
     }
-    int first = context.get(min);
-    return new Ports(first, Math.min(Ports.HIGHEST, first + context.get(range) - 1));
+    return PortRange.of(context.get(min), context.get(range));
   }
 
   private static Param<Integer> port(String name, int defaultValue, String help) {
-    return Param.integer(name, defaultValue, help).range(1, Ports.HIGHEST).level(2);
+    return Param.integer(name, defaultValue, help).range(1, PortRange.HIGHEST).level(2);
   }
 
   private static Param<List<String>> interfaces(String name, String defaultValue, String help) {

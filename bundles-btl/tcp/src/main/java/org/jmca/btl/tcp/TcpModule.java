@@ -2,7 +2,6 @@ package org.jmca.btl.tcp;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.channels.SelectionKey;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,10 +9,15 @@ import java.util.List;
 import org.jmca.base.Context;
 import org.jmca.base.Log;
 import org.jmca.base.Scope;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
 import org.jmca.spi.Peer;
 import org.jmca.spi.RankView;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
+import org.jmca.spi.btl.Routes;
+import org.jmca.support.net.Acceptor;
+import org.jmca.support.net.EventLoop;
 
 /** Listens from the start, and calls a peer when the rank first sends to it. */
 final class TcpModule implements BtlModule {
@@ -25,10 +29,11 @@ final class TcpModule implements BtlModule {
    */
   record Setup(
       RankView rank,
+      Routes routes,
       String host,
       long module,
       List<Subnet> subnets,
-      Sockets sockets,
+      SocketSettings sockets,
       Duration handshakeTimeout,
       int eagerLimit,
       int maxSendSize,
@@ -38,7 +43,7 @@ final class TcpModule implements BtlModule {
   private final EventLoop loop;
   private final Buffers buffers;
   private final Poller poller;
-  private final Switchboard board;
+  private final LinkTable links;
   private final Address address;
 
   TcpModule(Setup setup, List<ServerSocketChannel> listeners, Context context) throws IOException {
@@ -47,7 +52,7 @@ final class TcpModule implements BtlModule {
     Scope scope = context.scope();
     buffers = scope.own(new Buffers(context.guarded()));
     Scope whileRunning = scope.child("btl/tcp's polling");
-    loop = scope.own(new EventLoop("jmca-tcp-" + rank.self().id().rank(), rank.progress()));
+    loop = scope.own(new EventLoop());
     poller = new Poller(rank.progress(), loop, whileRunning);
     Link.Shared shared =
         new Link.Shared(
@@ -56,12 +61,18 @@ final class TcpModule implements BtlModule {
             buffers,
             TcpComponent.fragmentsSent(context),
             TcpComponent.bytesSent(context));
-    board = new Switchboard(setup, loop, poller, shared);
-    Reception reception = new Reception(board);
+    links = new LinkTable(setup, loop, poller, shared);
+    Acceptor acceptor =
+        new Acceptor(
+            loop,
+            Hello.PROTOCOL,
+            setup.handshakeTimeout(),
+            IncomingCalls.MOST_WAITING,
+            new IncomingCalls(links));
     List<InetSocketAddress> places = new ArrayList<>();
     for (ServerSocketChannel listener : listeners) {
       places.add((InetSocketAddress) listener.getLocalAddress());
-      loop.watch(listener, SelectionKey.OP_ACCEPT, () -> reception.accept(listener));
+      acceptor.serve(listener);
     }
     address = new Address(setup.module(), places);
     context.gauge("connections", "Peers that the rank has a connection to.", poller::size);
@@ -79,7 +90,7 @@ final class TcpModule implements BtlModule {
 
   @Override
   public void start() {
-    loop.start();
+    loop.start(this::newThread, this::failRank);
   }
 
   @Override
@@ -91,19 +102,34 @@ final class TcpModule implements BtlModule {
   public BtlEndpoint connect(Peer peer, byte[] published) throws IOException {
     Address theirs = Address.decode(published);
     List<InetSocketAddress> places = Interfaces.likeliestFirst(theirs.places(), setup.subnets());
-    Link link = board.link(peer.id(), theirs.module(), peer.host());
-    loop.execute(() -> board.call(link, theirs.module(), places));
+    Link link = links.link(peer.id(), theirs.module(), peer.host());
+    loop.execute(() -> links.call(link, theirs.module(), places));
     return link;
   }
 
   @Override
   public void release(Peer peer) {
-    board.release(peer);
+    links.release(peer);
   }
 
   @Override
   public void stop() {
     poller.stop();
     buffers.revoke();
+  }
+
+  private Thread newThread(Runnable task) {
+    Thread thread = new Thread(null, task, "jmca-tcp-" + setup.rank().self().id().rank(), 0, false);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(null);
+    return thread;
+  }
+
+  private boolean failRank(Throwable failure) {
+    setup
+        .rank()
+        .progress()
+        .fail(new MpiError(ErrorClass.INTERN, "btl/tcp failed: " + failure, failure));
+    return false;
   }
 }

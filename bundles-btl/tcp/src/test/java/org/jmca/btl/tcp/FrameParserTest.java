@@ -47,7 +47,7 @@ class FrameParserTest {
       assertThat(catchIOException(() -> parse(Arrays.copyOf(stream, cut))))
           .isInstanceOf(EOFException.class);
       assertThat(delivered).isEqualTo(sent.subList(0, delivered.size()));
-      assertThat(stream(sent.subList(0, delivered.size())).length - Frames.HEADER)
+      assertThat(stream(sent.subList(0, delivered.size())).length - FragmentFrames.HEADER)
           .isLessThanOrEqualTo(cut);
     }
   }
@@ -55,7 +55,7 @@ class FrameParserTest {
   @Test
   void randomBytesAreRefusedWithNothingDelivered() {
     for (int round = 0; round < 2000; round++) {
-      byte[] junk = new byte[random.nextInt(Frames.HEADER, 200)];
+      byte[] junk = new byte[random.nextInt(FragmentFrames.HEADER, 200)];
       random.nextBytes(junk);
       assertThat(catchIOException(() -> parse(junk))).isInstanceOf(ProtocolException.class);
       assertThat(delivered).isEmpty();
@@ -70,20 +70,21 @@ class FrameParserTest {
       stream[random.nextInt(stream.length)] ^= (byte) (1 << random.nextInt(Byte.SIZE));
       refused += catchIOException(() -> parse(stream)) == null ? 0 : 1;
       assertThat(delivered).allMatch(fragment -> fragment.tag() < Route.TAGS);
-      assertThat(allocated).isLessThan(2L * Frames.MAX_FRAGMENT);
+      assertThat(allocated).isLessThan(2L * FragmentFrames.MAX_FRAGMENT);
     }
     assertThat(refused).isPositive();
   }
 
   @Test
   void theLongestFragmentPassesAndALongerOneIsRefusedBeforeItTakesMemory() throws IOException {
-    List<Fragment> longest = List.of(new Fragment(1, ByteBuffer.allocate(Frames.MAX_FRAGMENT)));
+    List<Fragment> longest =
+        List.of(new Fragment(1, ByteBuffer.allocate(FragmentFrames.MAX_FRAGMENT)));
     byte[] stream = stream(longest);
     parse(stream);
     assertThat(delivered).isEqualTo(longest);
 
-    Frames.putHeader(
-        ModuleMemory.checked(MemorySegment.ofArray(stream)), 0, 1, Frames.MAX_FRAGMENT + 1);
+    FragmentFrames.putHeader(
+        ModuleMemory.checked(MemorySegment.ofArray(stream)), 0, 1, FragmentFrames.MAX_FRAGMENT + 1);
     assertThat(catchIOException(() -> parse(stream)))
         .hasMessage("it sent a fragment of 8388609 bytes, and the limit is 8388608");
     assertThat(allocated).isEqualTo(4096);
@@ -102,14 +103,15 @@ class FrameParserTest {
   private static byte[] stream(List<Fragment> fragments) {
     ByteArrayOutputStream stream = new ByteArrayOutputStream();
     fragments.forEach(each -> stream.writeBytes(frame(each.tag(), each.bytes().array())));
-    stream.writeBytes(frame(Frames.GOODBYE, new byte[0]));
+    stream.writeBytes(frame(FragmentFrames.GOODBYE, new byte[0]));
     return stream.toByteArray();
   }
 
   private static byte[] frame(int tag, byte[] bytes) {
-    byte[] frame = new byte[Frames.size(bytes.length)];
-    Frames.putHeader(ModuleMemory.checked(MemorySegment.ofArray(frame)), 0, tag, bytes.length);
-    System.arraycopy(bytes, 0, frame, Frames.HEADER, bytes.length);
+    byte[] frame = new byte[FragmentFrames.size(bytes.length)];
+    FragmentFrames.putHeader(
+        ModuleMemory.checked(MemorySegment.ofArray(frame)), 0, tag, bytes.length);
+    System.arraycopy(bytes, 0, frame, FragmentFrames.HEADER, bytes.length);
     return frame;
   }
 

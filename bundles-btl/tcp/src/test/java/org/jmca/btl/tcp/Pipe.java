@@ -1,14 +1,13 @@
 package org.jmca.btl.tcp;
 
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.ByteChannel;
+import java.nio.channels.ReadableByteChannel;
 import java.util.Random;
 
-/** A channel that hands out what it was fed in random pieces, and keeps what is written to it. */
-final class Pipe implements ByteChannel {
+/** A channel that hands out what it was fed in random pieces. */
+final class Pipe implements ReadableByteChannel {
   private final Random random;
-  private final ByteArrayOutputStream written = new ByteArrayOutputStream();
+
   private ByteBuffer input = ByteBuffer.allocate(0);
   private boolean ended;
 
@@ -30,12 +29,6 @@ final class Pipe implements ByteChannel {
     return input.remaining();
   }
 
-  byte[] takeWritten() {
-    byte[] bytes = written.toByteArray();
-    written.reset();
-    return bytes;
-  }
-
   @Override
   public int read(ByteBuffer to) {
     if (!input.hasRemaining()) {
@@ -46,14 +39,6 @@ final class Pipe implements ByteChannel {
     to.put(input.slice(input.position(), length));
     input.position(input.position() + length);
     return length;
-  }
-
-  @Override
-  public int write(ByteBuffer from) {
-    byte[] bytes = new byte[from.remaining()];
-    from.get(bytes);
-    written.writeBytes(bytes);
-    return bytes.length;
   }
 
   @Override

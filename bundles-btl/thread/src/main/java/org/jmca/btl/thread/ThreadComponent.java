@@ -4,8 +4,8 @@ import java.util.concurrent.ConcurrentMap;
 import org.jmca.base.McaComponent;
 import org.jmca.base.Offer;
 import org.jmca.base.Param;
-import org.jmca.spi.RankContext;
 import org.jmca.spi.btl.BtlComponent;
+import org.jmca.spi.btl.BtlContext;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
 
@@ -32,7 +32,7 @@ public final class ThreadComponent implements BtlComponent {
   public ThreadComponent() {}
 
   @Override
-  public Offer<BtlModule> query(RankContext context) {
+  public Offer<BtlModule> query(BtlContext context) {
     ConcurrentMap<String, Object> shared = context.rank().sharedWithThreads();
     if (shared == null) {
       return Offer.decline("the ranks are not threads of one JVM");
@@ -40,6 +40,7 @@ public final class ThreadComponent implements BtlComponent {
     ThreadModule module =
         new ThreadModule(
             context.rank(),
+            context.routes(),
             shared,
             context.get(EAGER_LIMIT).intValue(),
             context.get(MAX_SEND_SIZE).intValue(),

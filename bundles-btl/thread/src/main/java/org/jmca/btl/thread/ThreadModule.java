@@ -18,6 +18,7 @@ import org.jmca.spi.RankView;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.btl.Routes;
 
 /**
  * Opens a {@link Lane} to each peer that it sends to, and polls those that lead here. What ranks
@@ -25,6 +26,7 @@ import org.jmca.spi.btl.Route;
  */
 final class ThreadModule implements BtlModule, Progress.Source, AutoCloseable {
   private final RankView rank;
+  private final Routes routes;
   private final ConcurrentMap<String, Object> shared;
   private final int eagerLimit;
   private final int maxSendSize;
@@ -40,12 +42,14 @@ final class ThreadModule implements BtlModule, Progress.Source, AutoCloseable {
 
   ThreadModule(
       RankView rank,
+      Routes routes,
       ConcurrentMap<String, Object> shared,
       int eagerLimit,
       int maxSendSize,
       boolean guarded) {
     this.guarded = guarded;
     this.rank = rank;
+    this.routes = routes;
     this.shared = shared;
     this.eagerLimit = eagerLimit;
     this.maxSendSize = maxSendSize;
@@ -92,7 +96,7 @@ final class ThreadModule implements BtlModule, Progress.Source, AutoCloseable {
   @Override
   public int poll() {
     for (var lane = inbox.poll(); lane != null; lane = inbox.poll()) {
-      adopt(rank.route(lane.getKey()), lane.getValue());
+      adopt(routes.route(lane.getKey()), lane.getValue());
     }
     int delivered = 0;
     for (LaneReader reader : readers) {

@@ -23,6 +23,7 @@ public final class CheckComponent implements CollComponent {
     }
     return context.isTeam()
         ? Offer.decline("the program does not see this communicator")
-        : Offer.of(new CheckModule(new Judge(context.rank(), context.comm(), context.log())));
+        : Offer.of(
+            new CheckModule(new CallComparison(context.rank(), context.comm(), context.log())));
   }
 }

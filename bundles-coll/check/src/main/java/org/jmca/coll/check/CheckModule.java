@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jmca.coll.check.Judge.Witness;
+import org.jmca.coll.check.CallComparison.Witness;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.coll.Call;
 import org.jmca.spi.coll.CollModule;
@@ -20,9 +20,9 @@ import org.jmca.support.CallSite;
  * differ from pair to pair, each sender then tells each receiver what it will send.
  */
 final class CheckModule implements CollModule {
-  private final Judge judge;
+  private final CallComparison judge;
 
-  CheckModule(Judge judge) {
+  CheckModule(CallComparison judge) {
     this.judge = judge;
   }
 
@@ -33,7 +33,7 @@ final class CheckModule implements CollModule {
 
   @Override
   public void plan(Call call, Schedule schedule, Planner next) {
-    Statement own = Statement.of(call, CallSite.here());
+    CallDescription own = CallDescription.of(call, CallSite.here());
     boolean pairwise = Flows.differByPair(call);
     schedule.aside(
         "check",
@@ -47,7 +47,8 @@ final class CheckModule implements CollModule {
   }
 
   /** On an intercommunicator, each group reports to rank 0 of the other. */
-  private void meet(Communicator comm, Statement own, boolean withAmounts, Schedule schedule) {
+  private void meet(
+      Communicator comm, CallDescription own, boolean withAmounts, Schedule schedule) {
     boolean reports = comm.isInter() || comm.rank() != 0;
     int first = comm.isInter() ? 0 : 1;
     if (reports) {
@@ -63,7 +64,7 @@ final class CheckModule implements CollModule {
           () -> {
             List<Witness> others = new ArrayList<>();
             for (byte[] bytes : heard) {
-              others.add(judge.remote(first + others.size(), Statement.decode(bytes)));
+              others.add(judge.remote(first + others.size(), CallDescription.decode(bytes)));
             }
             judge.compareCalls(judge.self(own), others, withAmounts);
           });
@@ -77,7 +78,7 @@ final class CheckModule implements CollModule {
     schedule.await();
   }
 
-  private void comparePairs(Flows flows, Statement own, Schedule schedule) {
+  private void comparePairs(Flows flows, CallDescription own, Schedule schedule) {
     for (Flows.Flow out : flows.outgoing()) {
       send(out.partner(), own.sending(out.contents()), schedule);
     }
@@ -88,22 +89,22 @@ final class CheckModule implements CollModule {
         () -> {
           for (int i = 0; i < heard.size(); i++) {
             Flows.Flow in = flows.incoming().get(i);
-            Statement sender = Statement.decode(heard.get(i));
+            CallDescription sender = CallDescription.decode(heard.get(i));
             judge.compareAmounts(
-                new Judge.Amount(
+                new CallComparison.Amount(
                     judge.remote(in.partner(), sender), "sends", requireNonNull(sender.sends())),
-                new Judge.Amount(judge.self(own), "receives", in.contents()));
+                new CallComparison.Amount(judge.self(own), "receives", in.contents()));
           }
         });
   }
 
-  private static void send(int member, Statement statement, Schedule schedule) {
+  private static void send(int member, CallDescription statement, Schedule schedule) {
     byte[] bytes = statement.encode();
     schedule.send(member, schedule.data(bytes, 0, bytes.length, TypeMap.BYTE));
   }
 
   private static byte[] receive(int member, Schedule schedule) {
-    byte[] room = new byte[Statement.MOST_BYTES];
+    byte[] room = new byte[CallDescription.MOST_BYTES];
     schedule.receive(member, schedule.data(room, 0, room.length, TypeMap.BYTE));
     return room;
   }

@@ -37,7 +37,7 @@ record Flows(List<Flow> outgoing, List<Flow> incoming) {
       }
       case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> {
         // The groups may cut the vector differently.
-        Contents vector = Statement.whole(call.input());
+        Contents vector = CallDescription.whole(call.input());
         for (int member = 0; member < all; member++) {
           flows.outgoing.add(new Flow(member, vector));
           flows.incoming.add(new Flow(member, vector));
@@ -74,7 +74,7 @@ record Flows(List<Flow> outgoing, List<Flow> incoming) {
   /** A buffer of one block serves every partner. */
   private static void add(List<Flow> flows, int partner, Blocks blocks, int block) {
     if (partner != Communicator.PROC_NULL && partner != Communicator.ROOT) {
-      Contents contents = Statement.block(blocks, blocks.size() == 1 ? 0 : block);
+      Contents contents = CallDescription.block(blocks, blocks.size() == 1 ? 0 : block);
       flows.add(new Flow(partner, requireNonNull(contents)));
     }
   }

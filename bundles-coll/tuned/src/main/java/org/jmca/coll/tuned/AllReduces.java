@@ -12,7 +12,12 @@ final class AllReduces {
   private AllReduces() {}
 
   static boolean plan(
-      Choice choice, Call call, Schedule schedule, Tree tree, Cube cube, Partial partial) {
+      Choice choice,
+      Call call,
+      Schedule schedule,
+      Tree tree,
+      Hypercube cube,
+      PartialResult partial) {
     Data input = schedule.input();
     Data output = schedule.output();
     if (!canServe(choice.algorithm(), call, input)) {
@@ -46,7 +51,8 @@ final class AllReduces {
     };
   }
 
-  static void recursiveDoubling(Schedule schedule, Cube cube, Partial partial, Data output) {
+  static void recursiveDoubling(
+      Schedule schedule, Hypercube cube, PartialResult partial, Data output) {
     if (partial.enter(cube)) {
       for (int bit = 1; bit < cube.corners; bit *= 2) {
         schedule.send(cube.across(bit), partial.value());
@@ -57,7 +63,8 @@ final class AllReduces {
     leave(schedule, cube, output);
   }
 
-  private static void rabenseifner(Schedule schedule, Cube cube, Partial partial, Data output) {
+  private static void rabenseifner(
+      Schedule schedule, Hypercube cube, PartialResult partial, Data output) {
     if (partial.enter(cube)) {
       partial.scatterOver(cube);
       int ours = cube.mirror(cube.corner);
@@ -72,7 +79,7 @@ final class AllReduces {
     leave(schedule, cube, output);
   }
 
-  private static void leave(Schedule schedule, Cube cube, Data output) {
+  private static void leave(Schedule schedule, Hypercube cube, Data output) {
     if (cube.sitsOut) {
       schedule.receiveAndAwait(cube.mate, output);
     } else {

@@ -8,7 +8,7 @@ import org.jmca.spi.coll.Schedule;
 final class Barriers {
   private Barriers() {}
 
-  static boolean plan(Choice choice, Call call, Schedule schedule, Tree tree, Cube cube) {
+  static boolean plan(Choice choice, Call call, Schedule schedule, Tree tree, Hypercube cube) {
     Data signal = schedule.nothing();
     switch (choice.algorithm()) {
       case LINEAR -> upAndDown(schedule, tree.flat(0), signal);
@@ -46,7 +46,7 @@ final class Barriers {
     }
   }
 
-  private static void recursiveDoubling(Schedule schedule, Cube cube, Data signal) {
+  private static void recursiveDoubling(Schedule schedule, Hypercube cube, Data signal) {
     if (cube.sitsOut) {
       schedule.exchange(cube.mate, signal, cube.mate, signal);
       return;

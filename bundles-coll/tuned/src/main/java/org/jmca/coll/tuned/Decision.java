@@ -9,8 +9,8 @@ final class Decision {
 
   private Decision() {}
 
-  /** {@code bytes} is the {@linkplain Menu#messageBytes size of the message}. */
-  static Algorithm of(Menu menu, Call call, long bytes) {
+  /** {@code bytes} is the {@linkplain TunedFunction#messageBytes size of the message}. */
+  static Algorithm of(TunedFunction menu, Call call, long bytes) {
     int size = call.size();
     return switch (menu) {
       case BARRIER -> size == 2 ? Algorithm.TWO_PROC : size <= 4 ? Algorithm.BRUCK : Algorithm.TREE;
@@ -37,14 +37,14 @@ final class Decision {
     return bytes <= 256 * KIB ? Algorithm.BINOMIAL : Algorithm.BINARY_TREE;
   }
 
-  private static Algorithm allGather(Menu menu, int size, long bytes) {
+  private static Algorithm allGather(TunedFunction menu, int size, long bytes) {
     if (size == 2) {
       return Algorithm.TWO_PROC;
     }
     if (size == 3 || bytes > size * 8L * KIB) {
       return Algorithm.RING;
     }
-    boolean doubles = menu == Menu.ALLGATHER && Integer.bitCount(size) == 1;
+    boolean doubles = menu == TunedFunction.ALLGATHER && Integer.bitCount(size) == 1;
     return doubles ? Algorithm.RECURSIVE_DOUBLING : Algorithm.BRUCK;
   }
 
@@ -69,11 +69,11 @@ final class Decision {
     return ring ? Algorithm.SEGMENTED_RING : Algorithm.RABENSEIFNER;
   }
 
-  private static Algorithm reduceScatter(Menu menu, Call call, long bytes) {
+  private static Algorithm reduceScatter(TunedFunction menu, Call call, long bytes) {
     if (!call.op().isCommutative()) {
       return Algorithm.BUTTERFLY;
     }
-    boolean ring = menu == Menu.REDUCE_SCATTER && bytes / call.size() >= 32 * KIB;
+    boolean ring = menu == TunedFunction.REDUCE_SCATTER && bytes / call.size() >= 32 * KIB;
     return ring ? Algorithm.RING : Algorithm.RECURSIVE_HALVING;
   }
 }

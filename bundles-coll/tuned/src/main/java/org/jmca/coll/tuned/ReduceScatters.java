@@ -9,7 +9,12 @@ final class ReduceScatters {
   private ReduceScatters() {}
 
   static boolean plan(
-      Choice choice, Call call, Schedule schedule, Tree tree, Cube cube, Partial partial) {
+      Choice choice,
+      Call call,
+      Schedule schedule,
+      Tree tree,
+      Hypercube cube,
+      PartialResult partial) {
     Algorithm algorithm = choice.algorithm();
     boolean halves = algorithm == Algorithm.RECURSIVE_HALVING;
     if ((halves || algorithm == Algorithm.RING) && !call.op().isCommutative()) {
@@ -42,7 +47,7 @@ final class ReduceScatters {
    * order, and leaves each corner with its mirror's.
    */
   private static void halve(
-      Call call, Schedule schedule, Cube cube, Partial partial, boolean butterfly) {
+      Call call, Schedule schedule, Hypercube cube, PartialResult partial, boolean butterfly) {
     int holder = cube.rankAt(butterfly ? cube.mirror(cube.corner) : cube.corner);
     if (!partial.enter(cube)) {
       schedule.receive(holder, schedule.output());
@@ -69,7 +74,7 @@ final class ReduceScatters {
         holder);
   }
 
-  private static long bound(Call call, Cube cube, int corner) {
+  private static long bound(Call call, Hypercube cube, int corner) {
     return call.input().countBefore(cube.firstRankOf(corner));
   }
 

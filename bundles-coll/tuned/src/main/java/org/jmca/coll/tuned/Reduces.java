@@ -11,7 +11,12 @@ final class Reduces {
   private Reduces() {}
 
   static boolean plan(
-      Choice choice, Call call, Schedule schedule, Tree tree, Cube cube, Partial partial) {
+      Choice choice,
+      Call call,
+      Schedule schedule,
+      Tree tree,
+      Hypercube cube,
+      PartialResult partial) {
     Algorithm algorithm = choice.algorithm();
     Data input = schedule.input();
     int root = call.root();
@@ -103,7 +108,7 @@ final class Reduces {
 
   /** Scatters the reduction over the corners, and gathers the parts at the root's. */
   private static void rabenseifner(
-      Call call, Schedule schedule, Cube cube, Partial partial, @Nullable Data output) {
+      Call call, Schedule schedule, Hypercube cube, PartialResult partial, @Nullable Data output) {
     Data input = schedule.input();
     Data result = output != null ? output : cube.sitsOut ? input : schedule.scratchLike(input);
     int goal = cube.cornerOf(call.root());

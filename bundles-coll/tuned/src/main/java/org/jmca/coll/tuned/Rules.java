@@ -11,15 +11,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param blocks for each function, the rules that apply from each size of communicator on
  */
-record Rules(Map<Menu, NavigableMap<Long, List<Rule>>> blocks) {
+record Rules(Map<TunedFunction, NavigableMap<Long, List<Rule>>> blocks) {
   static final Rules NONE = new Rules(Map.of());
 
   /** What to use from a size of message on. */
   record Rule(long bytes, Choice choice) {}
 
   /** A communicator that is smaller than all gets the first block, as in Open MPI 5. */
-  Map<Menu, List<Rule>> forSize(int size) {
-    Map<Menu, List<Rule>> chosen = new EnumMap<>(Menu.class);
+  Map<TunedFunction, List<Rule>> forSize(int size) {
+    Map<TunedFunction, List<Rule>> chosen = new EnumMap<>(TunedFunction.class);
     for (var function : blocks.entrySet()) {
       var fitting = function.getValue().floorEntry((long) size);
       var block = fitting == null ? function.getValue().firstEntry() : fitting;

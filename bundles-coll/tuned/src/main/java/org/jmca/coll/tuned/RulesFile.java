@@ -1,9 +1,5 @@
 package org.jmca.coll.tuned;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -17,13 +13,14 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jmca.base.FatalException;
+import org.jmca.base.TextFile;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Open MPI's classic rules file. */
 final class RulesFile {
-  private static final int LONGEST = 4 << 20;
+  private static final int MAX_MEBIBYTES = 4;
   private static final int HIGHEST_ID = 21;
-  private static final Pattern WORD = Pattern.compile("[^\\s\\h\\x{FEFF}]+");
+  private static final Pattern WORD = Pattern.compile("[^\\s\\h]+");
 
   private record Word(String text, int line) {}
 
@@ -45,24 +42,17 @@ final class RulesFile {
     if (name.isEmpty()) {
       return Rules.NONE;
     }
-    try (InputStream in = Files.newInputStream(Path.of(name))) {
-      byte[] bytes = in.readNBytes(LONGEST + 1);
-      if (bytes.length > LONGEST) {
-        throw new FatalException("the rules file " + name + " is longer than 4 MiB");
-      }
-      return parse(name, new String(bytes, StandardCharsets.UTF_8));
-    } catch (IOException | InvalidPathException failure) {
+    try {
+      return parse(name, TextFile.lines(Path.of(name), "rules file", MAX_MEBIBYTES));
+    } catch (InvalidPathException failure) {
       throw new FatalException("cannot read the rules file " + name + ": " + failure);
     }
   }
 
-  static Rules parse(String name, String text) {
+  private static Rules parse(String name, List<String> lines) {
     RulesFile file = new RulesFile(name);
-    if (text.indexOf('\0') >= 0) {
-      throw file.fault("this is not UTF-8 text; save the file as UTF-8, not as UTF-16");
-    }
     int number = 0;
-    for (String textLine : text.lines().toList()) {
+    for (String textLine : lines) {
       number++;
       Matcher word = WORD.matcher(textLine.split("#", 2)[0]);
       while (word.find()) {
@@ -81,13 +71,15 @@ final class RulesFile {
     if (version2 || first.equalsIgnoreCase("rule-file-version-1")) {
       words.remove();
     }
-    Map<Menu, NavigableMap<Long, List<Rules.Rule>>> all = new EnumMap<>(Menu.class);
+    Map<TunedFunction, NavigableMap<Long, List<Rules.Rule>>> all =
+        new EnumMap<>(TunedFunction.class);
     for (long left = number("the number of collectives"); left > 0; left--) {
       long id = number("a collective's id");
       if (id > HIGHEST_ID) {
         throw fault("no collective has the id " + id + "; the highest is " + HIGHEST_ID);
       }
-      Menu menu = Menu.ALL.stream().filter(known -> known.id == id).findAny().orElse(null);
+      TunedFunction menu =
+          TunedFunction.ALL.stream().filter(known -> known.id == id).findAny().orElse(null);
       if (menu != null && all.containsKey(menu)) {
         throw fault(menu.label() + " (id " + id + ") comes a second time");
       }
@@ -103,7 +95,7 @@ final class RulesFile {
     return new Rules(all);
   }
 
-  private NavigableMap<Long, List<Rules.Rule>> blocks(@Nullable Menu menu) {
+  private NavigableMap<Long, List<Rules.Rule>> blocks(@Nullable TunedFunction menu) {
     NavigableMap<Long, List<Rules.Rule>> blocks = new TreeMap<>();
     for (long left = number("the number of communicator sizes"); left > 0; left--) {
       long size = number("a communicator size");
@@ -131,7 +123,7 @@ final class RulesFile {
     return bytes;
   }
 
-  private Choice choice(@Nullable Menu menu) {
+  private Choice choice(@Nullable TunedFunction menu) {
     List<Algorithm> known = menu == null ? List.of(Algorithm.IGNORE) : menu.algorithms;
     long index = number("an algorithm's number");
     if (index >= known.size()) {

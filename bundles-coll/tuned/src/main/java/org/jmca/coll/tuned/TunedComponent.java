@@ -31,8 +31,8 @@ public final class TunedComponent implements CollComponent {
           .level(5)
           .settable();
 
-  private final List<Forcing> forcings = new ArrayList<>();
-  private final Counter[][] uses = new Counter[Menu.ALL.size()][Algorithm.values().length];
+  private final List<ForcingParams> forcings = new ArrayList<>();
+  private final Counter[][] uses = new Counter[TunedFunction.ALL.size()][Algorithm.values().length];
 
   // Read once, so that editing the file cannot make ranks disagree. Setting its name reads it anew.
   private volatile @Nullable Rules rules;
@@ -41,8 +41,8 @@ public final class TunedComponent implements CollComponent {
 
   @Override
   public void register(Context context) {
-    for (Menu menu : Menu.ALL) {
-      Forcing forcing = new Forcing(menu);
+    for (TunedFunction menu : TunedFunction.ALL) {
+      ForcingParams forcing = new ForcingParams(menu);
       forcing.read(context);
       forcings.add(forcing);
       for (Algorithm algorithm : menu.algorithms.subList(1, menu.algorithms.size())) {
@@ -72,7 +72,7 @@ public final class TunedComponent implements CollComponent {
       return Offer.decline(comm.isInter() ? "it is an intercommunicator" : "it has one rank");
     }
     if (!isDynamic(context)) {
-      Map<Menu, Choice> none = new EnumMap<>(Menu.class);
+      Map<TunedFunction, Choice> none = new EnumMap<>(TunedFunction.class);
       return Offer.of(new TunedModule(comm, none, Rules.NONE.forSize(comm.size()), uses));
     }
     Rules current = rules;
@@ -92,15 +92,15 @@ public final class TunedComponent implements CollComponent {
     }
     Setting<String> file = context.setting(RULES_FILE);
     boolean written = file.isWritten() && !file.get().isEmpty();
-    for (Forcing forcing : forcings) {
+    for (ForcingParams forcing : forcings) {
       written |= forcing.isWritten(context);
     }
     return written;
   }
 
-  private Map<Menu, Choice> forced(Context context) {
-    Map<Menu, Choice> forced = new EnumMap<>(Menu.class);
-    for (Forcing forcing : forcings) {
+  private Map<TunedFunction, Choice> forced(Context context) {
+    Map<TunedFunction, Choice> forced = new EnumMap<>(TunedFunction.class);
+    for (ForcingParams forcing : forcings) {
       Choice choice = forcing.read(context);
       if (choice.algorithm() != Algorithm.IGNORE) {
         forced.put(forcing.menu(), choice);

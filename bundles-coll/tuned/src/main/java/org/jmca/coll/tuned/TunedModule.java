@@ -14,34 +14,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Picks an algorithm for each call: the forced one, else the rules', else the built-in choice. */
 final class TunedModule implements CollModule {
-  private final Map<Menu, Choice> forced;
-  private final Map<Menu, List<Rules.Rule>> rules;
+  private final Map<TunedFunction, Choice> forced;
+  private final Map<TunedFunction, List<Rules.Rule>> rules;
   private final Counter[][] uses;
   private final Tree tree;
-  private final Cube cube;
-  private final Partial partial = new Partial();
+  private final Hypercube cube;
+  private final PartialResult partial = new PartialResult();
 
   /** {@code uses} has a counter for each function and algorithm, by their ordinals. */
   TunedModule(
       Communicator comm,
-      Map<Menu, Choice> forced,
-      Map<Menu, List<Rules.Rule>> rules,
+      Map<TunedFunction, Choice> forced,
+      Map<TunedFunction, List<Rules.Rule>> rules,
       Counter[][] uses) {
     this.forced = forced;
     this.rules = rules;
     this.uses = uses;
     this.tree = new Tree(comm.rank(), comm.size());
-    this.cube = new Cube(comm.rank(), comm.size());
+    this.cube = new Hypercube(comm.rank(), comm.size());
   }
 
   @Override
   public boolean provides(Collective collective) {
-    return Menu.of(collective) != null;
+    return TunedFunction.of(collective) != null;
   }
 
   @Override
   public void plan(Call call, Schedule schedule, Planner next) {
-    Menu menu = Objects.requireNonNull(Menu.of(call.collective()));
+    TunedFunction menu = Objects.requireNonNull(TunedFunction.of(call.collective()));
     long bytes = menu.messageBytes(call);
     if (call.hasUnevenBlocks()
         || (!serve(menu, forced.get(menu), call, schedule, bytes)
@@ -53,7 +53,7 @@ final class TunedModule implements CollModule {
 
   /** An algorithm that cannot serve the call says so before it appends any step. */
   private boolean serve(
-      Menu menu, @Nullable Choice choice, Call call, Schedule schedule, long bytes) {
+      TunedFunction menu, @Nullable Choice choice, Call call, Schedule schedule, long bytes) {
     if (choice == null || choice.algorithm() == Algorithm.IGNORE) {
       return false;
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,8 +30,18 @@ class RulesFileTest {
       8192 3 0 1024
       """;
 
-  private static @Nullable Choice choice(String text, int size, long bytes) {
-    return Rules.choose(RulesFile.parse("rules", text).forSize(size).get(Menu.BCAST), bytes);
+  @TempDir Path folder;
+
+  private Rules read(String text) {
+    try {
+      return RulesFile.read(Files.writeString(folder.resolve("rules"), text).toString());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private @Nullable Choice choice(String text, int size, long bytes) {
+    return Rules.choose(read(text).forSize(size).get(TunedFunction.BCAST), bytes);
   }
 
   @Test
@@ -62,7 +73,7 @@ class RulesFileTest {
   @ParameterizedTest
   @MethodSource("savedOtherwise")
   void theWayOfSavingMakesNoDifference(String text) {
-    assertThat(RulesFile.parse("rules", text)).isEqualTo(RulesFile.parse("rules", CLEAN));
+    assertThat(read(text)).isEqualTo(read(CLEAN));
   }
 
   @ParameterizedTest
@@ -85,17 +96,18 @@ class RulesFileTest {
           {"rule_file_version": 3}    | 1 | JSON
           """)
   void aFaultNamesItsLine(String lines, int line, String message) {
-    assertThatThrownBy(() -> RulesFile.parse("rules", lines.replace('/', '\n')))
+    assertThatThrownBy(() -> read(lines.replace('/', '\n')))
         .isInstanceOf(FatalException.class)
         .hasMessageContainingAll("rules, line " + line + ":", message);
   }
 
   @Test
-  void anUnreadableFileIsNamed(@TempDir Path folder) throws IOException {
+  void anUnreadableFileIsNamed() throws IOException {
     Path file = folder.resolve("rules");
     assertThatThrownBy(() -> RulesFile.read(file.toString()))
-        .hasMessageContaining("cannot read the rules file " + file);
+        .hasMessageContaining("the rules file " + file + " does not exist");
     Files.writeString(file, CLEAN, StandardCharsets.UTF_16);
-    assertThatThrownBy(() -> RulesFile.read(file.toString())).hasMessageContaining("UTF-16");
+    assertThatThrownBy(() -> RulesFile.read(file.toString()))
+        .hasMessageContaining("save the rules file as UTF-8");
   }
 }

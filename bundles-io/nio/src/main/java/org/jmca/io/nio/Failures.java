@@ -9,7 +9,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
-import org.jmca.support.Errno;
+import org.jmca.support.linux.Errno;
 
 /** Gives a failure of the file system its error class. */
 final class Failures {

@@ -48,12 +48,12 @@ final class Channels implements Progress.Source {
   Channel to(int member) {
     Channel channel = channels[member];
     if (channel == null) {
-      Route route = window.rank().route(window.comm().local().peer(member));
+      Route route = window.route(member);
       Supplier<Outbox> outbox =
           () -> new Outbox(route, window.number(member), window.comm().rank(), () -> retry(member));
       Outbox requests = outbox.get();
       Outbox answers = outbox.get();
-      Origin origin = new Origin(member, requests, new Pace(channels.length));
+      Origin origin = new Origin(member, requests, new FlowControl(channels.length));
       channel = new Channel(requests, answers, origin, new Target(window, answers, accumulator));
       channels[member] = channel;
     }

@@ -31,7 +31,7 @@ final class Origin {
 
   private final int target;
   private final Outbox outbox;
-  private final Pace pace;
+  private final FlowControl pace;
   private final ArrayDeque<Fetch> fetches = new ArrayDeque<>();
   private final ArrayDeque<Flush> flushes = new ArrayDeque<>();
   private @Nullable TypeMap lastType;
@@ -46,7 +46,7 @@ final class Origin {
   private long asked;
   private long confirmed;
 
-  Origin(int target, Outbox outbox, Pace pace) {
+  Origin(int target, Outbox outbox, FlowControl pace) {
     this.target = target;
     this.outbox = outbox;
     this.pace = pace;

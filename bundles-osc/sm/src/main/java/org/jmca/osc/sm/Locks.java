@@ -28,11 +28,11 @@ final class Locks implements Progress.Source {
   private final MemorySegment file;
   private final Layout layout;
   private final Progress progress;
-  private final Bells bells;
+  private final MemberDoorbells bells;
   private final List<Claim> waiting = new ArrayList<>();
   private final Request granted = new Request() {};
 
-  Locks(MemorySegment file, Layout layout, Progress progress, Bells bells) {
+  Locks(MemorySegment file, Layout layout, Progress progress, MemberDoorbells bells) {
     this.file = file;
     this.layout = layout;
     this.progress = progress;

@@ -27,7 +27,7 @@ final class SmModule implements OscModule {
   private final OscContext window;
   private final Path directory;
   private final Layout layout;
-  private final Bells bells;
+  private final MemberDoorbells bells;
   private final int self;
   private Arena arena;
   private MemorySegment file;
@@ -39,7 +39,7 @@ final class SmModule implements OscModule {
     this.window = window;
     this.directory = directory;
     this.layout = new Layout(window);
-    this.bells = new Bells(window.rank(), window.comm().local());
+    this.bells = new MemberDoorbells(window.rank(), window.comm().local());
     this.self = window.comm().rank();
   }
 

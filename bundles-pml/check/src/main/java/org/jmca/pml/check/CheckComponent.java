@@ -3,8 +3,8 @@ package org.jmca.pml.check;
 import org.jmca.base.McaComponent;
 import org.jmca.base.Offer;
 import org.jmca.base.Param;
-import org.jmca.spi.RankContext;
 import org.jmca.spi.pml.PmlComponent;
+import org.jmca.spi.pml.PmlContext;
 import org.jmca.spi.pml.PmlModule;
 
 /** Wraps the pml, and reports wrong use of messages, requests and handles with source lines. */
@@ -27,7 +27,7 @@ public final class CheckComponent implements PmlComponent {
   public CheckComponent() {}
 
   @Override
-  public Offer<PmlModule> query(RankContext context) {
+  public Offer<PmlModule> query(PmlContext context) {
     if (!context.get(ENABLE)) {
       return Offer.decline("pml_check_enable is not set");
     }

@@ -6,7 +6,6 @@ import org.jmca.base.Log;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
-import org.jmca.spi.RankContext;
 import org.jmca.spi.RankView;
 import org.jmca.spi.Request;
 import org.jmca.spi.btl.Route;
@@ -14,6 +13,7 @@ import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.pml.Arrival;
 import org.jmca.spi.pml.Envelope;
 import org.jmca.spi.pml.Pending;
+import org.jmca.spi.pml.PmlContext;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.pml.PmlState;
 import org.jmca.spi.pml.PmlState.Memo;
@@ -33,21 +33,21 @@ final class CheckModule implements PmlModule, ProgramObserver {
   private final boolean followsHandles;
   private final Outboxes outboxes;
   private final Matches matches;
-  private final Holdings holdings;
+  private final OpenHandles holdings;
   // A non-blocking call starts a transfer and then hands it out: one walk of the stack serves both.
   private @Nullable Request latest;
   private CallSite latestSite = CallSite.UNKNOWN;
 
-  CheckModule(PmlModule inner, RankContext context, boolean synchronous, boolean followsHandles) {
+  CheckModule(PmlModule inner, PmlContext context, boolean synchronous, boolean followsHandles) {
     this.inner = inner;
     this.rank = context.rank();
     this.log = context.log();
     this.synchronous = synchronous;
     this.followsHandles = followsHandles;
-    this.outboxes = new Outboxes(inner, rank);
+    this.outboxes = new Outboxes(inner, rank, context.routes());
     context.scope().own(rank.onParting(outboxes));
     this.matches = new Matches(inner, rank, outboxes);
-    this.holdings = new Holdings(rank);
+    this.holdings = new OpenHandles(rank);
   }
 
   @Override
@@ -56,7 +56,7 @@ final class CheckModule implements PmlModule, ProgramObserver {
       request.makeSynchronous();
     }
     if (hasNote(request)) {
-      Note note = Note.of(request, siteOf(request));
+      SendDescription note = SendDescription.of(request, siteOf(request));
       outboxes.post(request.peer(), box -> box.send(request, note));
     } else {
       outboxes.post(request.peer(), box -> box.sendWithoutNote(request));

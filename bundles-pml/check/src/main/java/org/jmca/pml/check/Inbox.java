@@ -5,18 +5,18 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jmca.pml.check.Note.Address;
+import org.jmca.pml.check.SendDescription.Address;
 import org.jmca.spi.pml.Envelope;
 import org.jspecify.annotations.Nullable;
 
 /** The notes of one peer's messages that no receive has matched yet. */
 final class Inbox {
-  private final Map<Address, ArrayDeque<Note>> notes = new HashMap<>();
+  private final Map<Address, ArrayDeque<SendDescription>> notes = new HashMap<>();
   private final ByteArrayOutputStream parts = new ByteArrayOutputStream();
 
   /** Begins with blank notes for the peer's messages that are here already. */
   Inbox(List<Envelope> waiting) {
-    waiting.forEach(envelope -> add(Note.blank(envelope)));
+    waiting.forEach(envelope -> add(SendDescription.blank(envelope)));
   }
 
   void addPart(byte[] part) {
@@ -24,23 +24,23 @@ final class Inbox {
   }
 
   /** Adds the note whose parts have all arrived. */
-  Note addWhole() {
-    Note note = Note.decode(parts.toByteArray());
+  SendDescription addWhole() {
+    SendDescription note = SendDescription.decode(parts.toByteArray());
     parts.reset();
     add(note);
     return note;
   }
 
-  void add(Note note) {
+  void add(SendDescription note) {
     notes.computeIfAbsent(note.address(), _ -> new ArrayDeque<>(1)).add(note);
   }
 
   /** Takes the note of the oldest message with that envelope. */
-  Note take(Envelope envelope) {
-    Note note = poll(Address.of(envelope));
+  SendDescription take(Envelope envelope) {
+    SendDescription note = poll(Address.of(envelope));
     return note != null && note.contents().bytes() == envelope.bytes()
         ? note
-        : Note.blank(envelope);
+        : SendDescription.blank(envelope);
   }
 
   Inbox copy() {
@@ -49,12 +49,12 @@ final class Inbox {
     return copy;
   }
 
-  List<Note> all() {
+  List<SendDescription> all() {
     return notes.values().stream().flatMap(ArrayDeque::stream).toList();
   }
 
-  private @Nullable Note poll(Address address) {
-    ArrayDeque<Note> queue = notes.get(address);
+  private @Nullable SendDescription poll(Address address) {
+    ArrayDeque<SendDescription> queue = notes.get(address);
     if (queue == null) {
       return null;
     }

@@ -10,8 +10,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jmca.pml.check.Note.Address;
-import org.jmca.pml.check.Note.Signal;
+import org.jmca.pml.check.SendDescription.Address;
+import org.jmca.pml.check.SendDescription.Signal;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -38,7 +38,7 @@ final class Matches implements ReceiveRequest.MatchListener {
   private final Map<Integer, Inbox> inboxes = new HashMap<>();
   private final Set<Integer> askedToStart = new HashSet<>();
   private final Map<ReceiveRequest, CallSite> posted = new LinkedHashMap<>();
-  private final IdentityHashMap<Arrival, Note> probed = new IdentityHashMap<>();
+  private final IdentityHashMap<Arrival, SendDescription> probed = new IdentityHashMap<>();
 
   Matches(PmlModule inner, RankView rank, Outboxes outboxes) {
     this.inner = inner;
@@ -87,7 +87,7 @@ final class Matches implements ReceiveRequest.MatchListener {
   }
 
   void receiveProbed(Arrival message, ReceiveRequest request, CallSite site) {
-    Note note = probed.remove(message);
+    SendDescription note = probed.remove(message);
     if (note != null) {
       compare(message.peer(), note, request, site);
     }
@@ -114,7 +114,9 @@ final class Matches implements ReceiveRequest.MatchListener {
     inboxes.forEach(
         (peer, inbox) ->
             memos.add(
-                new Memo(INBOX, List.of(peer, inbox.all().stream().map(Note::encode).toList()))));
+                new Memo(
+                    INBOX,
+                    List.of(peer, inbox.all().stream().map(SendDescription::encode).toList()))));
     posted.forEach(
         (request, site) -> {
           request.listenForMatch(null);
@@ -129,11 +131,11 @@ final class Matches implements ReceiveRequest.MatchListener {
     switch (memo.topic()) {
       case INBOX -> {
         Inbox inbox = new Inbox(List.of());
-        ((List<?>) known).forEach(note -> inbox.add(Note.decode((byte[]) note)));
+        ((List<?>) known).forEach(note -> inbox.add(SendDescription.decode((byte[]) note)));
         inboxes.put((Integer) subject, inbox);
       }
       case POSTED -> watch((ReceiveRequest) subject, (CallSite) known);
-      case PROBED -> probed.put((Arrival) subject, Note.decode((byte[]) known));
+      case PROBED -> probed.put((Arrival) subject, SendDescription.decode((byte[]) known));
       default -> {}
     }
   }
@@ -148,7 +150,7 @@ final class Matches implements ReceiveRequest.MatchListener {
     }
     inbox.addPart(part);
     if (last) {
-      Note note = inbox.addWhole();
+      SendDescription note = inbox.addWhole();
       if (note.ready() && posted.keySet().stream().noneMatch(one -> fits(one, note.address()))) {
         rank.abort(
             new MpiError(
@@ -165,7 +167,7 @@ final class Matches implements ReceiveRequest.MatchListener {
         && (receive.tag() == Communicator.ANY_TAG || receive.tag() == address.tag());
   }
 
-  private void compare(int peer, Note note, ReceiveRequest request, CallSite site) {
+  private void compare(int peer, SendDescription note, ReceiveRequest request, CallSite site) {
     Contents sent = note.contents();
     // Where only the length is wrong, the receive fails by itself, and the program may expect that.
     if (!sent.isTyped()
@@ -188,9 +190,9 @@ final class Matches implements ReceiveRequest.MatchListener {
     rank.abort(mistake);
   }
 
-  private Note take(int peer, Envelope envelope) {
+  private SendDescription take(int peer, Envelope envelope) {
     Inbox inbox = inboxes.get(peer);
-    return inbox == null ? Note.blank(envelope) : inbox.take(envelope);
+    return inbox == null ? SendDescription.blank(envelope) : inbox.take(envelope);
   }
 
   private List<Envelope> waitingFrom(int peer) {
@@ -200,7 +202,7 @@ final class Matches implements ReceiveRequest.MatchListener {
         .toList();
   }
 
-  private String describe(int peer, Note note) {
+  private String describe(int peer, SendDescription note) {
     return "the message that " + rank.peer(peer) + " sent, " + note;
   }
 }

@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import org.jmca.pml.check.Note.Signal;
+import org.jmca.pml.check.SendDescription.Signal;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.pml.SendRequest;
@@ -51,7 +51,7 @@ final class Outbox {
     return started && items.isEmpty();
   }
 
-  void send(SendRequest request, Note note) {
+  void send(SendRequest request, SendDescription note) {
     items.add(new Send(request, note.encode()));
   }
 

@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import org.jmca.spi.PartingListener;
 import org.jmca.spi.Progress;
 import org.jmca.spi.RankView;
+import org.jmca.spi.btl.Routes;
 import org.jmca.spi.pml.Pending;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.pml.PmlState.Memo;
@@ -21,17 +22,19 @@ final class Outboxes implements Progress.Source, PartingListener {
 
   private final PmlModule inner;
   private final RankView rank;
+  private final Routes routes;
   private final Map<Integer, Outbox> byPeer = new HashMap<>();
   private final Set<Outbox> busy = new LinkedHashSet<>();
 
-  Outboxes(PmlModule inner, RankView rank) {
+  Outboxes(PmlModule inner, RankView rank, Routes routes) {
     this.inner = inner;
     this.rank = rank;
+    this.routes = routes;
   }
 
   /** Adds to a peer's box, and sends what can be sent. */
   void post(int peer, Consumer<Outbox> addition) {
-    Outbox box = byPeer.computeIfAbsent(peer, _ -> new Outbox(inner, rank.route(peer), false));
+    Outbox box = byPeer.computeIfAbsent(peer, _ -> new Outbox(inner, routes.route(peer), false));
     addition.accept(box);
     box.flush();
     if (!box.isEmpty() && busy.add(box) && busy.size() == 1) {
@@ -81,7 +84,7 @@ final class Outboxes implements Progress.Source, PartingListener {
   void takeOver(Memo memo) {
     if (memo.topic().equals(IN_STEP)) {
       int peer = (Integer) memo.values().getFirst();
-      byPeer.put(peer, new Outbox(inner, rank.route(peer), true));
+      byPeer.put(peer, new Outbox(inner, routes.route(peer), true));
     }
   }
 }

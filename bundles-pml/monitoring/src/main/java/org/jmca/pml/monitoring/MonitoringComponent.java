@@ -3,8 +3,8 @@ package org.jmca.pml.monitoring;
 import org.jmca.base.McaComponent;
 import org.jmca.base.Offer;
 import org.jmca.base.Param;
-import org.jmca.spi.RankContext;
 import org.jmca.spi.pml.PmlComponent;
+import org.jmca.spi.pml.PmlContext;
 import org.jmca.spi.pml.PmlModule;
 
 /**
@@ -23,7 +23,7 @@ public final class MonitoringComponent implements PmlComponent {
   public MonitoringComponent() {}
 
   @Override
-  public Offer<PmlModule> query(RankContext context) {
+  public Offer<PmlModule> query(PmlContext context) {
     if (!context.get(ENABLE)) {
       return Offer.decline("pml_monitoring_enable is off");
     }

@@ -6,7 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
-import org.jmca.pml.ob1.Pairs.Pair;
+import org.jmca.pml.ob1.PeerStates.Pair;
 import org.jmca.spi.pml.Pending;
 import org.jmca.spi.pml.PmlState;
 import org.jmca.spi.pml.Transfer;
@@ -20,7 +20,7 @@ final class Handover {
 
   private Handover() {}
 
-  static Pending pending(Matcher matcher, Pairs pairs, Tickets tickets) {
+  static Pending pending(Matcher matcher, PeerStates pairs, Tickets tickets) {
     List<Transfer> moving = new ArrayList<>();
     Set<Integer> owed = new HashSet<>();
     for (Pair pair : pairs.all()) {
@@ -35,7 +35,7 @@ final class Handover {
     return new Pending(matcher.posted(), matcher.unexpected(), tickets.oldestFirst(), moving, owed);
   }
 
-  static PmlState stateOf(Matcher matcher, Pairs pairs, Tickets tickets) {
+  static PmlState stateOf(Matcher matcher, PeerStates pairs, Tickets tickets) {
     List<Object> details = new ArrayList<>();
     details.add(tickets.next());
     for (Pair pair : pairs.all()) {
@@ -44,7 +44,7 @@ final class Handover {
     return new PmlState(pending(matcher, pairs, tickets), FORMAT, details, List.of());
   }
 
-  static void restore(PmlState state, Matcher matcher, Pairs pairs, Tickets tickets) {
+  static void restore(PmlState state, Matcher matcher, PeerStates pairs, Tickets tickets) {
     Pending pending = state.pending();
     if (state.format().equals(FORMAT)) {
       List<Object> details = state.details();
@@ -72,7 +72,7 @@ final class Handover {
         List.copyOf(pair.in.withdrawn));
   }
 
-  private static void restore(List<?> description, Pairs pairs) {
+  private static void restore(List<?> description, PeerStates pairs) {
     Iterator<?> next = description.iterator();
     Pair pair = pairs.with((Integer) next.next());
     pair.out.creditUsed = (Long) next.next();

@@ -3,7 +3,7 @@ package org.jmca.pml.ob1;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jmca.base.Context;
-import org.jmca.pml.ob1.Pairs.Pair;
+import org.jmca.pml.ob1.PeerStates.Pair;
 import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.pml.Arrival;
 import org.jmca.spi.pml.Envelope;
@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings messages and receives together, and keeps whichever came first until the other does. */
 final class Matcher {
-  private final Pairs pairs;
+  private final PeerStates pairs;
   private final Statistics statistics;
   private final PostedReceives posted;
   private final UnexpectedStore store;
   private final UnexpectedMessages unexpected = new UnexpectedMessages();
 
-  Matcher(Context context, Pairs pairs, Statistics statistics) {
+  Matcher(Context context, PeerStates pairs, Statistics statistics) {
     this.pairs = pairs;
     this.statistics = statistics;
     this.posted = new PostedReceives(context);

@@ -1,6 +1,6 @@
 package org.jmca.pml.ob1;
 
-import org.jmca.pml.ob1.Pairs.Pair;
+import org.jmca.pml.ob1.PeerStates.Pair;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.btl.Inlet;
 import org.jmca.spi.btl.Route;
@@ -13,14 +13,14 @@ final class Ob1Channel implements Channel {
   private final Communicator comm;
   private final long id;
   private final int source;
-  private final Pairs pairs;
+  private final PeerStates pairs;
   private final Matcher matcher;
   private final Pair pair;
   private final Route route;
   private int receivedTag;
   private long receivedSignature;
 
-  Ob1Channel(Communicator comm, int rank, Pairs pairs, Matcher matcher) {
+  Ob1Channel(Communicator comm, int rank, PeerStates pairs, Matcher matcher) {
     this.comm = comm;
     this.id = comm.id();
     this.source = rank;

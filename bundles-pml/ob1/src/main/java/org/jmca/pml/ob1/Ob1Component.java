@@ -3,8 +3,8 @@ package org.jmca.pml.ob1;
 import org.jmca.base.McaComponent;
 import org.jmca.base.Offer;
 import org.jmca.base.Param;
-import org.jmca.spi.RankContext;
 import org.jmca.spi.pml.PmlComponent;
+import org.jmca.spi.pml.PmlContext;
 import org.jmca.spi.pml.PmlModule;
 
 /** Matches by hash, sends short messages eagerly under credit, and long ones by rendezvous. */
@@ -24,7 +24,7 @@ public final class Ob1Component implements PmlComponent {
   public Ob1Component() {}
 
   @Override
-  public Offer<PmlModule> query(RankContext context) {
+  public Offer<PmlModule> query(PmlContext context) {
     long window = Math.max(LEAST_WINDOW, context.get(EAGER_CREDIT) / context.rank().worldSize());
     return Offer.of(new Ob1Module(context, window));
   }

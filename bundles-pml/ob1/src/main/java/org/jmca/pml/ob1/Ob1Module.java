@@ -1,15 +1,15 @@
 package org.jmca.pml.ob1;
 
-import org.jmca.pml.ob1.Pairs.Pair;
+import org.jmca.pml.ob1.PeerStates.Pair;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.PartingListener;
-import org.jmca.spi.RankContext;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.pml.Arrival;
 import org.jmca.spi.pml.Channel;
 import org.jmca.spi.pml.Envelope;
 import org.jmca.spi.pml.Pending;
+import org.jmca.spi.pml.PmlContext;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.pml.PmlState;
 import org.jmca.spi.pml.ReceiveRequest;
@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
 /** Directs calls and fragments to the matcher and to each pair's two halves. */
 final class Ob1Module implements PmlModule, PartingListener {
   private final Tickets tickets;
-  private final Pairs pairs;
+  private final PeerStates pairs;
   private final Matcher matcher;
   private boolean expectsMore;
 
   /** {@code window} is the eager credit that this rank has with each peer. */
-  Ob1Module(RankContext context, long window) {
+  Ob1Module(PmlContext context, long window) {
     Statistics statistics = new Statistics(context);
     tickets = new Tickets(context);
-    pairs = new Pairs(context.rank(), window, tickets, statistics);
+    pairs = new PeerStates(context.rank(), context.routes(), window, tickets, statistics);
     matcher = new Matcher(context, pairs, statistics);
     context.scope().own(context.rank().onParting(this));
   }

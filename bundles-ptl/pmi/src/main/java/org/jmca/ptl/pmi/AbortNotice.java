@@ -7,7 +7,7 @@ import org.jmca.spi.ptl.JobInfo;
  * Tells the ranks of other hosts that a job has been aborted, so that they can tell the launcher's
  * SIGTERM from anybody else's. It is a published name, as a put shows only after a barrier.
  */
-record AbortNotice(Conversation launcher, JobInfo job) {
+record AbortNotice(PmiClient launcher, JobInfo job) {
   private static final int ANSWER_SECONDS = 5;
   private static final String PORT = "aborted";
 

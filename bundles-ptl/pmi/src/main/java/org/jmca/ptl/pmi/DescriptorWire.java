@@ -13,7 +13,7 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.nio.ByteBuffer;
-import org.jmca.support.LinuxAbi;
+import org.jmca.support.linux.LinuxAbi;
 
 /** The inherited socket in {@code PMI_FD}, which the JDK has no means to open: libc serves it. */
 final class DescriptorWire implements Wire {

@@ -9,7 +9,7 @@ import org.jmca.base.Param;
 import org.jmca.spi.ptl.PtlComponent;
 import org.jmca.spi.ptl.PtlContext;
 import org.jmca.spi.ptl.PtlModule;
-import org.jmca.support.launch.Nesting;
+import org.jmca.support.launch.NestedLaunchers;
 
 /** Links a rank to a launcher that speaks PMI-1: Hydra, or {@code srun --mpi=pmi2}. */
 @McaComponent(framework = "ptl", name = "pmi", priority = 60)
@@ -28,7 +28,8 @@ public final class PmiComponent implements PtlComponent {
     }
     boolean byDescriptor = environment.containsKey("PMI_FD") && isOwnDescriptor(environment);
     boolean byPort =
-        environment.containsKey("PMI_PORT") && !Nesting.isOuter(Nesting.Link.PMI_PORT, environment);
+        environment.containsKey("PMI_PORT")
+            && !NestedLaunchers.isOuter(NestedLaunchers.Link.PMI_PORT, environment);
     if (!byDescriptor && !byPort) {
       return Offer.decline(
           "the PMI variables are those of an outer launcher, or a wrapper has closed PMI_FD");
@@ -43,8 +44,8 @@ public final class PmiComponent implements PtlComponent {
   /** A launcher inside another passes the variable on, but as a rule not the descriptor. */
   private static boolean isOwnDescriptor(Map<String, String> environment) {
     try {
-      return !Nesting.isOuter(Nesting.Link.PMI_DESCRIPTOR, environment)
-          && new DescriptorWire(Arrival.number(environment, "PMI_FD")).isInherited();
+      return !NestedLaunchers.isOuter(NestedLaunchers.Link.PMI_DESCRIPTOR, environment)
+          && new DescriptorWire(PmiInit.number(environment, "PMI_FD")).isInherited();
     } catch (IOException | IllegalCallerException _) {
       return true; // Connecting fails in the same way, and says why.
     }

@@ -13,9 +13,9 @@ import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.LauncherLink;
 import org.jmca.spi.ptl.PtlEvents;
 import org.jmca.spi.ptl.PtlModule;
-import org.jmca.support.launch.Hosts;
-import org.jmca.support.launch.Housemates;
+import org.jmca.support.launch.LocalRanks;
 import org.jmca.support.launch.Shutdown;
+import org.jmca.support.linux.Hosts;
 import org.jspecify.annotations.Nullable;
 
 /** The PMI-1 client. */
@@ -28,14 +28,14 @@ final class PmiModule implements PtlModule, AutoCloseable {
   private static final String STORE_NAME = "store";
   private static final String UNREAD = "unread";
 
-  private record Attached(LauncherLink link, Conversation launcher, Store store) {}
+  private record Attached(LauncherLink link, PmiClient launcher, Store store) {}
 
   private final Map<String, String> environment;
   private final int initSeconds;
   private volatile @Nullable Attached attached;
 
   /** What {@link #connect} began, for {@link #attach} to go on with. */
-  private volatile @Nullable Conversation conversation;
+  private volatile @Nullable PmiClient conversation;
 
   PmiModule(Map<String, String> environment, int initSeconds) {
     this.environment = environment;
@@ -46,12 +46,12 @@ final class PmiModule implements PtlModule, AutoCloseable {
   public LauncherLink connect() throws IOException {
     Object connection =
         environment.containsKey("PMI_FD")
-            ? Integer.valueOf(Arrival.number(environment, "PMI_FD"))
+            ? Integer.valueOf(PmiInit.number(environment, "PMI_FD"))
             : PortWire.connect(environment.getOrDefault("PMI_PORT", ""));
     try {
-      Conversation launcher = converse(connection, new byte[0]);
-      Arrival arrival = new Arrival(launcher, environment);
-      Arrival.Met met = arrival.meet(initSeconds);
+      PmiClient launcher = converse(connection, new byte[0]);
+      PmiInit arrival = new PmiInit(launcher, environment);
+      PmiInit.Met met = arrival.meet(initSeconds);
       Map<String, Object> state =
           Map.of(CONNECTION, connection, STORE_NAME, arrival.store().name());
       return new LauncherLink(PROTOCOL, met.job(), met.hold(), state);
@@ -65,7 +65,7 @@ final class PmiModule implements PtlModule, AutoCloseable {
   public void attach(LauncherLink link, PtlEvents events) throws IOException {
     link.requireProtocol(PROTOCOL);
     Map<String, Object> state = link.state();
-    Conversation launcher = conversation;
+    PmiClient launcher = conversation;
     if (launcher == null) {
       byte[] unread = (byte[]) state.getOrDefault(UNREAD, new byte[0]);
       launcher = converse(requireNonNull(state.get(CONNECTION)), unread);
@@ -89,7 +89,7 @@ final class PmiModule implements PtlModule, AutoCloseable {
     if (job().isLocal(rank)) {
       return Hosts.localName();
     }
-    byte[] name = get(rank, Arrival.HOST_KEY);
+    byte[] name = get(rank, PmiInit.HOST_KEY);
     return name == null ? "an unknown host" : new String(name, UTF_8);
   }
 
@@ -110,7 +110,7 @@ final class PmiModule implements PtlModule, AutoCloseable {
   @Override
   public void fence() {
     try {
-      Conversation launcher = attached().launcher();
+      PmiClient launcher = attached().launcher();
       launcher.enterBarrier();
       launcher.awaitBarrier(Long.MAX_VALUE);
     } catch (IOException e) {
@@ -130,7 +130,7 @@ final class PmiModule implements PtlModule, AutoCloseable {
   @Override
   public void abort(int status, String report) {
     attached().launcher().onLoss(null);
-    new Housemates(job().folder()).report(job().rank(), report);
+    new LocalRanks(job().folder()).report(job().rank(), report);
     endJob(status);
   }
 
@@ -181,23 +181,23 @@ final class PmiModule implements PtlModule, AutoCloseable {
   /** A launcher may answer an abort with SIGTERM, which is then no failure of this rank's. */
   private void terminated() {
     attached().launcher().onLoss(null);
-    Housemates housemates = new Housemates(job().folder());
+    LocalRanks localRanks = new LocalRanks(job().folder());
     if (new AbortNotice(attached().launcher(), job()).isPosted()) {
-      housemates.clear();
-    } else if (housemates.reportIfFirst(job().rank(), "was ended by SIGTERM")) {
+      localRanks.clear();
+    } else if (localRanks.reportIfFirst(job().rank(), "was ended by SIGTERM")) {
       endJob(1);
     }
   }
 
   @Override
   public void close() {
-    Conversation current = conversation;
+    PmiClient current = conversation;
     if (current != null) {
       current.stop();
     }
   }
 
-  private Conversation converse(Object connection, byte[] unread) throws IOException {
+  private PmiClient converse(Object connection, byte[] unread) throws IOException {
     Wire wire;
     try {
       wire =
@@ -210,7 +210,7 @@ final class PmiModule implements PtlModule, AutoCloseable {
               + " Hydra -pmi-port",
           e);
     }
-    Conversation started = new Conversation(wire, unread).start();
+    PmiClient started = new PmiClient(wire, unread).start();
     conversation = started;
     return started;
   }

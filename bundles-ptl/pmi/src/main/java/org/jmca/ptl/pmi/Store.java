@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * RANK-KEY-0 = AAAA...AAAA.   RANK-KEY-1 = AAAA       (rank and piece in base 36)
  * </pre>
  */
-record Store(Conversation launcher, String name) {
+record Store(PmiClient launcher, String name) {
   /** With the longest name and key, a request stays within the 1024 bytes that Slurm reads. */
   private static final int PIECE_CHARS = 640;
 

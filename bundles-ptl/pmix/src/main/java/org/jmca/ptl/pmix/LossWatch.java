@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import org.jmca.spi.ptl.PtlEvents;
-import org.jmca.support.OwnUpcalls;
+import org.jmca.support.thread.OwnUpcalls;
 
 /** Has libpmix tell when its server is gone. */
 @SuppressWarnings("restricted")

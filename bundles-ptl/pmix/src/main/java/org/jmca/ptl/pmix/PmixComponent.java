@@ -10,7 +10,7 @@ import org.jmca.base.Param;
 import org.jmca.spi.ptl.PtlComponent;
 import org.jmca.spi.ptl.PtlContext;
 import org.jmca.spi.ptl.PtlModule;
-import org.jmca.support.launch.Nesting;
+import org.jmca.support.launch.NestedLaunchers;
 
 /** Links a rank to Open MPI's mpirun or to {@code srun --mpi=pmix}, through the site's libpmix. */
 @McaComponent(framework = "ptl", name = "pmix", priority = 50)
@@ -34,7 +34,7 @@ public final class PmixComponent implements PtlComponent {
     if (!environment.containsKey("PMIX_NAMESPACE") || !environment.containsKey("PMIX_RANK")) {
       return Offer.decline("PMIX_NAMESPACE and PMIX_RANK are not set");
     }
-    if (Nesting.isOuter(Nesting.Link.PMIX, environment)) {
+    if (NestedLaunchers.isOuter(NestedLaunchers.Link.PMIX, environment)) {
       return Offer.decline("the PMIx variables are those of an outer launcher");
     }
     for (String name : names) {

@@ -20,13 +20,13 @@ import org.jmca.spi.ptl.LauncherLink;
 import org.jmca.spi.ptl.PtlEvents;
 import org.jmca.spi.ptl.PtlModule;
 import org.jmca.support.launch.FolderHold;
-import org.jmca.support.launch.Hosts;
-import org.jmca.support.launch.Housemates;
+import org.jmca.support.launch.InitWatchdog;
 import org.jmca.support.launch.JobFolders;
 import org.jmca.support.launch.JobIdentity;
 import org.jmca.support.launch.JobIds;
-import org.jmca.support.launch.Latecomers;
+import org.jmca.support.launch.LocalRanks;
 import org.jmca.support.launch.Shutdown;
+import org.jmca.support.linux.Hosts;
 import org.jspecify.annotations.Nullable;
 
 /** The PMIx client. The connection is the library's, so a link holds only the job's name there. */
@@ -73,8 +73,8 @@ final class PmixModule implements PtlModule, AutoCloseable {
         JobIdentity.decode(pmix.get(new Name(namespace, 0), JOB_KEY, Structs::bytesIn));
     FolderHold hold = JobFolders.open(environment).enter(drawn.id());
     try {
-      Housemates housemates = new Housemates(hold.folder());
-      housemates.moveIn(self.rank());
+      LocalRanks localRanks = new LocalRanks(hold.folder());
+      localRanks.moveIn(self.rank());
       pmix.fence(namespace, false);
       JobInfo job =
           new JobInfo(
@@ -83,7 +83,7 @@ final class PmixModule implements PtlModule, AutoCloseable {
               drawn.secret(),
               self.rank(),
               size,
-              housemates.ranks(),
+              localRanks.ranks(),
               app,
               Math.max(size, universe),
               hold.folder());
@@ -146,7 +146,7 @@ final class PmixModule implements PtlModule, AutoCloseable {
 
   @Override
   public void abort(int status, String report) {
-    new Housemates(link().job().folder()).report(link().job().rank(), report);
+    new LocalRanks(link().job().folder()).report(link().job().rank(), report);
     endJob(status);
   }
 
@@ -195,8 +195,8 @@ final class PmixModule implements PtlModule, AutoCloseable {
   }
 
   private void awaitOthers(Name self, int size) throws IOException {
-    Latecomers late =
-        new Latecomers(Latecomers.Daemon.OPEN_MPI, environment, self.rank(), size, initSeconds);
+    InitWatchdog late =
+        new InitWatchdog(InitWatchdog.Daemon.OPEN_MPI, environment, self.rank(), size, initSeconds);
     FutureTask<Name> fence =
         new FutureTask<>(
             () -> {

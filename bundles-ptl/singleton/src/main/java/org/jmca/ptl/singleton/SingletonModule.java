@@ -10,9 +10,9 @@ import org.jmca.spi.ptl.LauncherLink;
 import org.jmca.spi.ptl.PtlEvents;
 import org.jmca.spi.ptl.PtlModule;
 import org.jmca.support.launch.FolderHold;
-import org.jmca.support.launch.Hosts;
 import org.jmca.support.launch.JobFolders;
 import org.jmca.support.launch.JobIds;
+import org.jmca.support.linux.Hosts;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for a launcher: it makes the job's folder, and keeps the values that were put. */

@@ -9,9 +9,11 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.jmca.spi.ptl.PtlEvents;
-import org.jmca.support.launch.Frame;
-import org.jmca.support.launch.FrameReader;
+import org.jmca.support.launch.LaunchMessage;
 import org.jmca.support.launch.LaunchProtocol;
+import org.jmca.support.launch.TaggedMessage;
+import org.jmca.support.wire.FrameReader;
+import org.jmca.support.wire.Frames;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +33,7 @@ final class Session implements Runnable {
   private volatile boolean endExpected;
 
   // Guarded by this.
-  private final Map<Integer, Frame> replies = new HashMap<>();
+  private final Map<Integer, LaunchMessage> replies = new HashMap<>();
   private int lastTag;
   private @Nullable IOException failure;
 
@@ -58,12 +60,12 @@ final class Session implements Runnable {
   }
 
   /** Sends a request and waits for its reply, at most for the given time. */
-  Frame call(long limitMillis, Frame.Kind kind, Object... fields) throws IOException {
+  LaunchMessage call(long limitMillis, LaunchMessage message) throws IOException {
     int tag;
     synchronized (this) {
       tag = ++lastTag;
     }
-    ByteBuffer request = Frame.of(kind, tag, fields).encode();
+    ByteBuffer request = Frames.of(new TaggedMessage(tag, message).encode());
     synchronized (writing) {
       while (request.hasRemaining()) {
         if (channel.write(request) == 0) {
@@ -74,19 +76,19 @@ final class Session implements Runnable {
     return granted(awaitReply(tag, limitMillis));
   }
 
-  static Frame granted(Frame reply) throws IOException {
-    if (reply.kind() != Frame.Kind.REPLY) {
-      throw new IOException(reply.text(0));
+  static LaunchMessage granted(LaunchMessage reply) throws IOException {
+    if (reply instanceof LaunchMessage.Refusal refusal) {
+      throw new IOException(refusal.reason());
     }
     return reply;
   }
 
-  private synchronized Frame awaitReply(int tag, long limitMillis) throws IOException {
+  private synchronized LaunchMessage awaitReply(int tag, long limitMillis) throws IOException {
     long start = System.nanoTime();
     boolean interrupted = false;
     try {
       while (true) {
-        Frame reply = replies.remove(tag);
+        LaunchMessage reply = replies.remove(tag);
         if (reply != null) {
           return reply;
         }
@@ -114,13 +116,13 @@ final class Session implements Runnable {
   public void run() {
     try (selector) {
       while (!stopping) {
-        Frame frame = reader.read(channel, LaunchProtocol.MAX_FRAME_BYTES);
+        byte[] frame = reader.read(channel, LaunchProtocol.MAX_FRAME_BYTES);
         if (frame == null) {
           selector.select();
           selector.selectedKeys().clear();
           Thread.interrupted(); // A program may interrupt all threads; select would then spin.
         } else {
-          deliver(frame);
+          deliver(TaggedMessage.decode(frame));
         }
       }
       fail(new IOException("this module no longer serves the link"));
@@ -135,8 +137,8 @@ final class Session implements Runnable {
     }
   }
 
-  private synchronized void deliver(Frame reply) {
-    replies.put(reply.tag(), reply);
+  private synchronized void deliver(TaggedMessage reply) {
+    replies.put(reply.tag(), reply.message());
     notifyAll();
   }
 

@@ -6,7 +6,7 @@ import org.jmca.spi.ptl.PtlComponent;
 import org.jmca.spi.ptl.PtlContext;
 import org.jmca.spi.ptl.PtlModule;
 import org.jmca.support.launch.LaunchProtocol;
-import org.jmca.support.launch.Nesting;
+import org.jmca.support.launch.NestedLaunchers;
 
 /**
  * Links a rank to {@code jmca run} over loopback. It outranks the other launchers' components,
@@ -19,7 +19,7 @@ public final class TcpComponent implements PtlComponent {
     if (!context.environment().containsKey(LaunchProtocol.PORT_VARIABLE)) {
       return Offer.decline("jmca run did not start this process");
     }
-    if (Nesting.isOuter(Nesting.Link.JMCA, context.environment())) {
+    if (NestedLaunchers.isOuter(NestedLaunchers.Link.JMCA, context.environment())) {
       return Offer.decline("jmca run started the launcher that started this process");
     }
     return Offer.of(new TcpModule(context.environment()));

@@ -1,10 +1,12 @@
 package org.jmca.ptl.tcp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ProtocolException;
 import java.net.StandardSocketOptions;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
@@ -17,11 +19,20 @@ import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.LauncherLink;
 import org.jmca.spi.ptl.PtlEvents;
 import org.jmca.spi.ptl.PtlModule;
-import org.jmca.support.launch.Frame;
-import org.jmca.support.launch.Frame.Kind;
-import org.jmca.support.launch.FrameReader;
-import org.jmca.support.launch.Hosts;
+import org.jmca.support.launch.LaunchMessage;
+import org.jmca.support.launch.LaunchMessage.Abort;
+import org.jmca.support.launch.LaunchMessage.Fence;
+import org.jmca.support.launch.LaunchMessage.Finish;
+import org.jmca.support.launch.LaunchMessage.Get;
+import org.jmca.support.launch.LaunchMessage.Put;
+import org.jmca.support.launch.LaunchMessage.Value;
+import org.jmca.support.launch.LaunchMessage.Welcome;
 import org.jmca.support.launch.LaunchProtocol;
+import org.jmca.support.launch.TaggedMessage;
+import org.jmca.support.linux.Hosts;
+import org.jmca.support.net.Handshake;
+import org.jmca.support.wire.Encoder;
+import org.jmca.support.wire.FrameReader;
 import org.jspecify.annotations.Nullable;
 
 /** The client of {@code jmca run}. All ranks of such a job share one host. */
@@ -63,24 +74,28 @@ final class TcpModule implements PtlModule, AutoCloseable {
   private JobInfo greet(SocketChannel channel) throws IOException {
     String secret = variable(LaunchProtocol.SECRET_VARIABLE);
     int rank = Integer.parseInt(variable(LaunchProtocol.RANK_VARIABLE));
-    channel.write(Frame.of(Kind.HELLO, 0, LaunchProtocol.NAME, secret, rank).encode());
-    Frame reply = new FrameReader().read(channel, LaunchProtocol.MAX_FRAME_BYTES);
-    Frame job = Session.granted(requireNonNull(reply));
-    int size = job.number(2);
+    byte[] hello = new Encoder().int32(rank).toBytes();
+    var _ =
+        Handshake.call(channel, LaunchProtocol.PROTOCOL, hello, secret.getBytes(UTF_8)).advance();
+    byte[] frame = requireNonNull(new FrameReader().read(channel, LaunchProtocol.MAX_FRAME_BYTES));
+    if (!(Session.granted(TaggedMessage.decode(frame).message()) instanceof Welcome job)) {
+      throw new ProtocolException("it sent no welcome");
+    }
+    int size = job.size();
     List<Integer> everyRank = new ArrayList<>();
     for (int peer = 0; peer < size; peer++) {
       everyRank.add(peer);
     }
     return new JobInfo(
-        job.text(0),
-        job.text(1),
+        job.jobId(),
+        job.jobName(),
         secret,
         rank,
         size,
         everyRank,
-        job.number(3),
-        job.number(4),
-        Path.of(job.text(5)));
+        job.appNumber(),
+        job.universeSize(),
+        Path.of(job.folder()));
   }
 
   private String variable(String name) throws IOException {
@@ -125,22 +140,17 @@ final class TcpModule implements PtlModule, AutoCloseable {
           ErrorClass.ARG,
           key + " has " + value.length + " bytes, and the limit is " + MAX_VALUE_LENGTH);
     }
-    call(Kind.PUT, key, value);
+    call("a put", new Put(key, value));
   }
 
   @Override
   public void fence() {
-    call(Kind.FENCE);
+    call("a fence", new Fence());
   }
 
   @Override
   public byte @Nullable [] get(int rank, String key) {
-    Frame reply = call(Kind.GET, rank, key);
-    try {
-      return reply.fieldCount() == 0 ? null : reply.bytes(0);
-    } catch (IOException e) {
-      throw unserved(Kind.GET, e);
-    }
+    return call("a get", new Get(rank, key)) instanceof Value value ? value.bytes() : null;
   }
 
   @Override
@@ -149,7 +159,7 @@ final class TcpModule implements PtlModule, AutoCloseable {
     current.expectEnd();
     String cut = report.substring(0, Math.min(report.length(), MAX_REPORT_CHARS));
     try {
-      current.call(ABORT_LIMIT_MILLIS, Kind.ABORT, status, cut);
+      current.call(ABORT_LIMIT_MILLIS, new Abort(status, cut));
     } catch (IOException _) {
       System.err.println("jmca: rank " + requireNonNull(link).job().rank() + " " + report);
     }
@@ -163,7 +173,7 @@ final class TcpModule implements PtlModule, AutoCloseable {
   @Override
   public void finish() {
     requireNonNull(session).expectEnd();
-    call(Kind.FINISH);
+    call("the end of this rank", new Finish());
   }
 
   @Override
@@ -174,16 +184,12 @@ final class TcpModule implements PtlModule, AutoCloseable {
     }
   }
 
-  private Frame call(Kind kind, Object... fields) {
+  private LaunchMessage call(String what, LaunchMessage request) {
     try {
-      return requireNonNull(session).call(NO_LIMIT, kind, fields);
+      return requireNonNull(session).call(NO_LIMIT, request);
     } catch (IOException e) {
-      throw unserved(kind, e);
+      throw new MpiError(
+          ErrorClass.OTHER, "jmca run did not serve " + what + ": " + e.getMessage(), e);
     }
-  }
-
-  private static MpiError unserved(Kind kind, IOException cause) {
-    return new MpiError(
-        ErrorClass.OTHER, "jmca run did not serve " + kind + ": " + cause.getMessage(), cause);
   }
 }

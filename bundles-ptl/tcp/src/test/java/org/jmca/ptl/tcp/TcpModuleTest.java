@@ -1,5 +1,6 @@
 package org.jmca.ptl.tcp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,10 +15,12 @@ import java.util.concurrent.Future;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.ptl.LauncherLink;
 import org.jmca.spi.ptl.PtlEvents;
-import org.jmca.support.launch.Frame;
-import org.jmca.support.launch.Frame.Kind;
-import org.jmca.support.launch.FrameReader;
+import org.jmca.support.launch.LaunchMessage;
 import org.jmca.support.launch.LaunchProtocol;
+import org.jmca.support.launch.TaggedMessage;
+import org.jmca.support.net.Handshake;
+import org.jmca.support.wire.FrameReader;
+import org.jmca.support.wire.Frames;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -57,10 +60,10 @@ class TcpModuleTest implements PtlEvents {
   @Test
   void aGetPassesAFenceThatIsWaiting() throws Exception {
     Future<Void> fence = CompletableFuture.runAsync(module::fence, Thread::startVirtualThread);
-    Frame fenceRequest = next();
+    TaggedMessage fenceRequest = next();
     assertGetWorks();
     assertThat(fence).isNotDone();
-    launcher().write(Frame.of(Kind.REPLY, fenceRequest.tag()).encode());
+    answer(fenceRequest, new LaunchMessage.Done());
     fence.get();
   }
 
@@ -89,7 +92,7 @@ class TcpModuleTest implements PtlEvents {
               return Thread.interrupted();
             },
             Thread::startVirtualThread);
-    launcher().write(Frame.of(Kind.REPLY, next().tag()).encode());
+    answer(next(), new LaunchMessage.Done());
     assertThat(flag.get()).isTrue();
     assertGetWorks();
   }
@@ -114,14 +117,20 @@ class TcpModuleTest implements PtlEvents {
   private void assertGetWorks() throws Exception {
     Future<byte[]> value =
         CompletableFuture.supplyAsync(() -> module.get(0, "key"), Thread::startVirtualThread);
-    launcher().write(Frame.of(Kind.REPLY, next().tag(), new byte[] {4, 2}).encode());
+    answer(next(), new LaunchMessage.Value(new byte[] {4, 2}));
     assertThat(value.get()).containsExactly(4, 2);
   }
 
   private synchronized void greet(ServerSocketChannel listener) {
     try {
       launcher = listener.accept();
-      launcher.write(Frame.of(Kind.REPLY, next().tag(), "id", "name", 2, 0, 2, "/job").encode());
+      assertThat(
+              Handshake.answer(launcher, LaunchProtocol.PROTOCOL, _ -> "secret".getBytes(UTF_8))
+                  .advance())
+          .isTrue();
+      Frames.write(
+          launcher,
+          new TaggedMessage(0, new LaunchMessage.Welcome("id", "name", 2, 0, 2, "/job")).encode());
     } catch (IOException e) {
       lost.completeExceptionally(e);
     }
@@ -131,7 +140,11 @@ class TcpModuleTest implements PtlEvents {
     return launcher;
   }
 
-  private Frame next() throws IOException {
-    return new FrameReader().read(launcher(), LaunchProtocol.MAX_FRAME_BYTES);
+  private TaggedMessage next() throws IOException {
+    return TaggedMessage.decode(new FrameReader().read(launcher(), LaunchProtocol.MAX_FRAME_BYTES));
+  }
+
+  private void answer(TaggedMessage request, LaunchMessage answer) throws IOException {
+    Frames.write(launcher(), new TaggedMessage(request.tag(), answer).encode());
   }
 }

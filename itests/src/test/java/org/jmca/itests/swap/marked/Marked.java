@@ -16,8 +16,8 @@ import org.jmca.base.Context;
 import org.jmca.base.McaComponent;
 import org.jmca.base.Offer;
 import org.jmca.base.Param;
-import org.jmca.spi.RankContext;
 import org.jmca.spi.btl.BtlComponent;
+import org.jmca.spi.btl.BtlContext;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.coll.CollComponent;
@@ -30,6 +30,7 @@ import org.jmca.spi.osc.OscComponent;
 import org.jmca.spi.osc.OscContext;
 import org.jmca.spi.osc.OscModule;
 import org.jmca.spi.pml.PmlComponent;
+import org.jmca.spi.pml.PmlContext;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.ptl.PtlComponent;
 import org.jmca.spi.ptl.PtlContext;
@@ -118,7 +119,7 @@ public abstract class Marked implements Component {
   @McaComponent(framework = "btl", name = "sm")
   public static final class Btl extends Marked implements BtlComponent {
     @Override
-    public Offer<BtlModule> query(RankContext context) throws Exception {
+    public Offer<BtlModule> query(BtlContext context) throws Exception {
       return mark(BtlModule.class, ((BtlComponent) original).query(context));
     }
   }
@@ -126,7 +127,7 @@ public abstract class Marked implements Component {
   @McaComponent(framework = "pml", name = "ob1", priority = 20)
   public static final class Pml extends Marked implements PmlComponent {
     @Override
-    public Offer<PmlModule> query(RankContext context) throws Exception {
+    public Offer<PmlModule> query(PmlContext context) throws Exception {
       return mark(PmlModule.class, ((PmlComponent) original).query(context));
     }
   }
@@ -169,7 +170,7 @@ public abstract class Marked implements Component {
     private static final Param<Boolean> ENABLE = Param.bool("enable", false, "On.").settable();
 
     @Override
-    public Offer<PmlModule> query(RankContext context) {
+    public Offer<PmlModule> query(PmlContext context) {
       return context.get(ENABLE)
           ? Offer.wrapping(inner -> super.watch(PmlModule.class, inner))
           : Offer.decline("it is off");

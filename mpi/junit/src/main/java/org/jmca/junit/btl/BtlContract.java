@@ -3,7 +3,7 @@ package org.jmca.junit.btl;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jmca.base.host.ParamSources;
+import org.jmca.base.container.ParamSources;
 import org.jmca.spi.btl.BtlComponent;
 import org.junit.jupiter.api.DynamicTest;
 

@@ -17,8 +17,8 @@ import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
-import org.jmca.base.host.Container;
-import org.jmca.base.host.ParamSources;
+import org.jmca.base.container.Container;
+import org.jmca.base.container.ParamSources;
 import org.jmca.junit.kit.SimulatedProgress;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -76,7 +76,7 @@ final class TransportJob {
         int index = i;
         Runnable body =
             () -> {
-              try (var rank = new TransportRank(this, index, folder, container.newRank(sources))) {
+              try (var rank = new TransportRank(this, index, folder, container.newMca(sources))) {
                 program.run(rank);
                 rank.finish();
               } catch (Throwable cause) {

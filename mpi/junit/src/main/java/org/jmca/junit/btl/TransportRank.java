@@ -24,12 +24,13 @@ import org.jmca.spi.Doorbell;
 import org.jmca.spi.Peer;
 import org.jmca.spi.PeerId;
 import org.jmca.spi.Progress;
-import org.jmca.spi.RankContext;
 import org.jmca.spi.RankView;
 import org.jmca.spi.btl.BtlComponent;
+import org.jmca.spi.btl.BtlContext;
 import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.btl.Inlet;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.btl.Routes;
 import org.jmca.spi.datatype.ModuleMemory;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +94,10 @@ final class TransportRank implements AutoCloseable {
     RankView view = PartOf.as(RankView.class, new View());
     Generation generation =
         new Generation(
-            btls.selectAll("the contract", (btl, base) -> btl.query(new RankContext(base, view))));
+            btls.selectAll(
+                "the contract",
+                (btl, base) ->
+                    btl.query(new BtlContext(base, view, PartOf.as(Routes.class, new View())))));
     generations.add(generation);
     meet();
     return generation;
@@ -270,7 +274,7 @@ final class TransportRank implements AutoCloseable {
     }
   }
 
-  /** What transports use of a {@link RankView}. */
+  /** What transports use of a {@link RankView} and its {@link Routes}. */
   final class View {
     Peer self() {
       return peer(index);

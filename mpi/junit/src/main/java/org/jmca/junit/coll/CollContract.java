@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
-import org.jmca.base.host.ParamSources;
+import org.jmca.base.container.ParamSources;
 import org.jmca.runtime.coll.Collectives;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.Neighbours;

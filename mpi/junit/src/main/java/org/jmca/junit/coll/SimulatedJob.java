@@ -17,8 +17,8 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jmca.base.Mca;
-import org.jmca.base.host.Container;
-import org.jmca.base.host.ParamSources;
+import org.jmca.base.container.Container;
+import org.jmca.base.container.ParamSources;
 import org.jmca.junit.kit.SimulatedProgress;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -67,7 +67,7 @@ final class SimulatedJob {
       List<Thread> threads = new ArrayList<>();
       for (int i = 0; i < size(); i++) {
         int index = i;
-        Runnable rank = () -> runRank(index, container.newRank(sources), seed, program);
+        Runnable rank = () -> runRank(index, container.newMca(sources), seed, program);
         threads.add(
             Thread.ofVirtual().uncaughtExceptionHandler((_, e) -> fail(index, e)).start(rank));
       }

@@ -28,7 +28,7 @@ final class SimulatedRank implements AutoCloseable {
   final CollSelector selector;
 
   /** What collectives use of a {@link RankView}. */
-  record View(SimulatedJob job, int index, PmlModule pml) {
+  record View(SimulatedJob job, int index) {
     Peer self() {
       return peer(index);
     }
@@ -66,8 +66,9 @@ final class SimulatedRank implements AutoCloseable {
     this.size = job.size();
     this.progress = job.progress(index);
     this.mca = mca;
-    View view = new View(job, index, PartOf.as(PmlModule.class, port));
-    this.selector = new CollSelector(mca, PartOf.as(RankView.class, view));
+    PmlModule pml = PartOf.as(PmlModule.class, port);
+    this.selector =
+        new CollSelector(mca, PartOf.as(RankView.class, new View(job, index)), () -> pml);
   }
 
   /** All ranks, under an id that the test has not used yet. */

@@ -10,8 +10,8 @@ import org.jmca.base.Offer;
 import org.jmca.base.Param;
 import org.jmca.btl.self.SelfComponent;
 import org.jmca.spi.Peer;
-import org.jmca.spi.RankContext;
 import org.jmca.spi.btl.BtlComponent;
+import org.jmca.spi.btl.BtlContext;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.datatype.ModuleMemory;
@@ -41,13 +41,13 @@ class BtlContractTest {
     private static final Param<String> FAULT = Param.string("fault", "", "What it does wrong.");
 
     @Override
-    public Offer<BtlModule> query(RankContext context) {
+    public Offer<BtlModule> query(BtlContext context) {
       var sound = (Offer.Made<BtlModule>) new SelfComponent().query(context);
       return Offer.of(new FaultyModule(sound.module(), context.get(FAULT), context), 1);
     }
   }
 
-  private record FaultyModule(BtlModule sound, String fault, RankContext context)
+  private record FaultyModule(BtlModule sound, String fault, BtlContext context)
       implements BtlModule {
     @Override
     public byte[] address() {

@@ -120,7 +120,7 @@ class ArgumentsTest {
     assertThatThrownBy(
             () ->
                 CollContract.of(TunedComponent.class)
-                    .run(2, rank -> rank.world(1, null).selectNow()))
+                    .run(2, rank -> rank.world(1, null).tableSwitch().selectNow()))
         .hasMessageContainingAll("no coll component provides", "allToAllw", "tuned");
   }
 
@@ -132,10 +132,10 @@ class ArgumentsTest {
             rank -> {
               Collectives self = rank.world(1, null);
               PersistentCollective barrier = self.call(Collective.BARRIER, 0, false).persist();
-              self.hold();
+              self.tableSwitch().hold();
               barrier.start();
               assertFails(ErrorClass.REQUEST, "already active", barrier::start);
-              self.release();
+              self.tableSwitch().release();
               rank.await(barrier);
               barrier.free();
               assertFails(ErrorClass.REQUEST, "freed", barrier::start);

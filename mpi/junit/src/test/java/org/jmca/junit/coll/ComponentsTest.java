@@ -93,8 +93,8 @@ class ComponentsTest {
             4,
             rank -> {
               Collectives world = rank.world(1, null);
-              world.selectNow();
-              Table table = world.tables().getFirst();
+              world.tableSwitch().selectNow();
+              Table table = world.tableSwitch().tables().getFirst();
               assertThat(table.providers(BCAST)).containsExactly("tuned", "basic");
               assertThat(table.selection().explain()).contains(reason);
             });

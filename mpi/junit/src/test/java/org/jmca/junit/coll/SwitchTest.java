@@ -25,14 +25,16 @@ class SwitchTest {
 
   private void switchTo(
       String algorithm, SimulatedRank rank, Collectives world, Runnable whileHeld) {
-    positions.put(rank.index, world.hold());
+    positions.put(rank.index, world.tableSwitch().hold());
     whileHeld.run();
     together.arriveAndAwaitAdvance();
     Position agreed = positions.values().stream().reduce(Position.START, Position::max);
     together.arriveAndAwaitAdvance();
     rank.mca.prepareWrite("coll_tuned_allreduce_algorithm", algorithm).run();
-    world.switchAt(
-        agreed, rank.selector.prepare(world.comm(), rank.selector.components().instances()));
+    world
+        .tableSwitch()
+        .switchAt(
+            agreed, rank.selector.prepare(world.comm(), rank.selector.components().instances()));
   }
 
   private static void assertServed(Map<String, Long> counters, String algorithm, int calls) {
@@ -57,13 +59,13 @@ class SwitchTest {
       next.run();
     }
     switchTo("ring", rank, world, next);
-    assertThat(world.tables()).hasSize(2);
+    assertThat(world.tableSwitch().tables()).hasSize(2);
     while (requests.size() < sums.length) {
       next.run();
     }
     requests.forEach(rank::await);
     assertThat(Arrays.stream(sums).flatMapToLong(Arrays::stream)).containsOnly(SUM);
-    assertThat(world.tables()).hasSize(1);
+    assertThat(world.tableSwitch().tables()).hasSize(1);
     rank.selector.closeDrained();
     assertThat(rank.selector.components().selections()).hasSize(1);
   }
@@ -99,7 +101,7 @@ class SwitchTest {
       }
       requests.forEach(rank::await);
       assertThat(Arrays.stream(sums).flatMapToLong(Arrays::stream)).containsOnly(SUM);
-      assertThat(world.tables()).hasSize(1);
+      assertThat(world.tableSwitch().tables()).hasSize(1);
     }
   }
 

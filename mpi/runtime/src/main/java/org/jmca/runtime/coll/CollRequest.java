@@ -114,7 +114,7 @@ public sealed class CollRequest extends Request implements Runnable permits Pers
       Table used = Objects.requireNonNull(table);
       execution = null;
       table = null;
-      owner.ended(used);
+      owner.tables.ended(used);
       if (failure != null) {
         spoil(failure);
       }

@@ -17,7 +17,7 @@ import org.jmca.base.Mca;
 import org.jmca.base.McaException;
 import org.jmca.base.NotAvailableException;
 import org.jmca.base.Query;
-import org.jmca.runtime.progress.Absence;
+import org.jmca.runtime.progress.MissingComponent;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
@@ -26,6 +26,7 @@ import org.jmca.spi.RankView;
 import org.jmca.spi.coll.CollComponent;
 import org.jmca.spi.coll.CollContext;
 import org.jmca.spi.coll.CollModule;
+import org.jmca.spi.pml.ActivePml;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's coll framework. */
@@ -35,13 +36,13 @@ public final class CollSelector implements AutoCloseable {
 
   final RankView rank;
 
-  final Engine engine;
+  private final Engine engine;
   private final Components<CollComponent> components;
-  private final Set<Collectives> live = ConcurrentHashMap.newKeySet();
+  private final Set<TableSwitch> live = ConcurrentHashMap.newKeySet();
   private final Queue<Table> drained = new ConcurrentLinkedQueue<>();
 
   private volatile @Nullable BiPredicate<Identity, Communicator> shared;
-  private volatile @Nullable Absence absence;
+  private volatile @Nullable MissingComponent absence;
 
   // Under this monitor.
   private boolean holding;
@@ -53,22 +54,22 @@ public final class CollSelector implements AutoCloseable {
    * @param balance adds up to zero over the job exactly if every communicator that one member has
    *     made has been made by all, whether or not they have freed it since
    */
-  public record Census(List<Collectives> communicators, long balance) {}
+  public record Census(List<TableSwitch> communicators, long balance) {}
 
   /** Opens the framework. */
-  public CollSelector(Mca mca, RankView rank) {
+  public CollSelector(Mca mca, RankView rank, ActivePml pml) {
     this.rank = rank;
 
     this.components = mca.open(CollComponent.FRAMEWORK);
-    this.engine = new Engine(rank, components.context());
+    this.engine = new Engine(rank, pml, components.context());
   }
 
   /** A new communicator's collectives. Modules are chosen when they are first needed. */
   public synchronized Collectives select(Communicator comm) {
-    Collectives collectives = new Collectives(this, comm, holding);
-    live.add(collectives);
+    TableSwitch tables = new TableSwitch(this, comm, holding);
+    live.add(tables);
     balance += shareOfBalance(comm);
-    return collectives;
+    return new Collectives(tables, engine, rank.progress());
   }
 
   /** Each member takes away what the next adds, and so do the first members of two groups. */
@@ -101,7 +102,7 @@ public final class CollSelector implements AutoCloseable {
   }
 
   /** Returns every communicator that may still be held, for the caller to let go. */
-  public synchronized List<Collectives> admitNew() {
+  public synchronized List<TableSwitch> admitNew() {
     holding = false;
     return communicators();
   }
@@ -113,12 +114,13 @@ public final class CollSelector implements AutoCloseable {
    * @param missing what a communicator that lacks a provider may wait for
    */
   public void chooseBy(
-      @Nullable BiPredicate<Identity, Communicator> onAllMembers, @Nullable Absence missing) {
+      @Nullable BiPredicate<Identity, Communicator> onAllMembers,
+      @Nullable MissingComponent missing) {
     shared = onAllMembers;
     absence = missing;
   }
 
-  @Nullable Absence absence() {
+  @Nullable MissingComponent absence() {
     return absence;
   }
 
@@ -145,7 +147,7 @@ public final class CollSelector implements AutoCloseable {
   }
 
   /** Those of every communicator that is open, or still has calls or persistent requests. */
-  public List<Collectives> communicators() {
+  public List<TableSwitch> communicators() {
     return List.copyOf(live);
   }
 
@@ -157,7 +159,7 @@ public final class CollSelector implements AutoCloseable {
   }
 
   /**
-   * Chooses modules for {@link Collectives#switchAt}, among some open or standby instances.
+   * Chooses modules for {@link TableSwitch#switchAt}, among some open or standby instances.
    *
    * @throws MpiError if a function is left without a provider, or a parameter is bad
    */
@@ -215,7 +217,7 @@ public final class CollSelector implements AutoCloseable {
     drained.add(table);
   }
 
-  void forget(Collectives collectives) {
-    live.remove(collectives);
+  void forget(TableSwitch tables) {
+    live.remove(tables);
   }
 }

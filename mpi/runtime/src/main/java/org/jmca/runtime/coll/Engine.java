@@ -12,6 +12,7 @@ import org.jmca.spi.RankView;
 import org.jmca.spi.coll.Call;
 import org.jmca.spi.coll.Execution;
 import org.jmca.spi.coll.Planner;
+import org.jmca.spi.pml.ActivePml;
 import org.jspecify.annotations.Nullable;
 
 /** Drives one rank's schedules. All but {@link #stop} runs under the lock. */
@@ -21,6 +22,7 @@ final class Engine implements Progress.Source {
   private static final int REST_PER_SWEEP = 100;
 
   private final RankView rank;
+  private final ActivePml pml;
   private final Progress progress;
   private final Counter calls;
   private final Counter betweenHosts;
@@ -32,8 +34,9 @@ final class Engine implements Progress.Source {
   private boolean polled;
   private long nextSweep;
 
-  Engine(RankView rank, Context context) {
+  Engine(RankView rank, ActivePml pml, Context context) {
     this.rank = rank;
+    this.pml = pml;
     this.progress = rank.progress();
     this.calls = context.counter("calls", "Collectives begun, with persistent starts.");
     this.betweenHosts =
@@ -44,7 +47,7 @@ final class Engine implements Progress.Source {
   }
 
   Execution plan(Planner planner, Call call, int tag) {
-    Execution execution = idle.isEmpty() ? new Execution(rank, betweenHosts) : idle.pop();
+    Execution execution = idle.isEmpty() ? new Execution(rank, pml, betweenHosts) : idle.pop();
     execution.plan(planner, call, tag);
     calls.increment();
     scratchPeak.raiseTo(execution.scratchBytes());

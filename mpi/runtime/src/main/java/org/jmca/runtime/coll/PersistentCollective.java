@@ -30,17 +30,17 @@ public final class PersistentCollective extends CollRequest {
 
   /** As {@link #start}, for a caller that holds the rank's lock. */
   public void startLocked() {
-    if (!isMet() || !owner.isLive(this)) {
+    if (!isMet() || !owner.tables.isLive(this)) {
       String state = isMet() ? " has been freed" : " is already active";
       throw new MpiError(ErrorClass.REQUEST, "the persistent " + this + state);
     }
     rearm();
-    owner.submit(this);
+    owner.tables.submit(this);
   }
 
   /** A start that is under way still completes. */
   public void free() {
-    owner.free(this);
+    owner.tables.free(this);
   }
 
   @Override

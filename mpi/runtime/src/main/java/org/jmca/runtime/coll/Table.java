@@ -96,7 +96,7 @@ public final class Table implements Planner, AutoCloseable {
     return bound[index];
   }
 
-  /** Only for a table that was never given to {@link Collectives#switchAt}. */
+  /** Only for a table that was never given to {@link TableSwitch#switchAt}. */
   @Override
   public void close() {
     selection.close();

@@ -10,6 +10,7 @@ import org.jmca.runtime.joined.Joins;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.Members;
 import org.jmca.spi.RankView;
+import org.jmca.spi.pml.ActivePml;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's live communicators, and its sequence of ids for new ones. */
@@ -21,6 +22,7 @@ public final class Communicators implements AutoCloseable {
   private static final long SELF_ID = 2;
 
   private final RankView view;
+  private final ActivePml pml;
   private final CollSelector selector;
   private final Joins joins;
   private final long salt;
@@ -29,9 +31,10 @@ public final class Communicators implements AutoCloseable {
   private final OpenCommunicator world;
   private final OpenCommunicator self;
 
-  public Communicators(RankView view, CollSelector selector, Joins joins) {
+  public Communicators(RankView view, ActivePml pml, CollSelector selector, Joins joins) {
     this.joins = joins;
     this.view = view;
+    this.pml = pml;
     this.selector = selector;
     long jobHash = view.self().id().job().chars().asLongStream().reduce(0, (h, c) -> 131 * h + c);
     this.salt = new SplittableRandom(jobHash).nextLong(1, 1L << 59);
@@ -60,6 +63,10 @@ public final class Communicators implements AutoCloseable {
 
   Joins joins() {
     return joins;
+  }
+
+  ActivePml pml() {
+    return pml;
   }
 
   RankView view() {

@@ -133,8 +133,8 @@ final class Exchanges {
     RankView view = bridge.registry().view();
     view.progress().lock();
     try {
-      view.pml().receive(receive);
-      view.pml().send(send);
+      bridge.registry().pml().module().receive(receive);
+      bridge.registry().pml().module().send(send);
     } finally {
       view.progress().unlock();
     }

@@ -1,5 +1,6 @@
 package org.jmca.runtime.comm;
 
+import java.net.ProtocolException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -8,8 +9,6 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.jmca.runtime.control.ControlException;
-import org.jmca.runtime.control.Message;
 import org.jmca.runtime.joined.Joins;
 import org.jmca.runtime.route.Contact;
 import org.jmca.spi.Communicator;
@@ -18,6 +17,7 @@ import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.PeerId;
 import org.jmca.spi.RankView;
+import org.jmca.support.wire.RecordCodec;
 
 /** Joins two groups by an intercommunicator, and merges one. */
 public final class Intercommunicators {
@@ -26,6 +26,9 @@ public final class Intercommunicators {
 
   /** What one group tells the other: the id that its leader drew, and who its members are. */
   private record Introduction(long id, List<PeerId> members) {}
+
+  /** How to reach each member of a group. */
+  private record Contacts(List<Contact> members) {}
 
   private Intercommunicators() {}
 
@@ -85,7 +88,12 @@ public final class Intercommunicators {
     Introduction theirs =
         decode(
             Exchanges.fromRoot(
-                local, leader, () -> trade.apply(encode(new Introduction(ownId[0], ours)))));
+                local,
+                leader,
+                () ->
+                    trade.apply(
+                        RecordCodec.encode(new Introduction(ownId[0], ours), Introduction.class))),
+            Introduction.class);
     Exchanges.broadcast(local, ownId, leader);
     if (!Collections.disjoint(Set.copyOf(ours), theirs.members())) {
       throw new MpiError(ErrorClass.COMM, "the two groups of an intercommunicator overlap");
@@ -114,17 +122,12 @@ public final class Intercommunicators {
     Joins joins = local.registry().joins();
     Supplier<byte[]> contacts =
         () ->
-            Message.ofAll(
-                    local.view().local().stream()
-                        .mapToObj(peer -> joins.contactOf(peer).encode())
-                        .toList())
-                .encode();
+            RecordCodec.encode(
+                new Contacts(local.view().local().stream().mapToObj(joins::contactOf).toList()),
+                Contacts.class);
     byte[] heard = Exchanges.fromRoot(local, leader, () -> trade.apply(contacts.get()));
     int[] remote =
-        Message.decode(heard).messages().stream()
-            .map(Contact::decode)
-            .mapToInt(joins::admit)
-            .toArray();
+        decode(heard, Contacts.class).members().stream().mapToInt(joins::admit).toArray();
     local.meet();
     Exchanges.fromRoot(local, leader, () -> trade.apply(new byte[1]));
     return Members.of(remote);
@@ -147,22 +150,10 @@ public final class Intercommunicators {
     return inter.everyone().view().rank() == inter.view().rank();
   }
 
-  private static byte[] encode(Introduction introduction) {
-    return Message.of(
-            introduction.id(),
-            introduction.members().stream().map(id -> Message.of(id.job(), id.rank())).toList())
-        .encode();
-  }
-
-  private static Introduction decode(byte[] bytes) {
+  private static <T> T decode(byte[] bytes, Class<T> type) {
     try {
-      Message in = Message.decode(bytes);
-      return new Introduction(
-          in.number(0),
-          in.message(1).messages().stream()
-              .map(id -> new PeerId(id.text(0), id.integer(1)))
-              .toList());
-    } catch (ControlException e) {
+      return RecordCodec.decode(bytes, type);
+    } catch (ProtocolException e) {
       throw new MpiError(
           ErrorClass.TAG, "the other leader used this tag for something else at the same time", e);
     }

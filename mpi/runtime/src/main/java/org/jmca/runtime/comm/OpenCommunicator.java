@@ -82,11 +82,11 @@ public final class OpenCommunicator {
     RankView rank = registry.view();
     rank.progress().lock();
     try {
-      Pending state = rank.pml().pending();
+      Pending state = registry.pml().module().pending();
       // Every member has left the calls that were abandoned, so nothing is left to discard.
       state.posted().stream()
           .filter(receive -> receive.comm().id() == view.id() && Withdrawal.isRemnant(receive))
-          .forEach(rank.pml()::cancel);
+          .forEach(registry.pml().module()::cancel);
       List<Transfer> pending =
           state
               .inFlight()

@@ -9,7 +9,7 @@ import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.RankView;
-import org.jmca.support.SharingDomain;
+import org.jmca.support.linux.SharingDomain;
 import org.jspecify.annotations.Nullable;
 
 /** Makes communicators of parts of an intracommunicator. A rank that joins none gets null. */

@@ -1,6 +1,7 @@
 package org.jmca.runtime.control;
 
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -13,15 +14,18 @@ import java.util.stream.IntStream;
 import org.jmca.base.Log;
 import org.jmca.base.Scope;
 import org.jmca.spi.ptl.JobInfo;
+import org.jmca.support.thread.Deadline;
 
 /** One rank's end of the control channel. Any thread may use it, outside the rank's lock. */
 public final class ControlChannel implements AutoCloseable {
   private final JobInfo job;
   private final Scope scope;
-  private final Topics topics = new Topics();
-  private final Topics toolTopics = new Topics();
-  private final List<Server> servers = new ArrayList<>();
-  private final Callers callers;
+  private final Handlers forRanks = new Handlers();
+  private final Handlers forGuests = new Handlers();
+  private final Handlers forTools = new Handlers();
+  private final OtherJobs others;
+  private final ControlServer server;
+  private final ControlClient client;
   private final String address;
 
   /**
@@ -40,18 +44,18 @@ public final class ControlChannel implements AutoCloseable {
     this.job = job;
     scope = owner.child("the control channel");
     Workers workers = scope.own(new Workers("jmca-control-" + job.rank()));
-    Handshake handshake = new Handshake(job.secret());
-    callers = scope.own(new Callers(job, addressOf, others, handshake, workers));
+    this.others = others;
+    client = scope.own(new ControlClient(job, addressOf, others, workers));
+    server = scope.own(new ControlServer(workers));
 
     ServerSocketChannel listener = scope.own(listening.open());
     address = listening.addressOf(listener);
-    Server.Admission ranksOnly = link -> handshake.admit(link, job.rank(), others::secretWith);
-    servers.add(scope.own(new Server(listener, job.size(), ranksOnly, topics, workers)));
+    server.listen(listener, Connection.PROTOCOL, job.size(), this::accessOf);
 
     if (job.localRanks().getFirst() == job.rank()) {
       try {
-        ServerSocketChannel door = ToolDoor.open(job, scope);
-        servers.add(scope.own(new Server(door, 0, Handshake::expectGreeting, toolTopics, workers)));
+        ControlServer.Access access = new ControlServer.Access(job.id(), forTools);
+        server.listen(ToolSocket.open(job, scope), ToolSocket.PROTOCOL, 0, _ -> access);
       } catch (IOException | UnsupportedOperationException failure) {
         // A rank that has failed takes the folder away, and its report should be the only one.
         if (Files.isDirectory(job.folder())) {
@@ -67,37 +71,37 @@ public final class ControlChannel implements AutoCloseable {
   }
 
   /** Has this rank answer other ranks' requests of a topic, and its own. */
-  public void serve(String topic, Handler handler) {
-    topics.add(topic, handler);
+  public <Q, A> void serve(Topic<Q, A> topic, Handlers.Handler<Q, A> handler) {
+    forRanks.on(topic, handler);
   }
 
-  /** As {@link #serve}, and for the ranks of joined jobs too, which can ask nothing else. */
-  public void serveGuests(String topic, Handler handler) {
-    topics.addForGuests(topic, handler);
+  /** Has it answer the ranks of joined jobs, which can ask nothing else. */
+  public <Q, A> void serveGuests(Topic<Q, A> topic, Handlers.Handler<Q, A> handler) {
+    forGuests.on(topic, handler);
   }
 
   /** Has this rank answer a verb of {@code jmca ctl}, if tools enter the job through it. */
-  public void serveTool(String verb, Handler handler) {
-    toolTopics.add(verb, handler);
+  public <Q> void serveTool(Topic<Q, String> verb, Handlers.Handler<Q, String> handler) {
+    forTools.on(verb, handler);
   }
 
   /** Begins to answer, at the end of Init. Requests that came sooner have waited. */
   public void start() {
-    servers.forEach(Server::start);
+    server.start();
   }
 
   /** Says that the closing which follows is no failure, so that it alarms no watcher. */
   public void leaveInOrder() {
-    servers.forEach(Server::leaveInOrder);
+    server.leaveInOrder();
   }
 
   /** Asks one rank, which may be this one. A joined job's rank is named by its peer index. */
-  public Reply ask(int rank, String topic, Message request, Duration limit) {
+  public <Q, A> Reply<A> ask(int rank, Topic<Q, A> topic, Q request, Duration limit) {
     return ask(List.of(rank), topic, _ -> request, limit).getFirst();
   }
 
   /** Asks every rank of the job the same, and returns their replies in order. */
-  public List<Reply> askAll(String topic, Message request, Duration limit) {
+  public <Q, A> List<Reply<A>> askAll(Topic<Q, A> topic, Q request, Duration limit) {
     return ask(IntStream.range(0, job.size()).boxed().toList(), topic, _ -> request, limit);
   }
 
@@ -106,21 +110,22 @@ public final class ControlChannel implements AutoCloseable {
    * rank that cannot be reached, or does not answer within the limit, counts as refusing. This
    * rank's own handler runs on the calling thread, with no limit.
    */
-  public List<Reply> ask(
-      List<Integer> ranks, String topic, IntFunction<Message> requestFor, Duration limit) {
+  public <Q, A> List<Reply<A>> ask(
+      List<Integer> ranks, Topic<Q, A> topic, IntFunction<Q> requestFor, Duration limit) {
     Deadline deadline = Deadline.after(limit);
-    List<Supplier<Reply>> pending = new ArrayList<>();
+    List<Supplier<Reply<byte[]>>> pending = new ArrayList<>();
     for (int rank : ranks) {
       if (rank != job.rank()) {
-        pending.add(callers.send(rank, Link.request(topic, requestFor.apply(rank)), deadline));
+        pending.add(
+            client.send(rank, topic.name(), topic.encode(requestFor.apply(rank)), deadline));
       }
     }
     int own = ranks.indexOf(job.rank());
     if (own >= 0) {
-      Reply reply = answerHere(topic, requestFor.apply(job.rank()));
+      Reply<byte[]> reply = answerHere(topic.name(), topic.encode(requestFor.apply(job.rank())));
       pending.add(own, () -> reply);
     }
-    return pending.stream().map(Supplier::get).toList();
+    return pending.stream().map(Supplier::get).map(topic::decode).toList();
   }
 
   /**
@@ -129,12 +134,12 @@ public final class ControlChannel implements AutoCloseable {
    * result is run.
    */
   public Runnable watch(int rank, Duration limit, Consumer<String> onLoss) {
-    return callers.watch(rank, Deadline.after(limit), onLoss);
+    return client.watch(rank, Deadline.after(limit), onLoss);
   }
 
   /** Closes the connection that is kept for the next request to a rank. */
   public void hangUp(int rank) {
-    callers.hangUp(rank);
+    client.hangUp(rank);
   }
 
   /** Lets the requests that are being answered end, for a few seconds at most. */
@@ -143,11 +148,25 @@ public final class ControlChannel implements AutoCloseable {
     scope.close();
   }
 
-  private Reply answerHere(String topic, Message request) {
+  private Reply<byte[]> answerHere(String topic, byte[] request) {
     try {
-      return new Reply(job.rank(), topics.answer(topic, request), null);
+      return new Reply<>(job.rank(), forRanks.answer(topic, request), null);
     } catch (ControlException refused) {
       return Reply.refused(job.rank(), ControlException.reasonOf(refused));
     }
+  }
+
+  private ControlServer.Access accessOf(Connection.Hello hello) throws ProtocolException {
+    if (hello.calledRank() != job.rank()) {
+      throw new ProtocolException("it wants another rank");
+    }
+    if (hello.callersJob().equals(job.id())) {
+      return new ControlServer.Access(job.secret(), forRanks);
+    }
+    String shared = others.secretWith(hello.callersJob());
+    if (shared == null) {
+      throw new ProtocolException("its job has not been joined");
+    }
+    return new ControlServer.Access(shared, forGuests);
   }
 }

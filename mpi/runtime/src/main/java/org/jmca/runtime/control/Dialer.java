@@ -10,9 +10,16 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jmca.support.thread.Deadline;
 
 /** One attempt to reach a rank. It tries all addresses at once, as some may never answer. */
 final class Dialer implements AutoCloseable {
+
+  /** The handshake on a new connection. */
+  interface Introduction {
+    void check(Connection link) throws IOException;
+  }
+
   private final Map<SocketChannel, InetSocketAddress> trying = new LinkedHashMap<>();
   private final List<String> failures = new ArrayList<>();
   private final Selector selector;
@@ -22,7 +29,7 @@ final class Dialer implements AutoCloseable {
   }
 
   /** The first connection that passes the check, which has to keep to the deadline itself. */
-  static Link dial(List<InetSocketAddress> addresses, Deadline deadline, Server.Admission check)
+  static Connection dial(List<InetSocketAddress> addresses, Deadline deadline, Introduction check)
       throws IOException {
     try (Dialer dialer = new Dialer()) {
       addresses.forEach(dialer::begin);
@@ -46,14 +53,14 @@ final class Dialer implements AutoCloseable {
     }
   }
 
-  private Link firstProven(Deadline deadline, Server.Admission check) throws IOException {
+  private Connection firstProven(Deadline deadline, Introduction check) throws IOException {
     while (!trying.isEmpty() && !deadline.hasPassed() && !Thread.currentThread().isInterrupted()) {
       for (SocketChannel channel : List.copyOf(trying.keySet())) {
         try {
           if (channel.finishConnect()) {
             channel.keyFor(selector).cancel();
             channel.configureBlocking(true);
-            Link link = new Link(channel);
+            Connection link = new Connection(channel);
             check.check(link);
             trying.remove(channel);
             return link;

@@ -7,15 +7,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param refusal why there is no answer, or null if there is one
  */
-public record Reply(int rank, Message answer, @Nullable String refusal) {
-  static Reply refused(int rank, String reason) {
-    return new Reply(rank, Message.EMPTY, reason);
+public record Reply<A>(int rank, @Nullable A answer, @Nullable String refusal) {
+  public static <A> Reply<A> refused(int rank, String reason) {
+    return new Reply<>(rank, null, reason);
   }
 
   /** The answer, or else a {@link ControlException} with the refusal. */
-  public Message orThrow() {
-    if (refusal != null) {
-      throw new ControlException(refusal);
+  public A orThrow() {
+    if (answer == null) {
+      throw new ControlException(String.valueOf(refusal));
     }
     return answer;
   }

@@ -6,8 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import org.jmca.runtime.progress.Headroom;
-import org.jmca.runtime.progress.LibraryGroup;
+import org.jmca.support.thread.LibraryGroup;
 import org.jspecify.annotations.Nullable;
 
 /** The channel's threads and time limits. Nothing runs before it is needed. */
@@ -35,7 +34,7 @@ final class Workers implements AutoCloseable {
   }
 
   /** Closes the link when the time is up, unless the result has been closed by then. */
-  Limit limit(Link link, Duration time) {
+  Limit limit(Connection link, Duration time) {
     Future<?> expiry = schedule(link, time);
     return () -> expiry.cancel(false);
   }
@@ -65,7 +64,7 @@ final class Workers implements AutoCloseable {
     }
   }
 
-  private synchronized Future<?> schedule(Link link, Duration time) {
+  private synchronized Future<?> schedule(Connection link, Duration time) {
     if (closed) {
       throw new ControlException("the control channel has closed");
     }
@@ -76,11 +75,8 @@ final class Workers implements AutoCloseable {
     return timer.schedule(link::close, time.toNanos(), TimeUnit.NANOSECONDS);
   }
 
-  private Thread newThread(Runnable task) {
-    Thread thread = new Thread(LibraryGroup.current(), task, name, 0, false);
-    thread.setDaemon(true);
-    thread.setContextClassLoader(null);
-    thread.setUncaughtExceptionHandler(Headroom::unlessForLackOfMemory);
+  Thread newThread(Runnable task) {
+    Thread thread = LibraryGroup.newThread(name, task);
     threads.add(thread);
     return thread;
   }

@@ -2,57 +2,64 @@ package org.jmca.runtime.dynamic;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.jmca.runtime.RankCore;
 import org.jmca.runtime.comm.Partner;
 import org.jmca.runtime.control.ControlException;
-import org.jmca.runtime.control.Deadline;
-import org.jmca.runtime.control.Hatch;
-import org.jmca.runtime.control.Message;
+import org.jmca.runtime.control.Handlers;
+import org.jmca.runtime.control.PortClient;
+import org.jmca.runtime.control.PortServer;
+import org.jmca.runtime.control.Topic;
 import org.jmca.runtime.route.Contact;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
-import org.jmca.support.launch.Hosts;
 import org.jmca.support.launch.JobIds;
+import org.jmca.support.linux.Hosts;
+import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An open port, and the way to call one. A caller asks again and again while it waits, so one that
  * has given up or died soon leaves the queue.
- *
- * <pre>
- * meet: contact, pml     -&gt; contact           each end admits the other
- * wait: contact, bridge  -&gt; whether an accept has taken this caller
- * </pre>
  */
 final class Port implements AutoCloseable {
-  private static final String MEET = "meet";
-  private static final String WAIT = "wait";
+  private record Introduction(Contact caller, String pmlProtocol) {}
+
+  private record Queueing(Contact caller, long bridge) {}
+
+  /** Each end admits the other. */
+  private static final Topic<Introduction, Contact> MEET =
+      new Topic<>("meet", Introduction.class, Contact.class);
+
+  /** The answer says whether an accept has taken this caller. */
+  private static final Topic<Queueing, Boolean> WAIT =
+      new Topic<>("wait", Queueing.class, Boolean.class);
+
   private static final long WAIT_MILLIS = 500;
   private static final Duration ANSWER_TIME = Duration.ofSeconds(60);
 
   private record Waiting(Partner partner, CountDownLatch taken) {}
 
-  private final RankCore core;
+  private final PortSetup setup;
   private final Queue<Waiting> callers = new ConcurrentLinkedQueue<>();
-  private final Hatch hatch;
+  private final PortServer server;
   private final PortName name;
   private volatile @Nullable MpiError closedBecause;
 
-  Port(RankCore core) {
-    this.core = core;
+  Port(PortSetup setup) {
+    this.setup = setup;
     String secret = JobIds.newSecret();
     try {
-      hatch = new Hatch(secret, core.listening(), Map.of(MEET, this::meet, WAIT, this::hold));
+      server =
+          new PortServer(
+              secret, setup.listening(), new Handlers().on(MEET, this::meet).on(WAIT, this::hold));
     } catch (IOException e) {
       throw new MpiError(ErrorClass.PORT, "cannot open a port: " + e.getMessage(), e);
     }
-    name = new PortName(secret, Hosts.localName(), hatch.address());
+    name = new PortName(secret, Hosts.localName(), server.address());
   }
 
   PortName name() {
@@ -62,11 +69,11 @@ final class Port implements AutoCloseable {
   /** Waits for a caller, and keeps messages moving meanwhile. */
   Partner accept() {
     while (true) {
-      core.progress().lock();
+      setup.progress().lock();
       try {
-        core.progress().await(() -> !callers.isEmpty() || closedBecause != null);
+        setup.progress().await(() -> !callers.isEmpty() || closedBecause != null);
       } finally {
-        core.progress().unlock();
+        setup.progress().unlock();
       }
       MpiError closed = closedBecause;
       if (closed != null) {
@@ -75,10 +82,10 @@ final class Port implements AutoCloseable {
       Waiting first = callers.poll();
       if (first != null) {
         first.taken().countDown();
-        if (core.joins().answers(first.partner().peer())) {
+        if (setup.joins().answers(first.partner().peer())) {
           return first.partner();
         }
-        core.joins().dismiss(Members.of(first.partner().peer()));
+        setup.joins().dismiss(Members.of(first.partner().peer()));
       }
     }
   }
@@ -86,31 +93,30 @@ final class Port implements AutoCloseable {
   /** Has {@link #accept} throw, now and from now on. */
   void shut(MpiError reason) {
     closedBecause = reason;
-    core.progress().wake();
+    setup.progress().wake();
   }
 
   @Override
   public void close() {
     shut(new MpiError(ErrorClass.PORT, "the port was closed"));
-    hatch.close();
+    server.close();
   }
 
   /** Blocks until an accept at the named port has taken this rank, or the deadline has passed. */
-  static Partner call(RankCore core, PortName name, long bridge, @Nullable Deadline deadline) {
+  static Partner call(PortSetup setup, PortName name, long bridge, @Nullable Deadline deadline) {
     boolean sameHost = name.host().equals(Hosts.localName());
-    if (!sameHost && !(name.isForOtherHosts() && core.listensToOtherHosts())) {
+    if (!sameHost && !(name.isForOtherHosts() && setup.listening().forOtherHosts())) {
       throw new MpiError(
           ErrorClass.PORT,
           name + " is on another host; start both jobs with --mca mpi_join_other_hosts true");
     }
-    Message self = core.joins().contactOf(core.self().index()).encode();
-    try (Hatch.Caller port =
-        new Hatch.Caller(name.address(), sameHost, name.secret(), ANSWER_TIME)) {
+    Contact self = setup.joins().ownContact();
+    try (PortClient port = new PortClient(name.address(), sameHost, name.secret(), ANSWER_TIME)) {
       int peer =
-          core.joins().admit(Contact.decode(port.ask(MEET, Message.of(self, core.pmlProtocol()))));
-      while (!Boolean.parseBoolean(port.ask(WAIT, Message.of(self, bridge)).text(0))) {
+          setup.joins().admit(port.ask(MEET, new Introduction(self, setup.pmlProtocol().get())));
+      while (!port.ask(WAIT, new Queueing(self, bridge))) {
         if (deadline != null && deadline.hasPassed()) {
-          core.joins().dismiss(Members.of(peer));
+          setup.joins().dismiss(Members.of(peer));
           throw new MpiError(ErrorClass.PORT, "nobody accepted at " + name + " within " + deadline);
         }
       }
@@ -123,20 +129,20 @@ final class Port implements AutoCloseable {
     }
   }
 
-  private Message meet(Message request) {
-    if (!request.text(1).equals(core.pmlProtocol())) {
+  private Contact meet(Introduction request) {
+    if (!request.pmlProtocol().equals(setup.pmlProtocol().get())) {
       throw new ControlException(
-          "its job uses " + core.pmlProtocol() + ", and this one " + request.text(1));
+          "its job uses " + setup.pmlProtocol().get() + ", and this one " + request.pmlProtocol());
     }
-    core.joins().admit(Contact.decode(request.message(0)));
-    return core.joins().contactOf(core.self().index()).encode();
+    setup.joins().admit(request.caller());
+    return setup.joins().ownContact();
   }
 
-  private Message hold(Message request) {
-    int peer = core.joins().admit(Contact.decode(request.message(0)));
-    Waiting waiting = new Waiting(new Partner(peer, request.number(1)), new CountDownLatch(1));
+  private boolean hold(Queueing request) {
+    int peer = setup.joins().admit(request.caller());
+    Waiting waiting = new Waiting(new Partner(peer, request.bridge()), new CountDownLatch(1));
     callers.add(waiting);
-    core.progress().wake();
+    setup.progress().wake();
     try {
       var _ = waiting.taken().await(WAIT_MILLIS, TimeUnit.MILLISECONDS);
     } catch (InterruptedException _) {
@@ -145,8 +151,8 @@ final class Port implements AutoCloseable {
     boolean taken = !callers.remove(waiting);
     if (!taken) {
       // If it still waits, its next request admits it again.
-      core.joins().dismiss(Members.of(peer));
+      setup.joins().dismiss(Members.of(peer));
     }
-    return Message.of(taken);
+    return taken;
   }
 }

@@ -1,23 +1,34 @@
 package org.jmca.runtime.dynamic;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jmca.runtime.RankOptions;
+import org.jmca.base.Mca;
+import org.jmca.base.Query;
+import org.jmca.base.Scope;
 import org.jmca.runtime.comm.Partner;
 import org.jmca.runtime.ending.Ending;
+import org.jmca.runtime.ending.OwnedJvm;
 import org.jmca.runtime.route.Launcher;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.plm.PlmComponent;
+import org.jmca.spi.plm.PlmModule;
+import org.jmca.spi.plm.Program;
+import org.jmca.spi.plm.SpawnedJob;
 import org.jmca.support.launch.Shutdown;
+import org.jmca.support.thread.Uninterruptible;
 
 /** Starts jobs, and ties their ends to this rank's: a failure of either ends both. */
-final class Spawner implements AutoCloseable {
-  private final RankOptions options;
+public final class Spawner implements AutoCloseable {
+
+  /** A job, and the scope of the module that has started it. */
+  private record Started(SpawnedJob job, Scope scope) {}
+
+  private final Mca mca;
+  private final Query<PlmComponent, PlmModule> query;
   private final Launcher launcher;
   private final Ending ending;
 
@@ -26,17 +37,25 @@ final class Spawner implements AutoCloseable {
 
   private volatile boolean finalized;
 
-  Spawner(RankOptions options, Launcher launcher, Ending ending) {
-    this.options = options;
+  public Spawner(Mca mca, Query<PlmComponent, PlmModule> query, Launcher launcher, Ending ending) {
+    this.mca = mca;
+    this.query = query;
     this.launcher = launcher;
     this.ending = ending;
   }
 
   /** Returns the new job's root, once that has called the port. */
   Partner spawn(List<Program> programs, Port port) {
-    SpawnedJob job = start(programs, port.name());
+    Started started = Uninterruptible.call("jmca-spawn", () -> start(programs, port.name()));
+    SpawnedJob job = started.job();
     AtomicBoolean decided = new AtomicBoolean();
-    Thread.ofPlatform().name("jmca-spawned").daemon().start(() -> await(job, port, decided));
+    Runnable watch =
+        () -> {
+          try (Scope _ = started.scope()) {
+            await(job, port, decided);
+          }
+        };
+    Thread.ofPlatform().name("jmca-spawned").daemon().start(watch);
     try {
       Partner root = port.accept();
       if (decided.getAndSet(true)) {
@@ -70,25 +89,25 @@ final class Spawner implements AutoCloseable {
     }
   }
 
-  private SpawnedJob start(List<Program> programs, PortName port) {
-    if (!options.ownsJvm() || !launcher.module().allowsSpawn()) {
+  private Started start(List<Program> programs, PortName port) {
+    if (!(ending instanceof OwnedJvm) || !launcher.module().allowsSpawn()) {
       throw new MpiError(
           ErrorClass.SPAWN,
           "what started this job cannot spawn for it. Spawn works under jmca run without --threads,"
               + " and in a JVM started alone with jmca java. Or start the other job yourself, and"
               + " join it with accept and connect.");
     }
-    Path installation = options.sources().installation();
-    if (installation == null || !Files.isExecutable(installation.resolve("bin/jmca"))) {
-      throw new MpiError(
-          ErrorClass.SPAWN,
-          "spawn needs the jmca command: start this JVM with jmca java, or set -Djmca.home");
-    }
+    Scope scope = new Scope("a spawned job");
     try {
-      Path folder = launcher.job().folder();
-      return new SpawnedJob(programs, port, installation, folder, options.environment());
-    } catch (IOException e) {
-      throw new MpiError(ErrorClass.SPAWN, "cannot start jmca run: " + e.getMessage(), e);
+      // The framework stays open with the rank.
+      PlmModule plm =
+          scope.own(mca.open(PlmComponent.FRAMEWORK).selectOne("a spawned job", query)).module();
+      return new Started(plm.spawn(programs, port.text(), launcher.job().folder()), scope);
+    } catch (IOException | RuntimeException e) {
+      scope.close();
+      throw e instanceof MpiError told
+          ? told
+          : new MpiError(ErrorClass.SPAWN, "cannot start the new job: " + e.getMessage(), e);
     }
   }
 

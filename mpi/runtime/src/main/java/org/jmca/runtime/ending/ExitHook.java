@@ -2,8 +2,8 @@ package org.jmca.runtime.ending;
 
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import org.jmca.runtime.inspect.ThreadKind;
-import org.jmca.runtime.progress.Waits;
+import org.jmca.support.thread.LibraryGroup;
+import org.jmca.support.thread.ThreadKind;
 import org.jspecify.annotations.Nullable;
 
 /** A shutdown hook that can wait for the program's, which the JVM runs beside it. */
@@ -39,7 +39,9 @@ final class ExitHook extends Thread {
     }
     List<Thread> hooks =
         Thread.getAllStackTraces().keySet().stream()
-            .filter(thread -> thread != runner && !thread.isDaemon() && !Waits.isLibrarys(thread))
+            .filter(
+                thread ->
+                    thread != runner && !thread.isDaemon() && !LibraryGroup.isLibrarys(thread))
             .filter(thread -> thread.threadId() < firstLateId)
             .toList();
     for (Thread hook : hooks) {

@@ -6,16 +6,16 @@ import java.io.StringWriter;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jmca.base.host.JobWarnings;
-import org.jmca.base.host.Shortages;
-import org.jmca.runtime.progress.Headroom;
-import org.jmca.runtime.progress.Waits;
+import org.jmca.base.util.ResourceShortages;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.PtlModule;
 import org.jmca.support.launch.FolderHold;
 import org.jmca.support.launch.JobFolders;
+import org.jmca.support.launch.JobWarnings;
 import org.jmca.support.launch.Shutdown;
 import org.jmca.support.launch.WrongApi;
+import org.jmca.support.thread.HeapHeadroom;
+import org.jmca.support.thread.LibraryGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,9 +109,9 @@ public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
     if (deferred == null || !deferred.isPending()) {
       return UncaughtExceptions.isError(cause)
           || callers.contains(thread)
-          || Waits.isLibrarys(thread);
+          || LibraryGroup.isLibrarys(thread);
     }
-    return Waits.isLibrarys(thread)
+    return LibraryGroup.isLibrarys(thread)
         ? !finished
         : closesAtExit && callers.contains(thread) && isFailedCall(cause);
   }
@@ -153,7 +153,7 @@ public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
   @Override
   public synchronized void abort(int status, String cause) {
     try {
-      String report = Shortages.withAdvice(cause);
+      String report = ResourceShortages.withAdvice(cause);
       var _ = Thread.interrupted(); // It would cut short the waits for the launcher.
       System.out.flush();
       System.err.flush();
@@ -227,7 +227,7 @@ public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
     }
     // Not with +, whose first use takes much memory.
     StringWriter text = new StringWriter();
-    text.append(Headroom.ranOut(cause) ? "ran out of memory" : "had an uncaught exception");
+    text.append(HeapHeadroom.ranOut(cause) ? "ran out of memory" : "had an uncaught exception");
     text.append(" in thread \"").append(thread.getName()).append("\":\n");
     try {
       cause.printStackTrace(new PrintWriter(text));

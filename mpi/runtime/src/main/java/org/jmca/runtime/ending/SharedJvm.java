@@ -3,11 +3,11 @@ package org.jmca.runtime.ending;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jmca.runtime.progress.Uninterruptible;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.PtlModule;
+import org.jmca.support.thread.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
 /** The ending in a JVM that is not ours to exit: the rank fails, and its calls throw. */

@@ -1,7 +1,7 @@
 package org.jmca.runtime.ending;
 
 import java.lang.Thread.UncaughtExceptionHandler;
-import org.jmca.runtime.progress.Headroom;
+import org.jmca.support.thread.HeapHeadroom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,7 @@ public final class UncaughtExceptions implements AutoCloseable {
 
   /** Whether it ends a job whichever thread it is in. */
   public static boolean isError(Throwable cause) {
-    return cause instanceof Error || Headroom.ranOut(cause);
+    return cause instanceof Error || HeapHeadroom.ranOut(cause);
   }
 
   /** Becomes the default handler, or does so again if the program has set one of its own. */
@@ -56,7 +56,7 @@ public final class UncaughtExceptions implements AutoCloseable {
 
   /** For a thread that is dying of this cause: makes sure that it can be reported. */
   public void prepareFor(Throwable cause) {
-    if (Headroom.ranOut(cause)) {
+    if (HeapHeadroom.ranOut(cause)) {
       reserve = null;
     }
     install();
@@ -95,7 +95,7 @@ public final class UncaughtExceptions implements AutoCloseable {
   private void handle(Thread thread, Throwable cause, @Nullable UncaughtExceptionHandler next) {
     if (!closed && policy.isFatal(thread, cause)) {
       try {
-        if (Headroom.ranOut(cause)) {
+        if (HeapHeadroom.ranOut(cause)) {
           reserve = null;
         }
         if (next != null) {

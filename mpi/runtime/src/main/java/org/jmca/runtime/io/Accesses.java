@@ -19,18 +19,23 @@ public final class Accesses {
   private record Ready(IoModule module, Access access) {}
 
   private final OpenFile file;
-  private final Fellows fellows;
-  private final SharedState shared;
+  private final FileMembers members;
+  private final SharedStateClient shared;
 
   // Apart, as an independent access must never wait behind one that needs the other members.
-  private final Lane independent;
-  private final Lane collective;
+  private final AccessQueue independent;
+  private final AccessQueue collective;
 
   private volatile @Nullable Split split;
 
-  Accesses(OpenFile file, Fellows fellows, SharedState shared, Lane independent, Lane collective) {
+  Accesses(
+      OpenFile file,
+      FileMembers members,
+      SharedStateClient shared,
+      AccessQueue independent,
+      AccessQueue collective) {
     this.file = file;
-    this.fellows = fellows;
+    this.members = members;
     this.shared = shared;
     this.independent = independent;
     this.collective = collective;
@@ -42,7 +47,7 @@ public final class Accesses {
       independent.drain();
     }
     if (!call.collective()) {
-      return fellows.inCall(() -> alone(call, place(call)));
+      return members.inCall(() -> alone(call, place(call)));
     }
     collective.drain();
     return together(call, () -> place(call));
@@ -152,21 +157,21 @@ public final class Accesses {
 
   private long together(FileCall call, Supplier<Access> placing) {
     // Once all have agreed, each must enter its module, even one that has closed meanwhile.
-    Ready ready = fellows.make(call.step(), 0, () -> new Ready(file.module(), placing.get()));
+    Ready ready = members.make(call.step(), 0, () -> new Ready(file.module(), placing.get()));
     Access access = ready.access;
-    int rank = fellows.comm().rank();
+    int rank = members.comm().rank();
     LongSupplier moving;
     if (call.where() == Where.SHARED_POINTER) {
-      long[] lengths = fellows.gather(call.step(), 0, access::bytes);
+      long[] lengths = members.gather(call.step(), 0, access::bytes);
       LongSupplier claim = () -> rank == 0 ? shared.advance(Arrays.stream(lengths).sum()) : 0;
-      long own = fellows.gather(call.step(), 0, claim)[0] + Arrays.stream(lengths, 0, rank).sum();
+      long own = members.gather(call.step(), 0, claim)[0] + Arrays.stream(lengths, 0, rank).sum();
       moving = () -> move(call.writes(), at(own, access));
     } else if (file.isAtomic()) {
       moving = () -> move(call.writes(), access);
     } else {
       moving = () -> moveAll(call.writes(), ready.module, access);
     }
-    return fellows.gather(call.step(), 0, moving)[rank];
+    return members.gather(call.step(), 0, moving)[rank];
   }
 
   private long move(boolean writes, Access access) {

@@ -22,10 +22,10 @@ public record FileCall(
   /** Typed memory, with the length of its packed stream. */
   public record Buffer(Object base, long offset, long bytes, TypeMap type, ElementKind kind) {}
 
-  Step step() {
+  CollectiveStep step() {
     if (where == Where.SHARED_POINTER) {
-      return writes ? Step.WRITE_ORDERED : Step.READ_ORDERED;
+      return writes ? CollectiveStep.WRITE_ORDERED : CollectiveStep.READ_ORDERED;
     }
-    return writes ? Step.WRITE_ALL : Step.READ_ALL;
+    return writes ? CollectiveStep.WRITE_ALL : CollectiveStep.READ_ALL;
   }
 }

@@ -9,15 +9,16 @@ import java.util.function.Supplier;
 import org.jmca.base.McaException;
 import org.jmca.base.Scope;
 import org.jmca.base.Selected;
-import org.jmca.runtime.Messages;
+import org.jmca.runtime.request.Messages;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
-import org.jmca.spi.RankView;
+import org.jmca.spi.Progress;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.io.IoModule;
 import org.jmca.spi.io.Mode;
 import org.jmca.spi.io.View;
+import org.jmca.spi.pml.ActivePml;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,10 +48,10 @@ public final class OpenFile {
 
   private final String name;
   private final Set<Mode> mode;
-  private final Fellows fellows;
+  private final FileMembers members;
   private final Selected<IoModule> selected;
   private final Scope scope;
-  private final SharedState shared;
+  private final SharedStateClient shared;
   private final Accesses accesses;
   private volatile Cursor cursor = new Cursor(new View(0, TypeMap.BYTE, false), 1);
   private volatile boolean atomic;
@@ -60,26 +61,27 @@ public final class OpenFile {
   OpenFile(
       String name,
       Set<Mode> mode,
-      Fellows fellows,
+      FileMembers members,
       Selected<IoModule> selected,
-      RankView rank,
+      Progress progress,
+      ActivePml pml,
       Messages messages,
       Scope scope) {
     this.name = name;
     this.mode = mode;
-    this.fellows = fellows;
+    this.members = members;
     this.selected = selected;
     this.scope = scope;
-    this.shared = new SharedState(comm(), messages);
-    Supplier<Lane> lane = () -> scope.own(new Lane(rank.progress(), messages));
-    this.accesses = new Accesses(this, fellows, shared, lane.get(), lane.get());
-    fellows.byFirst(
-        Step.OPEN,
+    this.shared = new SharedStateClient(comm(), messages);
+    Supplier<AccessQueue> queue = () -> scope.own(new AccessQueue(progress, messages));
+    this.accesses = new Accesses(this, members, shared, queue.get(), queue.get());
+    members.byFirst(
+        CollectiveStep.OPEN,
         () -> {
-          scope.own(new Arbiter(rank, comm()));
+          scope.own(new SharedStateServer(progress, pml, comm()));
           module().open(mode);
         });
-    fellows.together(Step.OPEN, 0, this::join);
+    members.together(CollectiveStep.OPEN, 0, this::join);
   }
 
   public String name() {
@@ -87,7 +89,7 @@ public final class OpenFile {
   }
 
   public Communicator comm() {
-    return fellows.comm();
+    return members.comm();
   }
 
   public Accesses accesses() {
@@ -104,12 +106,12 @@ public final class OpenFile {
 
   /** Collective. */
   public void resize(long bytes) {
-    changeSize(Step.SET_SIZE, bytes, size -> module().resize(size));
+    changeSize(CollectiveStep.SET_SIZE, bytes, size -> module().resize(size));
   }
 
   /** Collective. */
   public void preallocate(long bytes) {
-    changeSize(Step.PREALLOCATE, bytes, size -> module().preallocate(size));
+    changeSize(CollectiveStep.PREALLOCATE, bytes, size -> module().preallocate(size));
   }
 
   public Map<String, String> hints() {
@@ -118,17 +120,18 @@ public final class OpenFile {
 
   /** Collective. */
   public void hint(Supplier<Map<String, String>> hints) {
-    meet(Step.SET_INFO, 0, () -> module().hint(hints.get()));
+    meet(CollectiveStep.SET_INFO, 0, () -> module().hint(hints.get()));
   }
 
   /** Collective. Returns the new view's displacement. */
   public long setView(Supplier<NewView> arguments) {
     accesses.drain();
-    NewView asked = fellows.make(Step.SET_VIEW, 0, arguments);
+    NewView asked = members.make(CollectiveStep.SET_VIEW, 0, arguments);
     String representation = asked.representation.toLowerCase(Locale.ROOT);
     long common = representation.equals("external32") ? 1 : 0;
-    Cursor next = fellows.make(Step.SET_VIEW, common, () -> cursorFor(asked, representation));
-    fellows.byFirst(Step.SET_VIEW, () -> shared.seek(0));
+    Cursor next =
+        members.make(CollectiveStep.SET_VIEW, common, () -> cursorFor(asked, representation));
+    members.byFirst(CollectiveStep.SET_VIEW, () -> shared.seek(0));
     cursor = next;
     module().hint(asked.hints);
     return cursor.view.displacement();
@@ -140,13 +143,13 @@ public final class OpenFile {
 
   /** Collective. */
   public void setAtomic(boolean flag) {
-    meet(Step.SET_ATOMICITY, flag ? 1 : 0, () -> {});
+    meet(CollectiveStep.SET_ATOMICITY, flag ? 1 : 0, () -> {});
     atomic = flag;
   }
 
   /** Collective. */
   public void sync() {
-    meet(Step.SYNC, 0, mode.contains(Mode.RDONLY) ? this::module : () -> module().sync());
+    meet(CollectiveStep.SYNC, 0, mode.contains(Mode.RDONLY) ? this::module : () -> module().sync());
   }
 
   /** This rank's own pointer, in etypes. */
@@ -168,13 +171,13 @@ public final class OpenFile {
 
   /** Collective. */
   public void seekShared(long offset, Supplier<Whence> whence) {
-    meet(Step.SEEK_SHARED, offset, this::requireRandomAccess);
-    fellows.together(
-        Step.SEEK_SHARED,
+    meet(CollectiveStep.SEEK_SHARED, offset, this::requireRandomAccess);
+    members.together(
+        CollectiveStep.SEEK_SHARED,
         0,
         () -> {
           Whence from = whence.get();
-          if (fellows.isFirst()) {
+          if (members.isFirst()) {
             shared.seek(cursor.target(offset, from, () -> shared.advance(0), this::size));
           }
         });
@@ -191,7 +194,7 @@ public final class OpenFile {
    */
   public void close() {
     try {
-      meet(Step.CLOSE, 0, () -> {});
+      meet(CollectiveStep.CLOSE, 0, () -> {});
     } catch (MpiError e) {
       if (e.errorClass() != ErrorClass.NOT_SAME) {
         scope.close();
@@ -200,10 +203,10 @@ public final class OpenFile {
     }
     try (Scope _ = scope) {
       try {
-        fellows.together(Step.CLOSE, 0, this::finish);
+        members.together(CollectiveStep.CLOSE, 0, this::finish);
       } finally {
         if (mode.contains(Mode.DELETE_ON_CLOSE)) {
-          fellows.byFirst(Step.CLOSE, () -> module().delete());
+          members.byFirst(CollectiveStep.CLOSE, () -> module().delete());
         }
       }
     }
@@ -245,12 +248,12 @@ public final class OpenFile {
   }
 
   private void join() {
-    if (!fellows.isFirst()) {
+    if (!members.isFirst()) {
       module().open(Modes.existing(mode));
     }
     if (mode.contains(Mode.APPEND)) {
       cursor.position.set(size());
-      if (fellows.isFirst()) {
+      if (members.isFirst()) {
         shared.seek(size());
       }
     }
@@ -270,12 +273,12 @@ public final class OpenFile {
     }
   }
 
-  private void meet(Step step, long common, Runnable work) {
+  private void meet(CollectiveStep step, long common, Runnable work) {
     accesses.drain();
-    fellows.together(step, common, work);
+    members.together(step, common, work);
   }
 
-  private void changeSize(Step step, long bytes, LongConsumer change) {
+  private void changeSize(CollectiveStep step, long bytes, LongConsumer change) {
     meet(
         step,
         bytes,
@@ -286,7 +289,7 @@ public final class OpenFile {
             throw new MpiError(ErrorClass.ARG, "the size " + bytes + " is negative");
           }
         });
-    fellows.byFirst(step, () -> change.accept(bytes));
+    members.byFirst(step, () -> change.accept(bytes));
   }
 
   private Cursor cursorFor(NewView asked, String representation) {

@@ -15,17 +15,18 @@ import org.jmca.base.McaException;
 import org.jmca.base.Scope;
 import org.jmca.base.Selected;
 import org.jmca.base.Selection;
-import org.jmca.runtime.Messages;
 import org.jmca.runtime.comm.Duplication;
 import org.jmca.runtime.comm.OpenCommunicator;
+import org.jmca.runtime.request.Messages;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
-import org.jmca.spi.RankView;
+import org.jmca.spi.Progress;
 import org.jmca.spi.io.IoComponent;
 import org.jmca.spi.io.IoContext;
 import org.jmca.spi.io.IoModule;
 import org.jmca.spi.io.Mode;
+import org.jmca.spi.pml.ActivePml;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's io framework, and the files that it has open. */
@@ -33,7 +34,8 @@ public final class OpenFiles {
   private static final int SELECTIONS = 20;
   private static final long SELECTION_PAUSE_NANOS = 50_000_000;
 
-  private final RankView rank;
+  private final Progress progress;
+  private final ActivePml pml;
   private final Messages messages;
   private final Scope scope;
   private final Components<IoComponent> components;
@@ -42,8 +44,9 @@ public final class OpenFiles {
   private final NavigableMap<Long, OpenFile> open = new ConcurrentSkipListMap<>();
 
   /** Opens the framework into the scope. */
-  public OpenFiles(Mca mca, RankView rank, Messages messages, Scope scope) {
-    this.rank = rank;
+  public OpenFiles(Mca mca, Progress progress, ActivePml pml, Messages messages, Scope scope) {
+    this.progress = progress;
+    this.pml = pml;
     this.messages = messages;
     this.components = scope.own(mca.open(IoComponent.FRAMEWORK));
     this.scope = scope.child("the rank's files");
@@ -60,11 +63,11 @@ public final class OpenFiles {
     Scope owner = scope.child("the file " + name);
     try {
       owner.onClose(comm::free);
-      Fellows fellows = new Fellows(comm, messages);
-      Set<Mode> mode = fellows.make(Step.OPEN, amode, () -> Modes.parse(amode));
-      Selected<IoModule> selected = selectTogether(name, fellows, owner);
-      fellows.together(Step.OPEN, 0, () -> selected.module().hint(hints.get()));
-      OpenFile file = new OpenFile(name, mode, fellows, selected, rank, messages, owner);
+      FileMembers members = new FileMembers(comm, messages);
+      Set<Mode> mode = members.make(CollectiveStep.OPEN, amode, () -> Modes.parse(amode));
+      Selected<IoModule> selected = selectTogether(name, members, owner);
+      members.together(CollectiveStep.OPEN, 0, () -> selected.module().hint(hints.get()));
+      OpenFile file = new OpenFile(name, mode, members, selected, progress, pml, messages, owner);
       open.put(comm.view().id(), file);
       owner.onClose(() -> open.remove(comm.view().id()));
       return file;
@@ -82,7 +85,7 @@ public final class OpenFiles {
 
   /** Removes a file. {@code self} is this rank alone. */
   public void delete(OpenCommunicator self, String name, Map<String, String> hints) {
-    try (Selection<IoModule> selection = select(name, new Fellows(self, messages))) {
+    try (Selection<IoModule> selection = select(name, new FileMembers(self, messages))) {
       selection.module().hint(hints);
       selection.module().delete();
     }
@@ -113,13 +116,14 @@ public final class OpenFiles {
   /**
    * A swap reaches the members at different times, so they try again if they choose differently.
    */
-  private Selected<IoModule> selectTogether(String name, Fellows fellows, Scope owner) {
+  private Selected<IoModule> selectTogether(String name, FileMembers members, Scope owner) {
     for (int attempt = 1; ; attempt++) {
       Selection<IoModule> selection =
-          fellows.make(Step.SELECT, 0, () -> owner.own(select(name, fellows)));
+          members.make(CollectiveStep.SELECT, 0, () -> owner.own(select(name, members)));
       Identity winner = selection.modules().getLast().instance().identity();
       try {
-        fellows.together(Step.SELECT, Objects.hash(winner.name(), winner.wireVersion()), () -> {});
+        members.together(
+            CollectiveStep.SELECT, Objects.hash(winner.name(), winner.wireVersion()), () -> {});
         return selection.modules().getFirst();
       } catch (MpiError different) {
         if (attempt == SELECTIONS) {
@@ -135,10 +139,10 @@ public final class OpenFiles {
     }
   }
 
-  private Selection<IoModule> select(String name, Fellows fellows) {
+  private Selection<IoModule> select(String name, FileMembers members) {
     try {
       return components.selectOne(
-          "the file " + name, (io, base) -> io.query(new IoContext(base, name, fellows)));
+          "the file " + name, (io, base) -> io.query(new IoContext(base, name, members)));
     } catch (McaException failure) {
       throw new MpiError(ErrorClass.IO, String.valueOf(failure.getMessage()), failure);
     }

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.jmca.runtime.control.ControlChannel;
-import org.jmca.runtime.progress.Errand;
+import org.jmca.runtime.progress.BlockingTask;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.route.Contact;
 import org.jmca.runtime.route.Guests;
@@ -20,7 +20,7 @@ import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Peer;
-import org.jmca.support.SharedFileServer;
+import org.jmca.support.linux.SharedFileServer;
 
 /** Which ranks of other jobs this rank depends on, and what follows when their job dies. */
 public final class Joins {
@@ -34,7 +34,7 @@ public final class Joins {
   private final ControlChannel control;
   private final ProgressEngine progress;
   private final SharedFileServer files;
-  private final Partings partings;
+  private final Disconnects disconnects;
 
   /** What ends the watch on each job. Guarded by itself. */
   private final Map<String, Runnable> watches = new HashMap<>();
@@ -47,8 +47,8 @@ public final class Joins {
       ControlChannel control,
       ProgressEngine progress,
       SharedFileServer files,
-      Partings partings) {
-    this.partings = partings;
+      Disconnects disconnects) {
+    this.disconnects = disconnects;
     this.files = files;
     this.peers = peers;
     this.guests = peers.guests();
@@ -64,6 +64,11 @@ public final class Joins {
   /** It may ask the launcher, so not under the rank's lock. */
   public Contact contactOf(int peer) {
     return peers.contact(peers.get(peer));
+  }
+
+  /** This rank's own {@link #contactOf contact}. */
+  public Contact ownContact() {
+    return peers.contact(peers.self());
   }
 
   /** The index of a peer of any job. */
@@ -82,10 +87,10 @@ public final class Joins {
   /** Whether a peer that has admitted this rank is still running. */
   public boolean answers(int peer) {
     return peers.isOfThisJob(peer)
-        || Errand.run(
+        || BlockingTask.run(
                     progress,
                     "jmca-join",
-                    () -> control.ask(peer, Leave.STATUS, Asker.request(peers), ANSWER_TIME))
+                    () -> control.ask(peer, JoinedFinalize.STATUS, peers.self().id(), ANSWER_TIME))
                 .refusal()
             == null;
   }
@@ -109,7 +114,7 @@ public final class Joins {
     }
     if (!dismissed.isEmpty()) {
       dismissed.stream().map(guest -> guest.id().job()).distinct().forEach(this::unwatchIfUnneeded);
-      partings.begin(dismissed);
+      disconnects.begin(dismissed);
     }
   }
 
@@ -126,7 +131,7 @@ public final class Joins {
     for (Peer guest : guestsAmong(members).mapToObj(peers::get).toList()) {
       String job = guest.id().job();
       if (claimWatch(job)) {
-        Errand.run(progress, "jmca-join", () -> startWatch(guest));
+        BlockingTask.run(progress, "jmca-join", () -> startWatch(guest));
       }
       failIfNeeded(job);
     }

@@ -1,6 +1,6 @@
 package org.jmca.runtime.objects;
 
-import static org.jmca.runtime.objects.Parcels.MISSING;
+import static org.jmca.runtime.objects.ObjectTransfers.MISSING;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -8,13 +8,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
-import org.jmca.runtime.Rank;
 import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
-import org.jmca.spi.RankView;
+import org.jmca.spi.Progress;
 import org.jmca.spi.coll.Collective;
+import org.jmca.spi.pml.ActivePml;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,19 +22,21 @@ import org.jspecify.annotations.Nullable;
  * throws is kept until the messages have moved, so the ranks that needed its result get an error.
  */
 public final class ObjectCollectives<T extends @Nullable Object> {
-  private final RankView host;
+  private final ActivePml pml;
+  private final Progress progress;
   private final OpenCommunicator open;
   private final Communicator comm;
   private final int rank;
   private final int size;
 
   @SuppressWarnings("NullAway.Init") // set by begin, with which every call starts
-  private Parcels parcels;
+  private ObjectTransfers transfers;
 
   private @Nullable Throwable thrown;
 
-  public ObjectCollectives(Rank host, OpenCommunicator open) {
-    this.host = host.view();
+  public ObjectCollectives(ActivePml pml, Progress progress, OpenCommunicator open) {
+    this.pml = pml;
+    this.progress = progress;
     this.open = open;
     this.comm = open.view();
     this.rank = comm.rank();
@@ -48,10 +50,10 @@ public final class ObjectCollectives<T extends @Nullable Object> {
     if (!comm.isInter()) {
       bytes = spread(bytes, root);
     } else if (root >= 0) {
-      bytes = parcels.receive(root);
+      bytes = transfers.receive(root);
     }
     for (int to = 0; root == Communicator.ROOT && to < size; to++) {
-      parcels.send(to, bytes);
+      transfers.send(to, bytes);
     }
     finish();
     return isRoot || root < 0 ? value : decode(bytes);
@@ -71,11 +73,11 @@ public final class ObjectCollectives<T extends @Nullable Object> {
         if (to == root) {
           own = all[to];
         } else {
-          parcels.send(to, all[to]);
+          transfers.send(to, all[to]);
         }
       }
     } else if (root >= 0) {
-      own = parcels.receive(root);
+      own = transfers.receive(root);
     }
     finish();
     return root < 0 ? null : decode(own);
@@ -100,9 +102,9 @@ public final class ObjectCollectives<T extends @Nullable Object> {
     }
     MemorySegment result = combine(value, op);
     if (root != 0 && rank == 0) {
-      parcels.send(root, result);
+      transfers.send(root, result);
     } else if (root != 0 && isRoot) {
-      result = parcels.receive(0);
+      result = transfers.receive(0);
     }
     finish();
     return isRoot ? decode(result) : null;
@@ -121,13 +123,13 @@ public final class ObjectCollectives<T extends @Nullable Object> {
   private @Nullable List<T> collect(boolean isRoot, T value, int root) {
     if (!isRoot) {
       if (root >= 0) {
-        parcels.send(root, encode(() -> value));
+        transfers.send(root, encode(() -> value));
       }
       finish();
       return null;
     }
     MemorySegment[] all = new MemorySegment[size];
-    Arrays.setAll(all, from -> from == root ? encode(() -> value) : parcels.receive(from));
+    Arrays.setAll(all, from -> from == root ? encode(() -> value) : transfers.receive(from));
     return decodeAll(all);
   }
 
@@ -138,8 +140,8 @@ public final class ObjectCollectives<T extends @Nullable Object> {
       return exchange(all);
     }
     for (int step = 0; step < size - 1; step++) {
-      parcels.send(after(rank, 1), all[after(rank, -step)]);
-      all[after(rank, -step - 1)] = parcels.receive(after(rank, -1));
+      transfers.send(after(rank, 1), all[after(rank, -step)]);
+      all[after(rank, -step - 1)] = transfers.receive(after(rank, -1));
     }
     return decodeAll(all);
   }
@@ -148,10 +150,10 @@ public final class ObjectCollectives<T extends @Nullable Object> {
   private MemorySegment spread(MemorySegment atRoot, int root) {
     int place = after(rank, -root);
     int reach = place == 0 ? Integer.highestOneBit(size) * 2 : Integer.lowestOneBit(place);
-    MemorySegment bytes = place == 0 ? atRoot : parcels.receive(after(rank, -reach));
+    MemorySegment bytes = place == 0 ? atRoot : transfers.receive(after(rank, -reach));
     for (int step = reach / 2; step > 0; step /= 2) {
       if (place + step < size) {
-        parcels.send(after(rank, step), bytes);
+        transfers.send(after(rank, step), bytes);
       }
     }
     return bytes;
@@ -162,12 +164,12 @@ public final class ObjectCollectives<T extends @Nullable Object> {
     MemorySegment partial = encode(() -> value);
     for (int step = 1; step < size; step *= 2) {
       if ((rank & step) != 0) {
-        parcels.send(rank - step, partial);
+        transfers.send(rank - step, partial);
         break;
       }
       if (rank + step < size) {
         MemorySegment lower = partial;
-        MemorySegment higher = parcels.receive(rank + step);
+        MemorySegment higher = transfers.receive(rank + step);
         boolean whole = !lower.equals(MISSING) && !higher.equals(MISSING);
         partial = whole ? encode(() -> op.apply(decode(lower), decode(higher))) : MISSING;
       }
@@ -177,10 +179,10 @@ public final class ObjectCollectives<T extends @Nullable Object> {
 
   private List<T> exchange(MemorySegment[] outgoing) {
     for (int to = 0; to < size; to++) {
-      parcels.send(to, outgoing[to]);
+      transfers.send(to, outgoing[to]);
     }
     MemorySegment[] incoming = new MemorySegment[size];
-    Arrays.setAll(incoming, parcels::receive);
+    Arrays.setAll(incoming, transfers::receive);
     return decodeAll(incoming);
   }
 
@@ -220,9 +222,9 @@ public final class ObjectCollectives<T extends @Nullable Object> {
   }
 
   private void keep(Throwable failure) {
-    if (parcels.outcome.error() == null) {
+    if (transfers.outcome.error() == null) {
       thrown = failure;
-      parcels.outcome.fail(
+      transfers.outcome.fail(
           failure instanceof MpiError known
               ? known
               : new MpiError(ErrorClass.OTHER, failure.getClass().getName(), failure));
@@ -245,7 +247,7 @@ public final class ObjectCollectives<T extends @Nullable Object> {
   }
 
   private void begin(Collective function) {
-    parcels = new Parcels(host, open, function, 0);
+    transfers = new ObjectTransfers(pml, progress, open, function, 0);
   }
 
   /** Returns whether this rank is the root. */
@@ -254,19 +256,19 @@ public final class ObjectCollectives<T extends @Nullable Object> {
     if ((root < 0 || root >= size) && !(isOwnGroup && comm.isInter())) {
       throw new MpiError(ErrorClass.ROOT, "root " + root + " is outside a group of " + size);
     }
-    parcels = new Parcels(host, open, function, root);
+    transfers = new ObjectTransfers(pml, progress, open, function, root);
     return root == (comm.isInter() ? Communicator.ROOT : rank);
   }
 
   /** Ends the traffic, and throws what the program's code threw, or the call's error. */
   private void finish() {
-    parcels.finish();
+    transfers.finish();
     if (thrown instanceof RuntimeException unchecked) {
       throw unchecked;
     } else if (thrown instanceof Error error) {
       throw error;
     }
-    MpiError failure = parcels.outcome.error();
+    MpiError failure = transfers.outcome.error();
     if (failure != null) {
       throw failure;
     }

@@ -11,17 +11,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AccessRequest extends Request {
   private final String call;
-  private final Link link;
+  private final ModuleLink link;
   private final int target;
   private boolean freed;
 
-  private AccessRequest(String call, Link link, int target) {
+  private AccessRequest(String call, ModuleLink link, int target) {
     this.call = call;
     this.link = link;
     this.target = target;
   }
 
-  static AccessRequest of(String call, Link link, int target, @Nullable Request flush) {
+  static AccessRequest of(String call, ModuleLink link, int target, @Nullable Request flush) {
     AccessRequest request = new AccessRequest(call, link, target);
     if (flush == null) {
       request.complete();

@@ -19,7 +19,7 @@ public final class Accesses {
   private static final long NOWHERE = Long.MIN_VALUE;
   private static final long BEYOND = 1L << 61;
 
-  private final Link link;
+  private final ModuleLink link;
   private final Epoch epoch;
   private final ActiveTarget active;
   private final long[] sizes;
@@ -27,7 +27,7 @@ public final class Accesses {
   private final ElementKind[] kinds;
   private final boolean dynamic;
 
-  Accesses(Link link, Epoch epoch, ActiveTarget active, Shape shape) {
+  Accesses(ModuleLink link, Epoch epoch, ActiveTarget active, Shape shape) {
     this.link = link;
     this.epoch = epoch;
     this.active = active;

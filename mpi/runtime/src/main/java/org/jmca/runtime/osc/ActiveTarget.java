@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The synchronisation that a target takes part in: fence, and post-start-complete-wait. */
 public final class ActiveTarget {
-  private final Link link;
+  private final ModuleLink link;
   private final Epoch epoch;
   private final int[] everyone;
   private final long[] postsDue;
@@ -28,7 +28,7 @@ public final class ActiveTarget {
   private int @Nullable [] origins;
   private long fences;
 
-  ActiveTarget(Link link, Epoch epoch) {
+  ActiveTarget(ModuleLink link, Epoch epoch) {
     int size = link.comm.size();
     this.link = link;
     this.epoch = epoch;

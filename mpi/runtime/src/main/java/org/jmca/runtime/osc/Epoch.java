@@ -26,11 +26,11 @@ final class Epoch {
     }
   }
 
-  private final Link link;
+  private final ModuleLink link;
   private final boolean[] admitted;
   private Kind kind = Kind.NONE;
 
-  Epoch(Link link) {
+  Epoch(ModuleLink link) {
     this.link = link;
     this.admitted = new boolean[link.comm.size()];
   }

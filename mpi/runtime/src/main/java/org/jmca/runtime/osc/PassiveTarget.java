@@ -26,14 +26,14 @@ public final class PassiveTarget {
     EXCLUSIVE
   }
 
-  private final Link link;
+  private final ModuleLink link;
   private final Epoch epoch;
   private final int[] everyone;
   private final Hold[] holds;
   private int locks;
   private volatile boolean forbidden;
 
-  PassiveTarget(Link link, Epoch epoch) {
+  PassiveTarget(ModuleLink link, Epoch epoch) {
     this.link = link;
     this.epoch = epoch;
     this.everyone = IntStream.range(0, link.comm.size()).toArray();

@@ -66,7 +66,7 @@ final class Regions {
     return kinds.getOrDefault(attached.address(), ElementKind.UNTYPED);
   }
 
-  long attach(Object base, long offset, long bytes, ElementKind kind, Link window) {
+  long attach(Object base, long offset, long bytes, ElementKind kind, ModuleLink window) {
     Place place = Place.of(base, offset);
     NavigableMap<Long, Region> home = byPlace.computeIfAbsent(place.home, _ -> new TreeMap<>());
     Map.Entry<Long, Region> last = home.floorEntry(place.start + Math.max(bytes, 1) - 1);
@@ -84,7 +84,7 @@ final class Regions {
     return region.address();
   }
 
-  void detach(Object base, long offset, Link window) {
+  void detach(Object base, long offset, ModuleLink window) {
     Place place = Place.of(base, offset);
     NavigableMap<Long, Region> home = byPlace.get(place.home);
     Region region = home == null ? null : home.remove(place.start);
@@ -98,7 +98,7 @@ final class Regions {
     }
   }
 
-  long addressOf(Object base, long offset, Link window) {
+  long addressOf(Object base, long offset, ModuleLink window) {
     Place place = Place.of(base, offset);
     NavigableMap<Long, Region> home = byPlace.get(place.home);
     Map.Entry<Long, Region> below = home == null ? null : home.floorEntry(place.start);
@@ -108,7 +108,7 @@ final class Regions {
     return below.getValue().address() + place.start - below.getKey();
   }
 
-  private MpiError notAttached(String what, Link window) {
+  private MpiError notAttached(String what, ModuleLink window) {
     String listed =
         byAddress.values().stream()
             .limit(MOST_LISTED)

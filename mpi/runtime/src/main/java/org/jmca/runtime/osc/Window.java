@@ -22,7 +22,7 @@ public final class Window {
   static final int NOSTORE = 8;
   static final int NOSUCCEED = 16;
 
-  final Link link;
+  final ModuleLink link;
   final Shape shape;
   final Scope scope;
   final Regions regions = new Regions();
@@ -32,7 +32,7 @@ public final class Window {
   private final Accesses accesses;
   private volatile String component = "";
 
-  Window(Link link, Shape shape, Scope scope) {
+  Window(ModuleLink link, Shape shape, Scope scope) {
     this.link = link;
     this.shape = shape;
     this.scope = scope;

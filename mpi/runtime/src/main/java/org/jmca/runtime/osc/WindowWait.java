@@ -22,7 +22,7 @@ public final class WindowWait implements Progress.Condition {
     EXCLUSIVE_UNLOCK
   }
 
-  private final Link link;
+  private final ModuleLink link;
   private final String call;
   private final Need need;
   private final Progress.Condition condition;
@@ -34,7 +34,8 @@ public final class WindowWait implements Progress.Condition {
     int[] ranks();
   }
 
-  WindowWait(Link link, String call, Need need, Progress.Condition condition, Awaited awaited) {
+  WindowWait(
+      ModuleLink link, String call, Need need, Progress.Condition condition, Awaited awaited) {
     this.link = link;
     this.call = call;
     this.need = need;

@@ -17,8 +17,11 @@ import org.jmca.base.McaException;
 import org.jmca.base.Scope;
 import org.jmca.base.Selected;
 import org.jmca.base.Selection;
-import org.jmca.runtime.RankCore;
 import org.jmca.runtime.comm.OpenCommunicator;
+import org.jmca.runtime.joined.Joins;
+import org.jmca.runtime.progress.ProgressEngine;
+import org.jmca.runtime.progress.ServiceThread;
+import org.jmca.runtime.route.Router;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -37,22 +40,37 @@ import org.jspecify.annotations.Nullable;
 public final class Windows {
   private static final long MOST_BYTES = 1L << 46;
 
-  private final RankCore core;
+  private final RankView rank;
+  private final ProgressEngine progress;
+  private final Router router;
+  private final ServiceThread service;
+  private final Joins joins;
   private final Components<OscComponent> components;
   private final Scope scope;
-  private final Notices notices;
+  private final LossNotices notices;
   private final Counter made;
   private final Map<Integer, Window> byNumber = new ConcurrentHashMap<>();
   private final AtomicInteger numbers = new AtomicInteger();
 
   /** Opens the framework. It and every window close with the scope, which needs no peer. */
-  public Windows(Mca mca, RankCore core, Scope owner) {
-    this.core = core;
+  public Windows(
+      Mca mca,
+      RankView rank,
+      ProgressEngine progress,
+      Router router,
+      ServiceThread service,
+      Joins joins,
+      Scope owner) {
+    this.rank = rank;
+    this.progress = progress;
+    this.router = router;
+    this.service = service;
+    this.joins = joins;
     this.components = owner.own(mca.open(OscComponent.FRAMEWORK));
     this.scope = owner.child("the rank's windows");
     this.made = components.context().counter("windows", "Windows that have been made.");
-    this.notices = new Notices(core);
-    locked(() -> core.router().handle(OscModule.FIRST_TAG, Notices.TAG + 1, this::onFragment));
+    this.notices = new LossNotices(progress, router);
+    locked(() -> router.handle(OscModule.FIRST_TAG, LossNotices.TAG + 1, this::onFragment));
   }
 
   /**
@@ -72,10 +90,10 @@ public final class Windows {
     Communicator comm = parent.view();
     check(comm, bytes, unit);
     int number = numbers.incrementAndGet();
-    Founders founders = new Founders(parent);
-    Shape shape = founders.agreeOnShape(flavor, bytes, unit, number, kind);
-    String key = core.peer(comm.local().peer(0)).id() + "#" + shape.numbers()[0];
-    Link link = new Link(comm, core.progress(), key, "window " + number + " of " + comm);
+    WindowMembers members = new WindowMembers(parent);
+    Shape shape = members.agreeOnShape(flavor, bytes, unit, number, kind);
+    String key = rank.peer(comm.local().peer(0)).id() + "#" + shape.numbers()[0];
+    ModuleLink link = new ModuleLink(comm, progress, key, "window " + number + " of " + comm);
     Window window = new Window(link, shape, scope.child(link.toString()));
     try {
       if (base != null) {
@@ -84,9 +102,9 @@ public final class Windows {
       byNumber.put(number, window);
       window.scope.onClose(() -> byNumber.remove(number));
       // It keeps jobs connected after its communicator has been freed.
-      core.joins().hold(comm.local());
-      window.scope.onClose(() -> core.joins().release(comm.local()));
-      select(window, founders);
+      joins.hold(comm.local());
+      window.scope.onClose(() -> joins.release(comm.local()));
+      select(window, members);
       locked(made::increment);
       return window;
     } catch (RuntimeException failure) {
@@ -129,7 +147,7 @@ public final class Windows {
           }
         });
     if (!left.isEmpty()) {
-      components.context().log().warn(core.self() + " finalized with these epochs open:" + left);
+      components.context().log().warn(rank.self() + " finalized with these epochs open:" + left);
     }
     return loss;
   }
@@ -146,15 +164,14 @@ public final class Windows {
     }
   }
 
-  private void select(Window window, Founders founders) {
+  private void select(Window window, WindowMembers members) {
     Selection<OscModule> offers =
         window.scope.own(
             components.selectAll(
-                window.toString(),
-                (osc, base) -> osc.query(new WindowContext(base, core, window))));
+                window.toString(), (osc, base) -> osc.query(new WindowContext(base, window))));
     window.scope.onClose(() -> locked(() -> window.link.sever("has been freed")));
     Selected<OscModule> chosen =
-        new Choice(founders, offers, components.context().log())
+        new ModuleAgreement(members, offers, components.context().log())
             .make(window.flavor(), candidate -> adopt(window, candidate));
     window.servedBy(chosen.instance().identity().name());
   }
@@ -171,7 +188,7 @@ public final class Windows {
         });
     if (module.needsPolling()) {
       long micros = components.context().get(OscComponent.POLL_INTERVAL);
-      candidate.scope().own(core.service().attend(TimeUnit.MICROSECONDS.toNanos(micros)));
+      candidate.scope().own(service.attend(TimeUnit.MICROSECONDS.toNanos(micros)));
     }
     String bundle =
         candidate.instance().identity() + " (" + candidate.instance().candidate().origin() + ")";
@@ -191,7 +208,7 @@ public final class Windows {
     // A last unlock may arrive after the window has been freed.
     Window window = byNumber.get(data.get(JAVA_INT_UNALIGNED, offset));
     OscModule module = window == null ? null : window.link.moduleIfOpen();
-    if (window != null && tag == Notices.TAG) {
+    if (window != null && tag == LossNotices.TAG) {
       window.link.sever(
           "has failed, as the container of %s has stopped osc/%s"
               .formatted(from.peer(), window.component()));
@@ -201,21 +218,19 @@ public final class Windows {
   }
 
   private void locked(Runnable action) {
-    core.progress().lock();
+    progress.lock();
     try {
       action.run();
     } finally {
-      core.progress().unlock();
+      progress.unlock();
     }
   }
 
-  private static final class WindowContext extends OscContext {
-    private final RankView rank;
+  private final class WindowContext extends OscContext {
     private final Window window;
 
-    WindowContext(Context base, RankView rank, Window window) {
+    WindowContext(Context base, Window window) {
       super(base);
-      this.rank = rank;
       this.window = window;
     }
 
@@ -227,6 +242,11 @@ public final class Windows {
     @Override
     public Communicator comm() {
       return window.comm();
+    }
+
+    @Override
+    public Route route(int member) {
+      return router.route(window.comm().local().peer(member));
     }
 
     @Override

@@ -1,25 +1,19 @@
 package org.jmca.runtime.osgi;
 
-import java.util.Map;
 import org.jmca.base.Scope;
+import org.jmca.base.shell.ShellCommands;
+import org.jmca.base.shell.ShellTarget;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.bundle.Header;
 import org.osgi.framework.BundleActivator;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleEvent;
 import org.osgi.framework.Constants;
-import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.SynchronousBundleListener;
 
 /** Offers the container's rank, and ends it when this bundle or the container stops. */
 @Header(name = Constants.BUNDLE_ACTIVATOR, value = "${@class}")
 public final class RuntimeActivator implements BundleActivator, SynchronousBundleListener {
-  private static final Map<String, Object> COMMANDS =
-      Map.of(
-          "osgi.command.scope",
-          "mca",
-          "osgi.command.function",
-          new String[] {"list", "params", "set"});
 
   private volatile @Nullable Scope scope;
 
@@ -34,9 +28,9 @@ public final class RuntimeActivator implements BundleActivator, SynchronousBundl
     SharedRank rank = started.own(new SharedRank(context));
     started.onClose(context.registerService(SharedRank.class, rank, null)::unregister);
     started.onClose(
-        context.registerService(
-                ShellCommands.class, new ShellCommands(rank), FrameworkUtil.asDictionary(COMMANDS))
-            ::unregister);
+        context.registerService(ShellTarget.class, new RankShellTarget(rank), null)::unregister);
+    // The bundle mca-base has them too, but need not be started.
+    started.onClose(ShellCommands.register(context)::unregister);
   }
 
   @Override

@@ -6,8 +6,8 @@ import java.util.function.Function;
 import org.jmca.base.Mca;
 import org.jmca.base.McaException;
 import org.jmca.base.Scope;
-import org.jmca.base.host.Container;
-import org.jmca.base.host.ParamSources;
+import org.jmca.base.container.Container;
+import org.jmca.base.container.ParamSources;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.RankLease;
 import org.jmca.runtime.RankOptions;
@@ -25,7 +25,6 @@ import org.osgi.framework.ServiceReference;
  * ranks open and close their sessions when they like.
  */
 public final class SharedRank implements AutoCloseable {
-  private static final String NO_LAUNCHER = "singleton";
 
   private record Running(Rank rank, Scope scope) {}
 
@@ -60,7 +59,7 @@ public final class SharedRank implements AutoCloseable {
     if (now == null) {
       now = start();
       running = now;
-      leases = hasLauncher(now.rank()) ? 1 : 0;
+      leases = now.rank().hasLauncher() ? 1 : 0;
     }
     leases++;
     return new RankLease(now.rank(), this::release);
@@ -87,12 +86,14 @@ public final class SharedRank implements AutoCloseable {
   <T> T inspect(Function<Mca, T> question) {
     Rank rank = running();
     if (rank != null) {
+      RankParams.FRAMEWORKS.forEach(
+          rank.mca()::register); // A rank puts some off until it needs them.
       return question.apply(rank.mca());
     }
     try (Container container = Container.of(context);
-        Mca mca = container.newRank(sources())) {
+        Mca mca = container.newMca(sources())) {
       RankParams.register(mca.context("mpi"));
-      Rank.FRAMEWORKS.forEach(mca::register);
+      RankParams.FRAMEWORKS.forEach(mca::register);
       return question.apply(mca);
     }
   }
@@ -116,11 +117,6 @@ public final class SharedRank implements AutoCloseable {
       sources = sources.with(set.getKey(), set.getValue());
     }
     return sources;
-  }
-
-  private static boolean hasLauncher(Rank rank) {
-    return rank.launcher().selection().modules().stream()
-        .noneMatch(ptl -> ptl.instance().identity().answersTo(NO_LAUNCHER));
   }
 
   private synchronized void release() {

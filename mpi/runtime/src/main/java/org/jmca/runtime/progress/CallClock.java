@@ -1,8 +1,11 @@
 package org.jmca.runtime.progress;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jmca.spi.hook.CallTimes;
 import org.jmca.support.CallSite;
 
 /**
@@ -13,8 +16,6 @@ import org.jmca.support.CallSite;
  * true one, and a call that is longer than a slice is never missed.
  */
 public final class CallClock {
-  /** In nanoseconds, with the calls that have not returned yet. */
-  public record Reading(long elapsed, long inMpi, Map<CallSite, Long> sites) {}
 
   private static final long SHORTEST_SLICE_NANOS = 50_000;
   private static final long LONGEST_SLICE_NANOS = 2_000_000;
@@ -44,14 +45,16 @@ public final class CallClock {
   }
 
   /** For any thread. It needs no rank lock, so a rank that is failing can still be read. */
-  public synchronized Reading read() {
+  public synchronized CallTimes read() {
     long now = System.nanoTime();
     long unfinished = inside == 0 ? 0 : now - mark;
     Map<CallSite, Long> all = new HashMap<>(sites);
     if (unfinished > LONGEST_SLICE_NANOS) {
       all.merge(CallSite.of(firstInside), unfinished, Long::sum);
     }
-    return new Reading(now - began, total + unfinished, all);
+    List<CallTimes.Site> each = new ArrayList<>();
+    all.forEach((site, nanos) -> each.add(new CallTimes.Site(site.call(), site.place(), nanos)));
+    return new CallTimes(now - began, total + unfinished, each);
   }
 
   synchronized void enter() {

@@ -4,8 +4,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import org.jmca.runtime.request.Completions;
-import org.jmca.runtime.request.Probe;
 import org.jmca.spi.Progress;
 import org.jmca.spi.Request;
 
@@ -75,7 +73,7 @@ final class Followers {
 
   private boolean askToBeWoken(Wait wait) {
     Progress.Condition condition = wait.condition();
-    if (condition instanceof Probe) {
+    if (condition instanceof ArrivalCondition) {
       probing.add(wait);
       return true;
     }
@@ -108,7 +106,7 @@ final class Followers {
 
   /** The requests of which one must complete first; none if the condition is of another kind. */
   private static List<Request> awaitedBy(Progress.Condition condition) {
-    if (condition instanceof Completions some) {
+    if (condition instanceof RequestsCondition some) {
       return (some.needsAll() ? some.unfinished().limit(1) : some.unfinished()).toList();
     }
     return condition instanceof Request request ? List.of(request) : List.of();

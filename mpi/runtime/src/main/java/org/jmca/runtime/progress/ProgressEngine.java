@@ -26,7 +26,7 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   private final Waits waits = new Waits();
   private final Spinning spinning = new Spinning();
   private final Followers followers = new Followers();
-  private final Sleepers sleepers;
+  private final SleepingThreads sleepers;
   private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
   private final AtomicReference<@Nullable MpiError> failure = new AtomicReference<>();
   // Made now, as there will be no room for it.
@@ -44,7 +44,7 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   private int fruitlessTests;
   private int inUserCode;
 
-  public ProgressEngine(Sleepers sleepers, Backoff backoff) {
+  public ProgressEngine(SleepingThreads sleepers, Backoff backoff) {
     this.sleepers = sleepers;
     this.backoff = backoff;
   }
@@ -68,6 +68,16 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   public void beginUnlockedWork() {}
 
   public void endUnlockedWork() {}
+
+  /** For the runtime's own threads: runs an action under the lock, also if the rank has failed. */
+  public void runFirst(Runnable action) {
+    lockFirst();
+    try {
+      action.run();
+    } finally {
+      unlock();
+    }
+  }
 
   /** For the runtime's own threads: runs an action under the lock, unless the rank has failed. */
   public <T> T callFirst(Supplier<T> action) {
@@ -254,6 +264,11 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   public void fail(MpiError cause) {
     failure.compareAndSet(null, cause);
     wake();
+  }
+
+  /** Null unless this engine times the program's calls. */
+  public @Nullable CallClock clock() {
+    return null;
   }
 
   public Waits waits() {

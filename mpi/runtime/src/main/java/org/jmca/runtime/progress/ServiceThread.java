@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.support.thread.HeapHeadroom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,16 +18,16 @@ public final class ServiceThread implements Executor, AutoCloseable {
   private static final long LONGEST_REST_NANOS = 50_000_000;
   private static final long JOIN_MILLIS = 5_000;
 
-  private record Vigil(Thread over, Runnable afterwards) {}
+  private record ThreadWatch(Thread over, Runnable afterwards) {}
 
   private final ProgressEngine progress;
   private final ConcurrentLinkedQueue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final Thread thread;
   private final AtomicInteger attending = new AtomicInteger();
-  private final Headroom headroom = new Headroom();
+  private final HeapHeadroom headroom = new HeapHeadroom();
   private volatile Runnable whenIdle = () -> {};
   private volatile long attentiveRestNanos = LONGEST_REST_NANOS;
-  private volatile @Nullable Vigil vigil;
+  private volatile @Nullable ThreadWatch threadWatch;
   private volatile boolean closed;
 
   public ServiceThread(String name, ProgressEngine progress) {
@@ -57,7 +58,7 @@ public final class ServiceThread implements Executor, AutoCloseable {
 
   /** Runs the task soon after the thread has ended. There is room for one such. */
   public void executeAfter(Thread watched, Runnable task) {
-    vigil = new Vigil(watched, task);
+    threadWatch = new ThreadWatch(watched, task);
   }
 
   /** Runs the action, which must not allocate, before each rest. There is room for one such. */
@@ -89,7 +90,7 @@ public final class ServiceThread implements Executor, AutoCloseable {
         // More may follow soon, as in the middle of a long message.
         rest = SHORTEST_REST_NANOS;
       } else {
-        keepVigil();
+        checkWatchedThread();
         whenIdle.run();
         var _ = Thread.interrupted(); // A program may interrupt all threads.
         LockSupport.parkNanos(this, rest);
@@ -98,10 +99,10 @@ public final class ServiceThread implements Executor, AutoCloseable {
     }
   }
 
-  private void keepVigil() {
-    Vigil kept = vigil;
+  private void checkWatchedThread() {
+    ThreadWatch kept = threadWatch;
     if (kept != null && !kept.over().isAlive()) {
-      vigil = null;
+      threadWatch = null;
       execute(kept.afterwards());
     }
   }

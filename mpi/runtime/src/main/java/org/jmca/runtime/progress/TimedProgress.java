@@ -1,5 +1,7 @@
 package org.jmca.runtime.progress;
 
+import org.jmca.support.thread.LibraryGroup;
+
 /**
  * An engine that also times the program's calls. A call takes the rank's lock as it begins and
  * gives it back as it ends, and a wait lets go of it by another way, so those are the edges to
@@ -8,15 +10,16 @@ package org.jmca.runtime.progress;
 public final class TimedProgress extends ProgressEngine {
   private final CallClock clock = new CallClock();
 
-  private TimedProgress(Sleepers sleepers, Backoff backoff) {
+  private TimedProgress(SleepingThreads sleepers, Backoff backoff) {
     super(sleepers, backoff);
   }
 
   /** It returns the plain type, or verifying its caller would load this class. */
-  public static ProgressEngine of(Sleepers sleepers, Backoff backoff) {
+  public static ProgressEngine of(SleepingThreads sleepers, Backoff backoff) {
     return new TimedProgress(sleepers, backoff);
   }
 
+  @Override
   public CallClock clock() {
     return clock;
   }
@@ -60,6 +63,6 @@ public final class TimedProgress extends ProgressEngine {
 
   private boolean isProgram() {
     Thread thread = Thread.currentThread();
-    return thread == waits().firstCaller() || !Waits.isLibrarys(thread);
+    return thread == waits().firstCaller() || !LibraryGroup.isLibrarys(thread);
   }
 }

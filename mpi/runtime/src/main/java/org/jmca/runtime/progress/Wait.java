@@ -1,9 +1,9 @@
 package org.jmca.runtime.progress;
 
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
-import org.jmca.runtime.request.Probe;
 import org.jmca.spi.Progress;
 import org.jmca.spi.Request;
 import org.jspecify.annotations.Nullable;
@@ -50,12 +50,12 @@ public final class Wait {
     if (!follows) {
       return looked - time > 0;
     }
-    return condition instanceof Probe probe
+    return condition instanceof ArrivalCondition probe
         ? !probe.isMet()
         : asked.stream().noneMatch(Request::isMet);
   }
 
-  /** Whether it has lasted for a second. */
+  /** Whether it has lasted for 0.4 s. */
   public boolean isLong() {
     return isLong;
   }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jmca.spi.Progress;
+import org.jmca.support.thread.LibraryGroup;
 
 /**
  * Who waits in a rank, and when its program was last seen in MPI. Only a thread that is about to
@@ -27,11 +28,6 @@ public final class Waits {
 
   Waits() {}
 
-  /** Whether the library or its container started the thread. */
-  public static boolean isLibrarys(Thread thread) {
-    return thread.getName().startsWith("jmca-") || thread.getName().startsWith("Felix");
-  }
-
   /** The listener runs under the lock, once for each wait that {@linkplain Wait#isLong is long}. */
   public void onLongWait(Runnable listener) {
     onLongWait = listener;
@@ -53,6 +49,10 @@ public final class Waits {
         .filter(wait -> isProgramThread(wait.thread()))
         .sorted(Comparator.comparingLong(Wait::number))
         .toList();
+  }
+
+  public boolean hasLongWait() {
+    return current().stream().anyMatch(Wait::isLong);
   }
 
   /** Whether a second thread of the program has ever had to wait. */
@@ -123,6 +123,6 @@ public final class Waits {
   }
 
   private boolean isProgramThread(Thread thread) {
-    return thread == firstCaller || !isLibrarys(thread);
+    return thread == firstCaller || !LibraryGroup.isLibrarys(thread);
   }
 }

@@ -2,8 +2,7 @@ package org.jmca.runtime.request;
 
 import java.util.Arrays;
 import java.util.stream.Stream;
-import org.jmca.runtime.Messages;
-import org.jmca.spi.Progress.Condition;
+import org.jmca.runtime.progress.RequestsCondition;
 import org.jmca.spi.Request;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One wait or test on several requests. A null entry stands for an inactive request, and is passed
  * over. The requests' own errors are left to the caller.
  */
-public final class Completions implements Condition {
+public final class Completions implements RequestsCondition {
   private static final int ALL = -1;
 
   private final Messages messages;
@@ -43,12 +42,12 @@ public final class Completions implements Condition {
     return needsAll() ? areAllComplete() : findComplete(wanted);
   }
 
-  /** Whether it waits for all of its requests, and not for any. */
+  @Override
   public boolean needsAll() {
     return wanted == ALL;
   }
 
-  /** Under the lock: the active requests that may not have completed. */
+  @Override
   public Stream<Request> unfinished() {
     return Arrays.stream(requests, firstPending, requests.length).flatMap(Stream::ofNullable);
   }

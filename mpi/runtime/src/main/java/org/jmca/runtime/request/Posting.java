@@ -1,7 +1,5 @@
 package org.jmca.runtime.request;
 
-import org.jmca.runtime.BufferedSends;
-import org.jmca.runtime.Messages;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.pml.Arrival;

@@ -1,14 +1,14 @@
 package org.jmca.runtime.request;
 
+import org.jmca.runtime.progress.ArrivalCondition;
 import org.jmca.spi.Communicator;
-import org.jmca.spi.Progress;
-import org.jmca.spi.RankView;
+import org.jmca.spi.pml.ActivePml;
 
 /** Met once a message has arrived that such a receive would get. */
-public record Probe(RankView rank, Communicator comm, int source, int tag)
-    implements Progress.Condition {
+public record Probe(ActivePml pml, Communicator comm, int source, int tag)
+    implements ArrivalCondition {
   @Override
   public boolean isMet() {
-    return rank.pml().probe(comm, source, tag) != null;
+    return pml.module().probe(comm, source, tag) != null;
   }
 }

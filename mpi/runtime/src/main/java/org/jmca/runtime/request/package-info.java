@@ -1,2 +1,4 @@
-/** What the API facades share above plain messages: starting and completing requests. */
+/**
+ * Point-to-point calls: the rank's pml, its bound channels, and starting and completing requests.
+ */
 package org.jmca.runtime.request;

@@ -1,15 +1,12 @@
 package org.jmca.runtime.route;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.net.ProtocolException;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jmca.base.Identity;
+import org.jmca.support.wire.Decoder;
+import org.jmca.support.wire.Encoder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,36 +29,26 @@ public record Card(String pml, String control, String bell, Map<String, String> 
     return address == null ? null : Base64.getDecoder().decode(address);
   }
 
-  public Card withTransports(Map<String, String> others) {
-    return new Card(pml, control, bell, others);
+  /** The same rank's, after a swap. */
+  public Card with(String newPml, Map<String, String> newTransports) {
+    return new Card(newPml, control, bell, newTransports);
   }
 
+  /** By hand, as every rank's start needs it. */
   public byte[] encode() {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (DataOutputStream out = new DataOutputStream(bytes)) {
-      out.writeUTF(pml);
-      out.writeUTF(control);
-      out.writeUTF(bell);
-      out.writeByte(transports.size());
-      for (Map.Entry<String, String> transport : transports.entrySet()) {
-        out.writeUTF(transport.getKey());
-        out.writeUTF(transport.getValue());
-      }
-    } catch (IOException tooLong) {
-      throw new UncheckedIOException(tooLong);
+    Encoder out = new Encoder().text(pml).text(control).text(bell).int32(transports.size());
+    for (Map.Entry<String, String> transport : transports.entrySet()) {
+      out.text(transport.getKey()).text(transport.getValue());
     }
-    return bytes.toByteArray();
+    return out.toBytes();
   }
 
-  public static Card decode(byte[] bytes) throws IOException {
-    DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
-    String pml = in.readUTF();
-    String control = in.readUTF();
-    String bell = in.readUTF();
-    Map<String, String> transports = new LinkedHashMap<>();
-    for (int left = in.readUnsignedByte(); left > 0; left--) {
-      transports.put(in.readUTF(), in.readUTF());
+  public static Card decode(byte[] bytes) throws ProtocolException {
+    Decoder in = new Decoder(bytes);
+    Card card = new Card(in.text(), in.text(), in.text(), new LinkedHashMap<>());
+    for (int left = in.count(); left > 0; left--) {
+      card.transports.put(in.text(), in.text());
     }
-    return new Card(pml, control, bell, transports);
+    return in.last(card);
   }
 }

@@ -1,6 +1,5 @@
 package org.jmca.runtime.route;
 
-import org.jmca.runtime.control.Message;
 import org.jmca.spi.PeerId;
 
 /**
@@ -10,12 +9,4 @@ import org.jmca.spi.PeerId;
  * @param control the address of the peer's control channel
  * @param jobKey its job's {@linkplain JobKeys public key}
  */
-public record Contact(PeerId id, String host, String control, String jobKey) {
-  public Message encode() {
-    return Message.of(id.job(), id.rank(), host, control, jobKey);
-  }
-
-  public static Contact decode(Message in) {
-    return new Contact(new PeerId(in.text(0), in.integer(1)), in.text(2), in.text(3), in.text(4));
-  }
-}
+public record Contact(PeerId id, String host, String control, String jobKey) {}

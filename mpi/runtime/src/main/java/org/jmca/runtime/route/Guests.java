@@ -12,7 +12,7 @@ import org.jmca.spi.MpiError;
 import org.jmca.spi.Peer;
 import org.jmca.spi.PeerId;
 import org.jmca.spi.ptl.JobInfo;
-import org.jmca.support.launch.Hosts;
+import org.jmca.support.linux.Hosts;
 import org.jspecify.annotations.Nullable;
 
 /** The peers of other jobs that this rank has been introduced to. Any thread may use it. */

@@ -8,12 +8,12 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jmca.base.Selection;
-import org.jmca.runtime.control.Deadline;
-import org.jmca.runtime.progress.Absence;
+import org.jmca.runtime.progress.MissingComponent;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.LauncherLink;
 import org.jmca.spi.ptl.PtlEvents;
 import org.jmca.spi.ptl.PtlModule;
+import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** The link to the launcher, and the ptl module that serves it now. Its calls may block. */
@@ -30,7 +30,7 @@ public final class Launcher implements AutoCloseable {
   private int calls;
   private boolean reserved;
   private @Nullable LauncherLink unserved;
-  private @Nullable Absence absence;
+  private @Nullable MissingComponent absence;
 
   public Launcher(Selection<PtlModule> selection, PtlEvents events) throws IOException {
     this.events = events;
@@ -144,13 +144,13 @@ public final class Launcher implements AutoCloseable {
   }
 
   /** While reserved: keeps the link open with no module, and has calls wait for one. */
-  public synchronized void vacate(Absence why) {
+  public synchronized void vacate(MissingComponent why) {
     var _ = detach();
     absence = why;
   }
 
   /** Why no module serves the link, if none does. */
-  public synchronized @Nullable Absence absence() {
+  public synchronized @Nullable MissingComponent absence() {
     return absence;
   }
 
@@ -177,7 +177,7 @@ public final class Launcher implements AutoCloseable {
 
   private synchronized void enter() {
     while (reserved || absence != null) {
-      Absence why = absence;
+      MissingComponent why = absence;
       if (why == null) {
         var _ = await(() -> !reserved, Deadline.after(Duration.ofDays(1)));
       } else if (!await(() -> !reserved && absence == null, Deadline.after(why.patience()))) {

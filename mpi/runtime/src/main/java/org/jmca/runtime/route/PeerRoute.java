@@ -2,7 +2,7 @@ package org.jmca.runtime.route;
 
 import java.lang.foreign.MemorySegment;
 import org.jmca.base.Selected;
-import org.jmca.runtime.progress.Bell;
+import org.jmca.runtime.progress.FutexDoorbell;
 import org.jmca.spi.Peer;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
@@ -21,7 +21,7 @@ public final class PeerRoute implements Route {
   private final Peer peer;
   private final Router router;
   private final FragmentHandler[] handlers;
-  private final Bell bell = new Bell();
+  private final FutexDoorbell bell = new FutexDoorbell();
 
   // Never null, so that an open route costs its users no test.
   private BtlEndpoint endpoint = Closed.ENDPOINT;
@@ -228,7 +228,7 @@ public final class PeerRoute implements Route {
     pause(paused);
   }
 
-  Bell bell() {
+  FutexDoorbell bell() {
     return bell;
   }
 

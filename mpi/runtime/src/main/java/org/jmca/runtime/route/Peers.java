@@ -11,7 +11,7 @@ import org.jmca.spi.MpiError;
 import org.jmca.spi.Peer;
 import org.jmca.spi.PeerId;
 import org.jmca.spi.ptl.JobInfo;
-import org.jmca.support.launch.Departures;
+import org.jmca.support.launch.FinalizedExits;
 import org.jspecify.annotations.Nullable;
 
 /** The peers that this rank has had to do with, and their cards. Any thread may use it. */
@@ -54,7 +54,7 @@ public final class Peers {
 
   /** Whether it is a rank of this job whose process has left after Finalize. It asks the disk. */
   public boolean hasLeft(int index) {
-    return isOfThisJob(index) && Departures.hasLeft(job.folder(), index);
+    return isOfThisJob(index) && FinalizedExits.hasLeft(job.folder(), index);
   }
 
   public int indexOf(PeerId id) {
@@ -136,5 +136,10 @@ public final class Peers {
     }
     return new Peer(
         rank, new PeerId(job.id(), rank), ownId, job.isLocal(rank), () -> launcher.hostName(rank));
+  }
+
+  /** A peer of this job, or one that has been admitted. */
+  public Peer get(PeerId id) {
+    return get(indexOf(id));
   }
 }

@@ -19,7 +19,7 @@ import org.jmca.base.Identity;
 import org.jmca.base.Log;
 import org.jmca.base.NotAvailableException;
 import org.jmca.base.Selected;
-import org.jmca.runtime.progress.Absence;
+import org.jmca.runtime.progress.MissingComponent;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.route.PeerRoute.Connection;
 import org.jmca.spi.Doorbell;
@@ -27,15 +27,17 @@ import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.PartingListener;
 import org.jmca.spi.Peer;
+import org.jmca.spi.PeerId;
 import org.jmca.spi.Progress;
 import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.btl.FragmentHandler;
 import org.jmca.spi.btl.Route;
+import org.jmca.spi.btl.Routes;
 import org.jmca.support.SharedFile;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the route to a peer when it is first needed, and connects it on the service thread. */
-public final class Router {
+public final class Router implements Routes {
   private static final long NOTICE_OF_DEATH_MILLIS = 500;
 
   private final AtomicBoolean hasWaitedForDeath = new AtomicBoolean();
@@ -48,19 +50,20 @@ public final class Router {
   private final Peers peers;
   private final ProgressEngine progress;
   private final Executor service;
-  private final PeerBells bells;
+  private final PeerDoorbells bells;
   private final Log log;
   private final FragmentHandler[] handlers = new FragmentHandler[Route.TAGS];
   private final Map<Integer, PeerRoute> routes = new ConcurrentHashMap<>();
   private final List<PartingListener> listeners = new CopyOnWriteArrayList<>();
   private volatile List<Selected<BtlModule>> transports = List.of();
-  private volatile @Nullable Absence absence;
+  private volatile @Nullable MissingComponent absence;
 
   // Under the rank's lock. Stranded routes wait for a transport that a container has stopped.
   private final List<Progress.Source> stranded = new ArrayList<>();
   private boolean paused;
 
-  public Router(Peers peers, ProgressEngine progress, Executor service, PeerBells bells, Log log) {
+  public Router(
+      Peers peers, ProgressEngine progress, Executor service, PeerDoorbells bells, Log log) {
     this.peers = peers;
     this.progress = progress;
     this.service = service;
@@ -96,6 +99,12 @@ public final class Router {
     Arrays.fill(handlers, first, end, handler);
   }
 
+  @Override
+  public PeerRoute route(PeerId peer) {
+    return route(peers.indexOf(peer));
+  }
+
+  @Override
   public PeerRoute route(int peer) {
     return routes.computeIfAbsent(peer, _ -> new PeerRoute(peers.get(peer), this, handlers));
   }
@@ -228,7 +237,7 @@ public final class Router {
       List<Selected<BtlModule>> modules,
       Map<Peer, Card> cards,
       Map<PeerRoute, Connection> planned,
-      @Nullable Absence missing) {
+      @Nullable MissingComponent missing) {
     useTransports(modules);
     for (Map.Entry<Peer, Card> card : cards.entrySet()) {
       peers.update(card.getKey(), card.getValue());
@@ -236,8 +245,8 @@ public final class Router {
     absence = missing;
     progress.lockFirst();
     try {
-      for (Progress.Source vigil : stranded) {
-        progress.deactivate(vigil);
+      for (Progress.Source watchdog : stranded) {
+        progress.deactivate(watchdog);
       }
       stranded.clear();
       for (PeerRoute route : routes.values()) {
@@ -276,7 +285,7 @@ public final class Router {
     }
     Peer peer = route.peer();
     Card card = peers.card(peer);
-    Absence missing = absence;
+    MissingComponent missing = absence;
     boolean waits = missing != null && !reaches(transports, peer, card);
     // Only this monitor's holder changes a connection; a swap may have made it meanwhile.
     Connection connection =

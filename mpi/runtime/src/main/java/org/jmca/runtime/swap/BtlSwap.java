@@ -1,23 +1,30 @@
 package org.jmca.runtime.swap;
 
-import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jmca.base.Components;
+import org.jmca.base.Framework;
 import org.jmca.base.Instance;
+import org.jmca.base.Query;
 import org.jmca.base.Selected;
 import org.jmca.base.Selection;
-import org.jmca.runtime.RankCore;
+import org.jmca.base.container.Change;
 import org.jmca.runtime.control.ControlException;
-import org.jmca.runtime.control.Message;
-import org.jmca.runtime.progress.Absence;
+import org.jmca.runtime.control.Handlers;
+import org.jmca.runtime.control.Nothing;
+import org.jmca.runtime.control.Topic;
+import org.jmca.runtime.joined.GuestCards;
+import org.jmca.runtime.progress.MissingComponent;
 import org.jmca.runtime.progress.ProgressEngine;
+import org.jmca.runtime.request.PmlSlot;
 import org.jmca.runtime.route.Card;
 import org.jmca.runtime.route.PeerRoute;
 import org.jmca.runtime.route.PeerRoute.Connection;
+import org.jmca.runtime.route.Peers;
 import org.jmca.runtime.route.Router;
 import org.jmca.spi.Peer;
 import org.jmca.spi.btl.BtlComponent;
@@ -25,17 +32,44 @@ import org.jmca.spi.btl.BtlModule;
 import org.jspecify.annotations.Nullable;
 
 /** Moves routes to other transports. New connections are made first, so the pause is short. */
-final class BtlSwap implements Swap {
-  private static final String SURVEY = "survey";
-  private static final String OPEN = "open";
-  private static final String CONNECT = "connect";
+public final class BtlSwap implements JobSwap {
+  /** The rule of the btl framework. */
+  public record Rule(
+      Components<BtlComponent> btls,
+      Query<BtlComponent, BtlModule> query,
+      Peers peers,
+      PmlSlot pml,
+      GuestCards guests,
+      Quiescence quiescence)
+      implements JobSwapRule {
+    @Override
+    public Framework<?> framework() {
+      return BtlComponent.FRAMEWORK;
+    }
+
+    @Override
+    public JobSwap begin(JobChange change) {
+      return new BtlSwap(this, change);
+    }
+  }
+
+  /** Each rank's card, as it will be. */
+  private record Cards(List<Card> byRank) {}
+
+  private static final Topic<Nothing, Boolean> HAS_NEW_MODULE =
+      JobSwap.step("survey", Boolean.class);
+  private static final Topic<Boolean, Card> OPEN = new Topic<>("open", Boolean.class, Card.class);
+  private static final Topic<Cards, Nothing> CONNECT =
+      new Topic<>("connect", Cards.class, Nothing.class);
 
   private final Change change;
-  private final RankCore core;
+  private final Rule rule;
+  private final Duration limit;
+  private final ProgressEngine progress;
   private final Router router;
   private final Components<BtlComponent> btls;
-  private final Quiet quiet;
-  private final @Nullable Absence absence;
+  private final Quiescence quiescence;
+  private final @Nullable MissingComponent missing;
   private final List<Selected<BtlModule>> before;
   private final List<Selected<BtlModule>> after = new ArrayList<>();
   private final List<Selected<BtlModule>> unused = new ArrayList<>();
@@ -43,18 +77,15 @@ final class BtlSwap implements Swap {
   private final Map<PeerRoute, Connection> planned = new HashMap<>();
   private @Nullable Selection<BtlModule> added;
 
-  BtlSwap(
-      Change change,
-      RankCore core,
-      Components<BtlComponent> btls,
-      Quiet quiet,
-      @Nullable Absence absence) {
-    this.change = change;
-    this.core = core;
-    this.router = core.router();
-    this.btls = btls;
-    this.quiet = quiet;
-    this.absence = absence;
+  private BtlSwap(Rule rule, JobChange change) {
+    this.rule = rule;
+    this.change = change.local();
+    this.limit = change.limit();
+    this.missing = change.missing();
+    this.btls = rule.btls();
+    this.quiescence = rule.quiescence();
+    this.router = quiescence.router();
+    this.progress = quiescence.progress();
     this.before = router.transports();
   }
 
@@ -62,42 +93,34 @@ final class BtlSwap implements Swap {
   public void lead(Rounds rounds) {
     // If one container brings a new module, the other ranks make one too. So no module hears from
     // two modules of one peer, or keeps connections to those that have closed.
-    boolean renews =
-        change.order().isForced()
-            && rounds.run(SURVEY, Message.EMPTY).stream().anyMatch(own -> own.number(0) > 0);
-    rounds.run(CONNECT, Message.ofAll(rounds.run(OPEN, Message.of(renews))));
-    Quiet.lead(rounds);
+    boolean renews = change.isForced() && rounds.run(HAS_NEW_MODULE).contains(true);
+    rounds.run(CONNECT, new Cards(rounds.run(OPEN, renews)));
+    Quiescence.lead(rounds);
   }
 
   @Override
-  public Message step(String name, Message input) throws IOException {
-    return switch (name) {
-      case SURVEY -> Message.of(change.roster(btls).stream().filter(change::isStandby).count());
-      case OPEN -> open(Boolean.parseBoolean(input.text(0)));
-      case CONNECT -> connect(input.messages());
-      case PAUSE -> {
-        Message sent = quiet.pause();
-        core.cards().stopGuests(quiet.limit());
-        yield sent;
-      }
-      case Quiet.DRAIN -> quiet.drain(input);
-      default -> throw Swap.unknownStep(name);
-    };
+  public Handlers steps() {
+    return new Handlers()
+        .on(HAS_NEW_MODULE, _ -> change.roster(btls).stream().anyMatch(change::isStandby))
+        .on(OPEN, this::open)
+        .run(CONNECT, all -> connect(all.byRank()))
+        .on(Quiescence.PAUSE, _ -> pause())
+        .run(Quiescence.DRAIN, counts -> quiescence.drain(counts, limit));
   }
 
   @Override
   public void commit() {
-    router.reroute(after, cards, planned, absence);
-    core.cards().changeIsOver(true);
-    quiet.resume();
+    router.reroute(after, cards, planned, missing);
+    rule.guests().changeIsOver(true);
+    quiescence.resume();
     before.stream().filter(old -> !after.contains(old)).forEach(unused::add);
     added = null;
   }
 
   @Override
   public void abort() {
-    core.cards().changeIsOver(false);
-    quiet.resume();
+    rule.guests().changeIsOver(false);
+    quiescence.resume();
     after.stream().filter(made -> !before.contains(made)).forEach(unused::add);
   }
 
@@ -105,7 +128,7 @@ final class BtlSwap implements Swap {
   public void finish() {
     for (Selected<BtlModule> transport : unused) {
       try {
-        underLock(core.progress(), transport.module()::stop);
+        progress.runFirst(transport.module()::stop);
       } finally {
         transport.reject(transport.instance().reason());
       }
@@ -117,16 +140,7 @@ final class BtlSwap implements Swap {
     }
   }
 
-  static void underLock(ProgressEngine progress, Runnable action) {
-    progress.lockFirst();
-    try {
-      action.run();
-    } finally {
-      progress.unlock();
-    }
-  }
-
-  private Message open(boolean renews) {
+  private Card open(boolean renews) {
     change.write();
     List<Instance<BtlComponent>> roster = change.roster(btls);
     before.stream().filter(old -> roster.contains(old.instance())).forEach(after::add);
@@ -134,8 +148,7 @@ final class BtlSwap implements Swap {
         roster.stream()
             .filter(one -> change.isStandby(one) || (renews && change.isOurs(one.identity())))
             .toList();
-    Selection<BtlModule> selection =
-        btls.selectAll("transports", newcomers, (btl, base) -> btl.query(core.context(base)));
+    Selection<BtlModule> selection = btls.selectAll("transports", newcomers, rule.query());
     added = selection;
     change.requireSound(selection);
     if (!newcomers.isEmpty() && selection.modules().isEmpty() && after.size() < before.size()) {
@@ -144,12 +157,20 @@ final class BtlSwap implements Swap {
     for (Selected<BtlModule> transport : selection.modules()) {
       after.removeIf(old -> old.instance().equals(transport.instance()));
       after.add(transport);
-      underLock(core.progress(), transport.module()::start);
+      progress.runFirst(transport.module()::start);
     }
     after.sort(
         Comparator.<Selected<BtlModule>>comparingInt(transport -> -transport.priority())
             .thenComparing(transport -> transport.instance().identity().name()));
-    return Message.of((Object) core.card().withTransports(Router.addresses(after)).encode());
+    return rule.peers()
+        .card(rule.peers().self())
+        .with(rule.pml().protocol(), Router.addresses(after));
+  }
+
+  private Quiescence.Counts pause() {
+    Quiescence.Counts sent = quiescence.pause();
+    rule.guests().stopGuests(limit);
+    return sent;
   }
 
   private void requireRoute(Peer peer, Card card) {
@@ -160,24 +181,23 @@ final class BtlSwap implements Swap {
     }
   }
 
-  private Message connect(List<Message> published) throws IOException {
-    boolean losesOne = !after.containsAll(before) && !change.order().isForced();
+  private void connect(List<Card> published) {
+    boolean losesOne = !after.containsAll(before) && !change.isForced();
     for (int rank = 0; rank < published.size(); rank++) {
-      Peer peer = core.peer(rank);
-      Card card = Card.decode(published.get(rank).bytes(0));
+      Peer peer = rule.peers().get(rank);
+      Card card = published.get(rank);
       cards.put(peer, card);
       if (losesOne) {
         requireRoute(peer, card);
       }
     }
-    for (Peer guest : core.peers().guests().all()) {
+    for (Peer guest : rule.peers().guests().all()) {
       if (losesOne && router.dependsOn(guest)) {
-        requireRoute(guest, core.cards().fetch(guest));
+        requireRoute(guest, rule.guests().fetch(guest));
       }
     }
     Map<PeerRoute, @Nullable Connection> current = new HashMap<>();
-    underLock(
-        core.progress(),
+    progress.runFirst(
         () -> router.routes().forEach(route -> current.put(route, route.connection())));
     current.forEach(
         (route, now) -> {
@@ -186,7 +206,6 @@ final class BtlSwap implements Swap {
             planned.put(route, router.plan(route.peer(), now, after, card));
           }
         });
-    quiet.rehearse();
-    return Message.EMPTY;
+    quiescence.rehearse();
   }
 }

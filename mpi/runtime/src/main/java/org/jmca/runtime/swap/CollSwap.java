@@ -4,30 +4,33 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jmca.base.Framework;
 import org.jmca.base.Identity;
 import org.jmca.base.Instance;
+import org.jmca.base.container.Change;
 import org.jmca.runtime.coll.CollSelector;
-import org.jmca.runtime.coll.Collectives;
 import org.jmca.runtime.coll.Position;
 import org.jmca.runtime.coll.Table;
+import org.jmca.runtime.coll.TableSwitch;
 import org.jmca.runtime.control.ControlException;
-import org.jmca.runtime.control.Deadline;
-import org.jmca.runtime.control.Message;
-import org.jmca.runtime.progress.Absence;
+import org.jmca.runtime.control.Handlers;
+import org.jmca.runtime.control.Nothing;
+import org.jmca.runtime.control.Topic;
+import org.jmca.runtime.progress.MissingComponent;
 import org.jmca.runtime.route.Card;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.coll.CollComponent;
+import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,12 +40,58 @@ import org.jspecify.annotations.Nullable;
  * <p>A member that has yet to make a communicator would choose new modules for calls that others
  * have made with the old. So the switch waits for a moment when no communicator is half made.
  */
-final class CollSwap implements Swap {
-  private static final String OFFER = "offer";
-  private static final String CHOOSE = "choose";
-  private static final String RESUME = "resume";
-  private static final String AGREE = "agree";
-  private static final String VACATE = "vacate";
+public final class CollSwap implements JobSwap {
+  /** The rule of the coll framework. */
+  public record Rule(CollSelector selector) implements JobSwapRule {
+    @Override
+    public Framework<?> framework() {
+      return CollComponent.FRAMEWORK;
+    }
+
+    @Override
+    public JobSwap begin(JobChange change) {
+      return new CollSwap(selector, change);
+    }
+
+    @Override
+    public boolean swapsOnWrite() {
+      return true;
+    }
+
+    /**
+     * A member that is behind has to make the calls that others have begun with the old modules.
+     */
+    @Override
+    public boolean drainsAfterStop() {
+      return true;
+    }
+  }
+
+  /** The components that a rank will have. */
+  private record Offered(Set<String> protocols) {}
+
+  /** For each component that some ranks have, the ranks that do not. */
+  private record Gaps(Map<String, Set<Integer>> ranksWithout) {}
+
+  /** See {@link CollSelector.Census} for the balance. */
+  private record Held(long balance, Positions positions) {}
+
+  /** The modules that a rank would use, by the key of each communicator. */
+  private record Choices(Map<String, String> modules) {}
+
+  /** The keys of the communicators whose members have no modules, or not the same ones. */
+  private record Unserved(Set<String> keys) {}
+
+  private static final Topic<Nothing, Offered> OFFER = JobSwap.step("offer", Offered.class);
+  private static final Topic<Gaps, Nothing> CHOOSE =
+      new Topic<>("choose", Gaps.class, Nothing.class);
+  private static final Topic<Positions, Held> HOLD =
+      new Topic<>(PAUSE, Positions.class, Held.class);
+  private static final Topic<Nothing, Nothing> RESUME = JobSwap.step("resume", Nothing.class);
+  private static final Topic<Positions, Choices> AGREE =
+      new Topic<>("agree", Positions.class, Choices.class);
+  private static final Topic<Unserved, Nothing> VACATE =
+      new Topic<>("vacate", Unserved.class, Nothing.class);
   private static final String UNPROVIDED = "none";
   private static final int CATCH_UPS = 8;
   private static final long CATCH_UP_NANOS = 500_000;
@@ -51,27 +100,27 @@ final class CollSwap implements Swap {
   private final Change change;
   private final CollSelector selector;
   private final Duration limit;
-  private final @Nullable Absence absence;
-  private final Map<Collectives, Table> tables = new HashMap<>();
+  private final @Nullable MissingComponent missing;
+  private final Map<TableSwitch, Table> tables = new HashMap<>();
   private final Set<String> vacant = new HashSet<>();
-  private List<Collectives> held = List.of();
+  private List<TableSwitch> held = List.of();
   private Positions agreed = new Positions();
   private @Nullable BiPredicate<Identity, Communicator> onAllMembers;
 
-  CollSwap(Change change, CollSelector selector, Duration limit, @Nullable Absence absence) {
-    this.change = change;
+  private CollSwap(CollSelector selector, JobChange job) {
     this.selector = selector;
-    this.limit = limit;
-    this.absence = absence;
+    this.change = job.local();
+    this.limit = job.limit();
+    this.missing = job.missing();
   }
 
   @Override
   public void lead(Rounds rounds) {
-    rounds.run(CHOOSE, lacking(rounds.run(OFFER, Message.EMPTY)));
+    rounds.run(CHOOSE, lacking(rounds.run(OFFER)));
     Deadline deadline = Deadline.after(limit);
     Positions furthest = hold(rounds);
     while (furthest == null) {
-      rounds.run(RESUME, Message.EMPTY);
+      rounds.run(RESUME);
       if (deadline.hasPassed()) {
         throw new ControlException(
             "for "
@@ -82,39 +131,30 @@ final class CollSwap implements Swap {
       furthest = hold(rounds);
     }
     furthest.dropIncomplete();
-    Set<String> unserved = disagreements(rounds.run(AGREE, furthest.encode()));
+    Set<String> unserved = disagreements(rounds.run(AGREE, furthest));
     if (!unserved.isEmpty()) {
-      rounds.run(VACATE, Message.ofAll(List.copyOf(unserved)));
+      rounds.run(VACATE, new Unserved(unserved));
     }
   }
 
   @Override
-  public Message step(String name, Message input) {
-    switch (name) {
-      case OFFER -> {
-        return Message.ofAll(roster().stream().map(one -> Card.protocol(one.identity())).toList());
-      }
-      case CHOOSE -> choose(input);
-      case PAUSE -> {
-        return pause(Positions.decode(input));
-      }
-      case RESUME -> selector.admitNew().forEach(Collectives::release);
-      case AGREE -> {
-        return agree(Positions.decode(input));
-      }
-      case VACATE -> vacant.addAll(input.texts());
-      default -> throw Swap.unknownStep(name);
-    }
-    return Message.EMPTY;
+  public Handlers steps() {
+    return new Handlers()
+        .on(OFFER, _ -> offer())
+        .run(CHOOSE, this::choose)
+        .on(HOLD, this::pause)
+        .run(RESUME, _ -> selector.admitNew().forEach(TableSwitch::release))
+        .on(AGREE, this::agree)
+        .run(VACATE, unserved -> vacant.addAll(unserved.keys()));
   }
 
   @Override
   public void commit() {
-    selector.chooseBy(onAllMembers, absence);
-    for (Collectives comm : held) {
+    selector.chooseBy(onAllMembers, missing);
+    for (TableSwitch comm : held) {
       Position position = agreed.of(comm.comm());
       if (position != null && vacant.contains(Positions.keyOf(comm.comm()))) {
-        comm.vacateAt(position, requireNonNull(absence));
+        comm.vacateAt(position, requireNonNull(missing));
       } else if (position != null) {
         comm.switchAt(position, requireNonNull(tables.remove(comm)));
       }
@@ -123,12 +163,12 @@ final class CollSwap implements Swap {
 
   @Override
   public void committed() {
-    selector.admitNew().forEach(Collectives::release);
+    selector.admitNew().forEach(TableSwitch::release);
   }
 
   @Override
   public void abort() {
-    selector.admitNew().forEach(Collectives::release);
+    selector.admitNew().forEach(TableSwitch::release);
   }
 
   @Override
@@ -137,32 +177,35 @@ final class CollSwap implements Swap {
     selector.closeDrained();
   }
 
-  /** For each component that some ranks have, the ranks that do not. */
-  private static Message lacking(List<Message> offers) {
-    Set<String> all = new TreeSet<>();
-    offers.forEach(offer -> all.addAll(offer.texts()));
-    List<Message> gaps = new ArrayList<>();
+  private Offered offer() {
+    return new Offered(
+        roster().stream().map(one -> Card.protocol(one.identity())).collect(Collectors.toSet()));
+  }
+
+  private static Gaps lacking(List<Offered> offers) {
+    Set<String> all = new HashSet<>();
+    offers.forEach(offer -> all.addAll(offer.protocols()));
+    Map<String, Set<Integer>> gaps = new HashMap<>();
     for (int rank = 0; rank < offers.size(); rank++) {
-      List<String> own = offers.get(rank).texts();
       for (String protocol : all) {
-        if (!own.contains(protocol)) {
-          gaps.add(Message.of(protocol, rank));
+        if (!offers.get(rank).protocols().contains(protocol)) {
+          gaps.computeIfAbsent(protocol, _ -> new HashSet<>()).add(rank);
         }
       }
     }
-    return Message.ofAll(gaps);
+    return new Gaps(gaps);
   }
 
   /** Null if some communicator is still half made after those behind have had time to catch up. */
   private static @Nullable Positions hold(Rounds rounds) {
     Positions furthest = new Positions();
     for (int attempt = 0; attempt < CATCH_UPS; attempt++) {
-      List<Message> reports = rounds.run(PAUSE, furthest.encode());
+      List<Held> reports = rounds.run(HOLD, furthest);
       furthest = new Positions();
       long balance = 0;
-      for (Message report : reports) {
-        balance += report.number(0);
-        furthest.merge(report.message(1));
+      for (Held report : reports) {
+        balance += report.balance();
+        furthest.merge(report.positions());
       }
       if (balance == 0) {
         return furthest;
@@ -172,14 +215,13 @@ final class CollSwap implements Swap {
     return null;
   }
 
-  /** The communicators whose members have no modules, or not the same ones. */
-  private Set<String> disagreements(List<Message> choices) {
+  private Set<String> disagreements(List<Choices> choices) {
     Map<String, String> first = new HashMap<>();
     Set<String> unserved = new HashSet<>();
     for (int rank = 0; rank < choices.size(); rank++) {
-      for (Message choice : choices.get(rank).messages()) {
-        String modules = choice.text(1);
-        String others = first.computeIfAbsent(choice.text(0), _ -> modules);
+      for (Map.Entry<String, String> choice : choices.get(rank).modules().entrySet()) {
+        String modules = choice.getValue();
+        String others = first.computeIfAbsent(choice.getKey(), _ -> modules);
         if (modules.equals(others) && !modules.equals(UNPROVIDED)) {
           continue;
         }
@@ -188,24 +230,21 @@ final class CollSwap implements Swap {
               "on one communicator, rank %d would use %s and another member %s"
                   .formatted(rank, modules, others));
         }
-        unserved.add(choice.text(0));
+        unserved.add(choice.getKey());
       }
     }
     return unserved;
   }
 
-  private void choose(Message gaps) {
-    Map<String, BitSet> lacking = new HashMap<>();
-    for (Message gap : gaps.messages()) {
-      lacking.computeIfAbsent(gap.text(0), _ -> new BitSet()).set(gap.integer(1));
-    }
+  private void choose(Gaps gaps) {
+    Map<String, Set<Integer>> lacking = gaps.ranksWithout();
     if (!lacking.isEmpty()) {
       onAllMembers =
           (component, comm) -> {
-            BitSet without = lacking.get(Card.protocol(component));
+            Set<Integer> without = lacking.get(Card.protocol(component));
             return without == null
                 || IntStream.concat(comm.local().stream(), comm.remote().stream())
-                    .noneMatch(without::get);
+                    .noneMatch(without::contains);
           };
     }
     // Ahead of the pause, unless they depend on a write that only a pause makes safe.
@@ -218,21 +257,21 @@ final class CollSwap implements Swap {
   /** Code takes milliseconds to load and link at its first run, which the pause should not hold. */
   private void rehearse() {
     Positions sample = new Positions();
-    for (Collectives comm : ofThisJob(selector.communicators())) {
+    for (TableSwitch comm : ofThisJob(selector.communicators())) {
       comm.selectIfPossible();
       sample.report(comm.comm(), new Position(1, Map.of(0L, 1L)), false);
     }
-    sample.merge(sample.encode());
+    sample.merge(new Positions(Map.copyOf(sample.entries())));
     sample.dropIncomplete();
     tables.values().stream().limit(1).forEach(CollSwap::modules);
   }
 
-  private Message pause(Positions furthest) {
+  private Held pause(Positions furthest) {
     CollSelector.Census census = selector.holdNew();
     held = ofThisJob(census.communicators());
     Positions own = new Positions();
     long balance = census.balance();
-    for (Collectives comm : held) {
+    for (TableSwitch comm : held) {
       Position position = comm.hold();
       Position ahead = furthest.of(comm.comm());
       if (ahead != null) {
@@ -244,24 +283,23 @@ final class CollSwap implements Swap {
       balance -= unserved ? selector.shareOfBalance(comm.comm()) : 0;
       own.report(comm.comm(), position, unserved);
     }
-    return Message.of(balance, own.encode());
+    return new Held(balance, own);
   }
 
-  private Message agree(Positions furthest) {
+  private Choices agree(Positions furthest) {
     agreed = furthest;
     change.write();
-    List<Message> choices = new ArrayList<>();
-    for (Collectives comm : held) {
+    Map<String, String> choices = new HashMap<>();
+    for (TableSwitch comm : held) {
       if (agreed.of(comm.comm()) != null) {
         Table table = tableFor(comm);
-        choices.add(
-            Message.of(Positions.keyOf(comm.comm()), table == null ? UNPROVIDED : modules(table)));
+        choices.put(Positions.keyOf(comm.comm()), table == null ? UNPROVIDED : modules(table));
       }
     }
-    return Message.ofAll(choices);
+    return new Choices(choices);
   }
 
-  private @Nullable Table tableFor(Collectives comm) {
+  private @Nullable Table tableFor(TableSwitch comm) {
     Table table = tables.get(comm);
     if (table != null) {
       return table;
@@ -275,7 +313,7 @@ final class CollSwap implements Swap {
       if (mayLeaveGaps()) {
         return null;
       }
-      boolean stop = change.order().verb() == Order.Verb.STOP;
+      boolean stop = change.isStop();
       throw new ControlException(
           (stop ? change.component() + " is the last provider: " : "") + unprovided.detail());
     }
@@ -285,12 +323,12 @@ final class CollSwap implements Swap {
   }
 
   /** One that has members in another job keeps its modules, since that job does not change. */
-  private List<Collectives> ofThisJob(List<Collectives> all) {
+  private List<TableSwitch> ofThisJob(List<TableSwitch> all) {
     return all.stream().filter(comm -> !selector.spansJobs(comm.comm())).toList();
   }
 
   private boolean mayLeaveGaps() {
-    return change.order().isForced() && absence != null;
+    return change.isForced() && missing != null;
   }
 
   private List<Instance<CollComponent>> roster() {

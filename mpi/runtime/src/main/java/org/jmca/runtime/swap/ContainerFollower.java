@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jmca.base.Candidate;
 import org.jmca.base.ComponentState;
 import org.jmca.base.Components;
@@ -12,14 +13,15 @@ import org.jmca.base.ContainerListener;
 import org.jmca.base.Instance;
 import org.jmca.base.Log;
 import org.jmca.base.Selected;
-import org.jmca.runtime.RankCore;
-import org.jmca.runtime.coll.CollSelector;
+import org.jmca.base.container.Change;
 import org.jmca.runtime.control.ControlException;
-import org.jmca.runtime.control.Deadline;
+import org.jmca.runtime.progress.ProgressEngine;
+import org.jmca.runtime.route.Router;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.Peer;
 import org.jmca.spi.btl.BtlModule;
-import org.jmca.spi.coll.CollComponent;
+import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a container's own stop, start, update and uninstall into changes of the job. */
@@ -27,8 +29,11 @@ final class ContainerFollower implements ContainerListener {
   private static final Duration DRAINING = Duration.ofSeconds(2);
   private static final long REST_NANOS = 1_000_000;
 
-  private final RankCore core;
-  private final CollSelector selector;
+  private final Peer self;
+  private final ProgressEngine progress;
+  private final Router router;
+  private final Predicate<String> drainsAfterStop;
+  private final Runnable closeDrained;
   private final Consumer<Order> submit;
   private final Log log;
 
@@ -37,17 +42,28 @@ final class ContainerFollower implements ContainerListener {
 
   private record Pending(Order order, Consumer<Change> detail) {}
 
-  ContainerFollower(RankCore core, CollSelector selector, Consumer<Order> submit, Log log) {
-    this.core = core;
-    this.selector = selector;
+  /** {@code drainsAfterStop} is asked about a framework, by its name. */
+  ContainerFollower(
+      Peer self,
+      ProgressEngine progress,
+      Router router,
+      Predicate<String> drainsAfterStop,
+      Runnable closeDrained,
+      Consumer<Order> submit,
+      Log log) {
+    this.self = self;
+    this.progress = progress;
+    this.router = router;
+    this.drainsAfterStop = drainsAfterStop;
+    this.closeDrained = closeDrained;
     this.submit = submit;
     this.log = log;
   }
 
   /** Completes the preparation of a change that this rank's container has caused. */
-  void complete(Change change) {
+  void complete(Order order, Change change) {
     Pending now = pending;
-    if (now == null || !now.order().text().equals(change.order().text())) {
+    if (now == null || !now.order().text().equals(order.text())) {
       throw new ControlException("its container has stopped waiting");
     }
     now.detail().accept(change);
@@ -70,17 +86,16 @@ final class ContainerFollower implements ContainerListener {
     if (letsDrain(instance)) {
       // Best before the bundle goes, as its classes may not load afterwards.
       Deadline deadline = Deadline.after(DRAINING);
-      while (instance.modules() > 0 && !deadline.hasPassed() && core.progress().failure() == null) {
+      while (instance.modules() > 0 && !deadline.hasPassed() && progress.failure() == null) {
         LockSupport.parkNanos(REST_NANOS);
-        selector.closeDrained();
+        closeDrained.run();
       }
     }
   }
 
-  /** A member that is behind has to make the calls that others have begun with the old modules. */
   @Override
   public boolean letsDrain(Instance<?> instance) {
-    return instance.identity().framework().equals(CollComponent.FRAMEWORK.name());
+    return drainsAfterStop.test(instance.identity().framework());
   }
 
   @Override
@@ -89,7 +104,7 @@ final class ContainerFollower implements ContainerListener {
     try {
       follow(order, change -> change.follow(candidate));
     } catch (ControlException refused) {
-      if (core.progress().failure() == null) {
+      if (progress.failure() == null) {
         log.warn(order + ", which is not used: " + refused.getMessage());
       }
     }
@@ -98,9 +113,8 @@ final class ContainerFollower implements ContainerListener {
   private Order order(Order.Verb verb, String done, Candidate bundle) {
     String text =
         "the container of %s %s the bundle of %s %s (%s)"
-            .formatted(
-                core.self(), done, bundle.identity(), bundle.identity().version(), bundle.origin());
-    return Order.of(verb, bundle.identity().toString(), text, core.job().rank());
+            .formatted(self, done, bundle.identity(), bundle.identity().version(), bundle.origin());
+    return Order.of(verb, bundle.identity().toString(), text, self.index());
   }
 
   private void follow(Order order, Consumer<Change> detail) {
@@ -114,20 +128,19 @@ final class ContainerFollower implements ContainerListener {
 
   /** The modules are about to close, so no call may reach them. */
   private void giveUp(Instance<?> instance, String reason) {
-    core.progress().fail(new MpiError(ErrorClass.OTHER, reason));
-    BtlSwap.underLock(
-        core.progress(),
+    progress.fail(new MpiError(ErrorClass.OTHER, reason));
+    progress.runFirst(
         () -> {
-          core.router().pause(true);
+          router.pause(true);
           List<Selected<BtlModule>> kept = new ArrayList<>();
-          for (Selected<BtlModule> transport : core.router().transports()) {
+          for (Selected<BtlModule> transport : router.transports()) {
             if (transport.instance().equals(instance)) {
               transport.module().stop();
             } else {
               kept.add(transport);
             }
           }
-          core.router().useTransports(kept);
+          router.useTransports(kept);
         });
   }
 }

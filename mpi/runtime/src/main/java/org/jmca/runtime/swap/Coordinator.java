@@ -17,18 +17,24 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.control.ControlException;
-import org.jmca.runtime.control.Message;
-import org.jmca.runtime.control.RankSet;
+import org.jmca.runtime.control.Nothing;
 import org.jmca.runtime.control.Reply;
+import org.jmca.runtime.control.Topic;
+import org.jmca.support.launch.RankSet;
 
 /**
  * Runs one change at a time, on rank 0. Each has a thread of its own and runs to its end, whatever
  * becomes of whoever asked for it.
  */
 final class Coordinator implements AutoCloseable {
-  static final String TOPIC = "swap.order";
+  /** Has some ranks take a step, and returns their replies in the same order. */
+  interface Participants {
+    List<Reply<byte[]>> ask(
+        List<Integer> ranks, IntFunction<Participant.Step> stepFor, Duration limit);
+  }
+
+  static final Topic<Order, String> TOPIC = new Topic<>("swap.order", Order.class, String.class);
   private static final int MOST_REASONS = 5;
   private static final long RETRY_NANOS = 200_000_000;
 
@@ -36,22 +42,22 @@ final class Coordinator implements AutoCloseable {
   static final int LIMITS_PER_ORDER = 5;
 
   private final Semaphore turn = new Semaphore(1, true);
-  private final ControlChannel control;
+  private final Participants participants;
   private final List<Integer> ranks;
   private final Participant own;
   private final Supplier<Duration> limit;
   private volatile long number;
   private volatile boolean closed;
 
-  Coordinator(ControlChannel control, int size, Participant own, Supplier<Duration> limit) {
-    this.control = control;
+  Coordinator(Participants participants, int size, Participant own, Supplier<Duration> limit) {
+    this.participants = participants;
     this.ranks = IntStream.range(0, size).boxed().toList();
     this.own = own;
     this.limit = limit;
   }
 
   /** Returns what was done once every rank has committed, or throws the refusal. */
-  Message answer(Message order) {
+  String answer(Order order) {
     Duration step = limit.get();
     CompletableFuture<String> result = new CompletableFuture<>();
     try {
@@ -62,7 +68,7 @@ final class Coordinator implements AutoCloseable {
       thread.setDaemon(true);
       thread.setContextClassLoader(null);
       thread.start();
-      return Message.of(result.get((LIMITS_PER_ORDER - 2) * step.toSeconds(), TimeUnit.SECONDS));
+      return result.get((LIMITS_PER_ORDER - 2) * step.toSeconds(), TimeUnit.SECONDS);
     } catch (ExecutionException refused) {
       throw new ControlException(ControlException.reasonOf(requireNonNull(refused.getCause())));
     } catch (TimeoutException _) {
@@ -79,7 +85,7 @@ final class Coordinator implements AutoCloseable {
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the holder of the turn writes it.
-  private void run(Message order, CompletableFuture<String> result) {
+  private void run(Order order, CompletableFuture<String> result) {
     try {
       number++;
       String refusal = null;
@@ -88,12 +94,12 @@ final class Coordinator implements AutoCloseable {
         round(Participant.PREPARE, _ -> order);
         Participant.Part part = requireNonNull(own.part(), "the job has ended");
         part.swap().lead(this::round);
-        outcome = part.change().outcome();
+        outcome = part.outcome();
       } catch (RuntimeException | Error failure) {
         refusal = "refused: " + ControlException.reasonOf(failure);
       }
       String verdict = refusal == null ? outcome : refusal;
-      for (String step :
+      for (Topic<String, Nothing> step :
           List.of(refusal == null ? Participant.COMMIT : Participant.ABORT, Participant.FINISH)) {
         deliver(step, verdict, result);
       }
@@ -108,19 +114,20 @@ final class Coordinator implements AutoCloseable {
     }
   }
 
-  private List<Message> round(String step, IntFunction<Message> inputFor) {
-    List<Reply> replies = ask(ranks, step, inputFor);
+  private <I, O> List<O> round(Topic<I, O> step, IntFunction<I> inputFor) {
+    List<Reply<O>> replies = ask(ranks, step, inputFor);
     if (replies.stream().anyMatch(reply -> reply.refusal() != null)) {
       throw new ControlException(refusals(replies));
     }
-    return replies.stream().map(Reply::answer).toList();
+    return replies.stream().map(Reply::orThrow).toList();
   }
 
   /** Repeats until every rank has it, since one that is only suspended will come back. */
-  private void deliver(String step, String verdict, CompletableFuture<String> result) {
+  private void deliver(
+      Topic<String, Nothing> step, String verdict, CompletableFuture<String> result) {
     List<Integer> left = ranks;
     while (!closed) {
-      List<Reply> silent = new ArrayList<>(ask(left, step, _ -> Message.of(verdict)));
+      List<Reply<Nothing>> silent = new ArrayList<>(ask(left, step, _ -> verdict));
       silent.removeIf(reply -> reply.refusal() == null);
       if (silent.isEmpty()) {
         return;
@@ -132,18 +139,16 @@ final class Coordinator implements AutoCloseable {
     }
   }
 
-  private List<Reply> ask(List<Integer> whom, String step, IntFunction<Message> inputFor) {
-    return control.ask(
-        whom,
-        Participant.TOPIC,
-        rank -> Message.of(number, step, inputFor.apply(rank)),
-        limit.get());
+  private <I, O> List<Reply<O>> ask(List<Integer> whom, Topic<I, O> step, IntFunction<I> inputFor) {
+    IntFunction<Participant.Step> stepFor =
+        rank -> new Participant.Step(number, step.name(), step.encode(inputFor.apply(rank)));
+    return participants.ask(whom, stepFor, limit.get()).stream().map(step::decode).toList();
   }
 
   /** Each reason once, with its ranks unless it is everybody's. */
-  private String refusals(List<Reply> replies) {
+  private String refusals(List<? extends Reply<?>> replies) {
     Map<String, RankSet> byReason = new LinkedHashMap<>();
-    for (Reply reply : replies) {
+    for (Reply<?> reply : replies) {
       String reason = reply.refusal();
       if (reason != null) {
         byReason.computeIfAbsent(reason, _ -> new RankSet()).add(reply.rank());

@@ -10,6 +10,7 @@ import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
 import jdk.jfr.Timespan;
+import org.jmca.spi.hook.SwapRecord;
 
 /** The latest changes of one rank. Each is also a flight recorder event, if that is running. */
 final class History {

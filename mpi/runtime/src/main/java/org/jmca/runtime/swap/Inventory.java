@@ -16,20 +16,26 @@ import org.jmca.base.Decision;
 import org.jmca.base.Identity;
 import org.jmca.base.Instance;
 import org.jmca.base.Selection;
-import org.jmca.base.host.Container;
-import org.jmca.runtime.RankCore;
 import org.jmca.runtime.coll.CollSelector;
-import org.jmca.runtime.coll.Collectives;
 import org.jmca.runtime.coll.Table;
-import org.jmca.runtime.control.Message;
-import org.jmca.runtime.control.RankSet;
+import org.jmca.runtime.coll.TableSwitch;
+import org.jmca.runtime.control.Nothing;
+import org.jmca.runtime.control.Topic;
+import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.route.PeerRoute;
+import org.jmca.runtime.route.Router;
+import org.jmca.spi.btl.BtlComponent;
+import org.jmca.spi.coll.CollComponent;
 import org.jmca.spi.coll.Collective;
+import org.jmca.support.launch.RankSet;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's rows of {@code jmca ctl list}. Each begins with the name of its section. */
 final class Inventory {
-  static final String TOPIC = "swap.list";
+  /** The cells of each row. */
+  record Rows(List<List<String>> all) {}
+
+  static final Topic<Nothing, Rows> TOPIC = new Topic<>("swap.list", Nothing.class, Rows.class);
   static final String COMPONENTS = "Components";
   static final String PEERS = "Peers";
   static final String COMMUNICATORS = "Communicators";
@@ -39,21 +45,27 @@ final class Inventory {
 
   private Inventory() {}
 
-  static Message take(
-      Frameworks frameworks, Container container, RankCore core, CollSelector selector) {
+  static Rows take(
+      List<Components<?>> frameworks,
+      List<Candidate> installed,
+      Router router,
+      ProgressEngine progress,
+      CollSelector selector) {
     Inventory inventory = new Inventory();
-    List<Candidate> installed = container.candidates();
-    for (Components<?> framework : frameworks.openAll()) {
+
+    for (Components<?> framework : frameworks) {
       inventory.addComponents(framework, installed);
-      if (!framework.framework().name().matches("btl|coll")) {
+      // These two have sections of their own.
+      if (framework.framework() != BtlComponent.FRAMEWORK
+          && framework.framework() != CollComponent.FRAMEWORK) {
         framework.selections().forEach(inventory::addSelection);
       }
     }
-    inventory.addRoutes(core);
+    inventory.addRoutes(router, progress);
     selector.communicators().stream()
         .sorted(Comparator.comparingLong(comm -> comm.comm().id()))
         .forEach(inventory::addCommunicator);
-    return Message.ofAll(List.copyOf(inventory.rows));
+    return new Rows(List.copyOf(inventory.rows));
   }
 
   private void addComponents(Components<?> framework, List<Candidate> installed) {
@@ -77,12 +89,11 @@ final class Inventory {
     }
   }
 
-  private void addRoutes(RankCore core) {
+  private void addRoutes(Router router, ProgressEngine progress) {
     Map<List<String>, RankSet> peers = new LinkedHashMap<>();
     Map<PeerRoute, PeerRoute.@Nullable Connection> routes = new HashMap<>();
-    BtlSwap.underLock(
-        core.progress(),
-        () -> core.router().routes().forEach(route -> routes.put(route, route.connection())));
+    progress.runFirst(
+        () -> router.routes().forEach(route -> routes.put(route, route.connection())));
     routes.forEach(
         (route, connection) -> {
           if (connection == null) {
@@ -101,7 +112,7 @@ final class Inventory {
     peers.forEach((way, ranks) -> add(PEERS, "to " + ranks, way.getFirst(), way.getLast()));
   }
 
-  private void addCommunicator(Collectives comm) {
+  private void addCommunicator(TableSwitch comm) {
     String name = comm.comm().toString();
     List<Table> tables = comm.tables();
     if (tables.isEmpty()) {

@@ -7,10 +7,10 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jmca.runtime.control.Message;
-import org.jmca.runtime.control.RankSet;
 import org.jmca.runtime.control.Reply;
+import org.jmca.spi.hook.SwapRecord;
 import org.jmca.spi.ptl.JobInfo;
+import org.jmca.support.launch.RankSet;
 
 /** The text of {@code jmca ctl list}: every rank's {@link Inventory}, with equal rows merged. */
 final class Listing {
@@ -19,13 +19,13 @@ final class Listing {
 
   private Listing() {}
 
-  static String of(JobInfo job, List<Reply> inventories, List<SwapRecord> history) {
+  static String of(JobInfo job, List<Reply<Inventory.Rows>> inventories, List<SwapRecord> history) {
     Map<List<String>, RankSet> rows = new LinkedHashMap<>();
-    for (Reply reply : inventories) {
+    for (Reply<Inventory.Rows> reply : inventories) {
       String refusal = reply.refusal();
-      List<Message> own =
-          refusal == null ? reply.answer().messages() : List.of(Message.of(SILENT, refusal));
-      own.forEach(row -> rows.computeIfAbsent(row.texts(), _ -> new RankSet()).add(reply.rank()));
+      List<List<String>> own =
+          refusal == null ? reply.orThrow().all() : List.of(List.of(SILENT, refusal));
+      own.forEach(row -> rows.computeIfAbsent(row, _ -> new RankSet()).add(reply.rank()));
     }
     StringBuilder text = new StringBuilder("Job " + job.name() + ", of size " + job.size() + "\n");
     for (String section :

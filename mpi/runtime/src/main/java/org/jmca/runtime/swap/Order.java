@@ -3,7 +3,7 @@ package org.jmca.runtime.swap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Locale;
-import org.jmca.runtime.control.Message;
+import org.jmca.base.container.Change;
 
 /**
  * A change that somebody wants.
@@ -28,13 +28,14 @@ record Order(Verb verb, String subject, byte[] content, int origin) {
     return new Order(verb, subject, text.getBytes(UTF_8), origin);
   }
 
-  static Order decode(Message message) {
-    return new Order(
-        Verb.valueOf(message.text(0)), message.text(1), message.bytes(2), message.integer(3));
-  }
-
-  Message encode() {
-    return Message.of(verb, subject, content, origin);
+  void prepare(Change change) {
+    switch (verb) {
+      case INSTALL, UPDATE -> change.prepareJar(subject, content, verb == Verb.UPDATE);
+      case STOP -> change.prepareStop(subject);
+      case START -> change.prepareStart(subject);
+      case SET -> change.prepareSet(subject, text());
+      case BUNDLE_STOPPED, BUNDLE_STARTED -> change.prepareForced(subject, text());
+    }
   }
 
   String text() {

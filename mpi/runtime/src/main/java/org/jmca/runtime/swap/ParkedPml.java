@@ -5,7 +5,7 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
-import org.jmca.runtime.progress.Absence;
+import org.jmca.runtime.progress.MissingComponent;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -31,7 +31,7 @@ final class ParkedPml implements PmlModule {
   private final Progress progress;
   private PmlState state;
   private boolean probed;
-  private Progress.@Nullable Source vigil;
+  private Progress.@Nullable Source watchdog;
 
   ParkedPml(PmlState state, Progress progress) {
     this.state = state;
@@ -39,9 +39,9 @@ final class ParkedPml implements PmlModule {
   }
 
   /** Fails the rank if traffic waits here for too long. */
-  void expect(Absence absence) {
-    endVigil();
-    vigil = absence.watch(progress, "a message", this::hasTraffic);
+  void expect(MissingComponent absence) {
+    endWatchdog();
+    watchdog = absence.watch(progress, "a message", this::hasTraffic);
   }
 
   /** The program goes on unobserved, so what wrappers knew of it would turn false. */
@@ -52,7 +52,7 @@ final class ParkedPml implements PmlModule {
   /** Gives the successor all that has been kept. If it refuses the state, nothing is lost. */
   void passTo(PmlModule successor) {
     successor.takeOver(state);
-    endVigil();
+    endWatchdog();
     try {
       while (!backlog.isEmpty()) {
         backlog.remove().accept(successor);
@@ -113,7 +113,7 @@ final class ParkedPml implements PmlModule {
 
   @Override
   public PmlState handOver() {
-    endVigil();
+    endWatchdog();
     return state;
   }
 
@@ -129,10 +129,10 @@ final class ParkedPml implements PmlModule {
         || pending().inFlight().findAny().isPresent();
   }
 
-  private void endVigil() {
-    if (vigil != null) {
-      progress.deactivate(vigil);
-      vigil = null;
+  private void endWatchdog() {
+    if (watchdog != null) {
+      progress.deactivate(watchdog);
+      watchdog = null;
     }
   }
 }

@@ -1,33 +1,34 @@
 package org.jmca.runtime.swap;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jmca.base.Log;
 import org.jmca.runtime.control.ControlException;
-import org.jmca.runtime.control.Message;
+import org.jmca.runtime.control.Handlers;
+import org.jmca.runtime.control.Nothing;
+import org.jmca.runtime.control.Topic;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.hook.SwapRecord;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One rank's part in the numbered changes. A request that comes late or twice does no harm.
- *
- * <pre>
- * | number | step | input |
- * </pre>
- */
+/** One rank's part in the numbered changes. A request that comes late or twice does no harm. */
 final class Participant implements AutoCloseable {
-  static final String TOPIC = "swap.step";
-  static final String PREPARE = "prepare";
-  static final String COMMIT = "commit";
-  static final String ABORT = "abort";
-  static final String FINISH = "finish";
+  /** A step of the change with that number, and its encoded input. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  record Step(long number, String name, byte[] input) {}
+
+  static final Topic<Step, byte[]> TOPIC = new Topic<>("swap.step", Step.class, byte[].class);
+  static final Topic<Order, Nothing> PREPARE = new Topic<>("prepare", Order.class, Nothing.class);
+
+  // Each of these has the outcome, in words for the user.
+  static final Topic<String, Nothing> COMMIT = new Topic<>("commit", String.class, Nothing.class);
+  static final Topic<String, Nothing> ABORT = new Topic<>("abort", String.class, Nothing.class);
+  static final Topic<String, Nothing> FINISH = new Topic<>("finish", String.class, Nothing.class);
+
   private static final long CLOSE_SECONDS = 5;
 
   /** Makes a rank's part in a change, or throws having changed nothing. */
@@ -35,8 +36,8 @@ final class Participant implements AutoCloseable {
     Part prepare(Order order);
   }
 
-  /** A prepared change, and what else to do if it is committed. */
-  record Part(Change change, Swap swap, Runnable onCommit) {}
+  /** A prepared change: what it will have done, its swap, and what decides on its components. */
+  record Part(String outcome, JobSwap swap, Runnable commit, Runnable abort) {}
 
   private final ReentrantLock turn = new ReentrantLock();
   private final Preparer preparer;
@@ -45,6 +46,7 @@ final class Participant implements AutoCloseable {
   private final Log log;
   private volatile @Nullable Part part;
   private volatile boolean closed;
+  private Handlers steps = new Handlers();
   private long current;
   private long decided;
   private String order = "";
@@ -63,20 +65,17 @@ final class Participant implements AutoCloseable {
     return part;
   }
 
-  Message answer(Message request) throws IOException {
-    long number = request.number(0);
-    String step = request.text(1);
-    Message input = request.message(2);
+  byte[] answer(Step step) {
+    long number = step.number();
+    Handlers own =
+        new Handlers()
+            .run(PREPARE, asked -> prepare(number, asked))
+            .run(COMMIT, outcome -> decide(number, true, outcome))
+            .run(ABORT, outcome -> decide(number, false, outcome))
+            .run(FINISH, _ -> finish(number));
     turn.lock();
     try {
-      switch (step) {
-        case COMMIT, ABORT -> decide(number, step.equals(COMMIT), input.text(0));
-        case FINISH -> finish(number);
-        default -> {
-          return take(number, step, input);
-        }
-      }
-      return Message.EMPTY;
+      return own.has(step.name()) ? own.answer(step.name(), step.input()) : take(step);
     } finally {
       turn.unlock();
     }
@@ -104,23 +103,30 @@ final class Participant implements AutoCloseable {
     }
   }
 
-  private Message take(long number, String step, Message input) throws IOException {
+  private void prepare(long number, Order asked) {
+    requireUndecided(number);
+    current = number;
+    order = asked.toString();
+    pausedAt = 0;
+    Part made = preparer.prepare(asked);
+    part = made;
+    steps = made.swap().steps();
+    steps.warmUp();
+  }
+
+  private byte[] take(Step step) {
+    requireUndecided(step.number());
+    if (step.name().equals(JobSwap.PAUSE) && pausedAt == 0) {
+      pausedAt = System.nanoTime();
+    }
+    return steps.answer(step.name(), step.input());
+  }
+
+  private void requireUndecided(long number) {
     if (closed || number <= decided) {
       throw new ControlException(closed ? "it has finalized" : "change " + number + " is over");
     }
     progress.checkAlive();
-    if (step.equals(PREPARE)) {
-      Order asked = Order.decode(input);
-      current = number;
-      order = asked.toString();
-      pausedAt = 0;
-      part = preparer.prepare(asked);
-      return Message.EMPTY;
-    }
-    if (step.equals(Swap.PAUSE) && pausedAt == 0) {
-      pausedAt = System.nanoTime();
-    }
-    return requireNonNull(part).swap().step(step, input);
   }
 
   private void decide(long number, boolean commit, String outcome) {
@@ -134,11 +140,10 @@ final class Participant implements AutoCloseable {
       if (now != null && commit) {
         now.swap().commit();
         resumedAt = System.nanoTime();
-        now.change().commit();
+        now.commit().run();
         now.swap().committed();
-        now.onCommit().run();
       } else if (now != null) {
-        now.change().abort();
+        now.abort().run();
         now.swap().abort();
       }
     } catch (RuntimeException | LinkageError broken) {
@@ -165,6 +170,7 @@ final class Participant implements AutoCloseable {
       log.warn("a module failed to close after '" + order + "': " + broken);
     } finally {
       part = null;
+      steps = new Handlers();
     }
     if (record != null) {
       history.add(record);

@@ -2,30 +2,64 @@ package org.jmca.runtime.swap;
 
 import java.util.List;
 import org.jmca.base.Components;
+import org.jmca.base.Framework;
 import org.jmca.base.Instance;
 import org.jmca.base.McaException;
+import org.jmca.base.Query;
 import org.jmca.base.Selected;
 import org.jmca.base.Selection;
-import org.jmca.runtime.RankCore;
+import org.jmca.base.container.Change;
 import org.jmca.runtime.control.ControlException;
-import org.jmca.runtime.control.Message;
-import org.jmca.runtime.progress.Absence;
+import org.jmca.runtime.control.Handlers;
+import org.jmca.runtime.control.Nothing;
+import org.jmca.runtime.control.Topic;
+import org.jmca.runtime.joined.Joins;
+import org.jmca.runtime.progress.MissingComponent;
 import org.jmca.runtime.progress.ProgressEngine;
+import org.jmca.runtime.request.PmlSlot;
 import org.jmca.spi.pml.PmlComponent;
 import org.jmca.spi.pml.PmlModule;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the pml and its wrappers afresh, and has them take over the queues and transfers. */
-final class PmlSwap implements Swap {
-  private static final String OPEN = "open";
-  private static final String SWITCH = "switch";
+public final class PmlSwap implements JobSwap {
+  /** The rule of the pml framework. */
+  public record Rule(
+      Components<PmlComponent> pmls,
+      Query<PmlComponent, PmlModule> query,
+      PmlSlot slot,
+      Joins joins,
+      Quiescence quiescence)
+      implements JobSwapRule {
+    @Override
+    public Framework<?> framework() {
+      return PmlComponent.FRAMEWORK;
+    }
 
+    @Override
+    public JobSwap begin(JobChange change) {
+      return new PmlSwap(this, change);
+    }
+
+    @Override
+    public boolean swapsOnWrite() {
+      return true;
+    }
+  }
+
+  /** The answer is the protocol that the rank would speak. */
+  private static final Topic<Nothing, String> OPEN = JobSwap.step("open", String.class);
+
+  private static final Topic<Nothing, Nothing> SWITCH = JobSwap.step("switch", Nothing.class);
+
+  private final Rule rule;
+  private final JobChange job;
   private final Change change;
-  private final RankCore core;
+  private final PmlSlot slot;
   private final ProgressEngine progress;
   private final Components<PmlComponent> pmls;
-  private final Quiet quiet;
-  private final @Nullable Absence absence;
+  private final Quiescence quiescence;
+  private final @Nullable MissingComponent missing;
   private final boolean forced;
   private @Nullable Selection<PmlModule> next;
 
@@ -33,27 +67,24 @@ final class PmlSwap implements Swap {
   private @Nullable Selection<PmlModule> fallback;
   private boolean switched;
 
-  PmlSwap(
-      Change change,
-      RankCore core,
-      Components<PmlComponent> pmls,
-      Quiet quiet,
-      @Nullable Absence absence) {
-    this.change = change;
-    this.core = core;
-    this.progress = core.progress();
-    this.pmls = pmls;
-    this.quiet = quiet;
-    this.absence = absence;
-    this.forced = change.order().isForced();
+  private PmlSwap(Rule rule, JobChange job) {
+    this.rule = rule;
+    this.job = job;
+    this.change = job.local();
+    this.slot = rule.slot();
+    this.pmls = rule.pmls();
+    this.quiescence = rule.quiescence();
+    this.progress = quiescence.progress();
+    this.missing = job.missing();
+    this.forced = change.isForced();
   }
 
   @Override
   public void lead(Rounds rounds) {
-    List<Message> protocols = rounds.run(OPEN, Message.EMPTY);
+    List<String> protocols = rounds.run(OPEN);
     for (int rank = 1; rank < protocols.size(); rank++) {
-      String first = protocols.getFirst().text(0);
-      String other = protocols.get(rank).text(0);
+      String first = protocols.getFirst();
+      String other = protocols.get(rank);
       if (!other.equals(first)) {
         throw new ControlException(
             "rank %d would use %s, but rank 0 %s".formatted(rank, other, first));
@@ -61,45 +92,37 @@ final class PmlSwap implements Swap {
     }
     // A container's command leaves the protocol as it is, so fragments may stay in flight.
     if (!forced) {
-      Quiet.lead(rounds);
+      Quiescence.lead(rounds);
     }
-    rounds.run(SWITCH, Message.EMPTY);
+    rounds.run(SWITCH);
   }
 
   @Override
-  public Message step(String name, Message input) {
-    return switch (name) {
-      case OPEN -> Message.of(forced ? openAlone() : open());
-      case PAUSE -> quiet.pause();
-      case Quiet.DRAIN -> quiet.drain(input);
-      case SWITCH -> {
-        if (!forced || change.order().origin() == core.job().rank()) {
-          switched = true;
-          BtlSwap.underLock(progress, () -> switchTo(next));
-        }
-        yield Message.EMPTY;
-      }
-      default -> throw Swap.unknownStep(name);
-    };
+  public Handlers steps() {
+    return new Handlers()
+        .on(OPEN, _ -> forced ? openAlone() : open())
+        .on(Quiescence.PAUSE, _ -> quiescence.pause())
+        .run(Quiescence.DRAIN, counts -> quiescence.drain(counts, job.limit()))
+        .run(SWITCH, _ -> switchOver());
   }
 
   @Override
   public void commit() {
-    quiet.resume();
+    quiescence.resume();
   }
 
   @Override
   public void abort() {
     if (switched) {
-      BtlSwap.underLock(progress, () -> switchTo(fallback));
+      progress.runFirst(() -> switchTo(fallback));
     }
-    quiet.resume();
+    quiescence.resume();
   }
 
   @Override
   public void finish() {
     for (Selection<?> selection : pmls.selections()) {
-      if (!selection.equals(core.pmlSelection())) {
+      if (!selection.equals(slot.selection())) {
         selection.close();
       }
     }
@@ -112,44 +135,51 @@ final class PmlSwap implements Swap {
       next = select(change.roster(pmls));
     } catch (McaException none) {
       // Wrappers alone may be left, and they serve nothing.
-      boolean stop = change.order().verb() == Order.Verb.STOP;
+      boolean stop = change.isStop();
       throw stop
           ? new ControlException(change.component() + " is the last provider: " + none.getMessage())
           : none;
     }
     change.requireSound(next);
-    String protocol = RankCore.protocolOf(next);
-    if (!protocol.equals(core.pmlProtocol()) && core.joins().any()) {
-      throw new ControlException("a connected job goes on speaking " + core.pmlProtocol());
+    String protocol = PmlSlot.protocolOf(next);
+    if (!protocol.equals(slot.protocol()) && rule.joins().any()) {
+      throw new ControlException("a connected job goes on speaking " + slot.protocol());
     }
-    if (fallback == null && !protocol.equals(core.pmlProtocol())) {
-      throw new ControlException("it holds fragments of " + core.pmlProtocol() + " still");
+    if (fallback == null && !protocol.equals(slot.protocol())) {
+      throw new ControlException("it holds fragments of " + slot.protocol() + " still");
     }
-    quiet.rehearse();
-    BtlSwap.underLock(progress, () -> core.pml().pending()); // rehearses the hand-over
+    quiescence.rehearse();
+    progress.runFirst(() -> slot.module().pending()); // rehearses the hand-over
     return protocol;
   }
 
+  private void switchOver() {
+    if (!job.bystander()) {
+      switched = true;
+      progress.runFirst(() -> switchTo(next));
+    }
+  }
+
   private String openAlone() {
-    if (change.order().origin() == core.job().rank()) {
+    if (!job.bystander()) {
       fallback = selectOpen();
       try {
         Selection<PmlModule> chosen = select(change.roster(pmls));
         // The other ranks go on speaking the old protocol.
-        next = RankCore.protocolOf(chosen).equals(core.pmlProtocol()) ? chosen : null;
+        next = PmlSlot.protocolOf(chosen).equals(slot.protocol()) ? chosen : null;
       } catch (McaException none) {
         pmls.context().log().info(ControlException.reasonOf(none));
       }
-      if (next == null && change.order().verb() == Order.Verb.BUNDLE_STARTED) {
-        throw new ControlException("the other ranks speak " + core.pmlProtocol());
+      if (next == null && job.bundleStarted()) {
+        throw new ControlException("the other ranks speak " + slot.protocol());
       }
     }
-    return core.pmlProtocol();
+    return slot.protocol();
   }
 
   /** New modules of the components that are in use. */
   private @Nullable Selection<PmlModule> selectOpen() {
-    Selection<PmlModule> now = core.pmlSelection();
+    Selection<PmlModule> now = slot.selection();
     if (now == null) {
       return null;
     }
@@ -158,29 +188,29 @@ final class PmlSwap implements Swap {
   }
 
   private Selection<PmlModule> select(List<Instance<PmlComponent>> among) {
-    return pmls.selectOne("messages", among, (pml, base) -> pml.query(core.context(base)));
+    return pmls.selectOne("messages", among, rule.query());
   }
 
   /** Under the lock. With null, or if the successor throws, the rank is left parked. */
   private void switchTo(@Nullable Selection<PmlModule> successor) {
     ParkedPml parked =
-        core.pml() instanceof ParkedPml already
+        slot.module() instanceof ParkedPml already
             ? already
-            : new ParkedPml(core.pml().handOver(), progress);
-    core.usePml(null, parked);
+            : new ParkedPml(slot.module().handOver(), progress);
+    slot.use(null, parked);
     if (successor == null) {
       parked.dropMemos();
-      if (absence != null) {
-        parked.expect(absence);
+      if (missing != null) {
+        parked.expect(missing);
       }
       return;
     }
     PmlModule module = successor.module();
-    core.usePml(successor, module); // first, as a request that completes may start another
+    slot.use(successor, module); // first, as a request that completes may start another
     try {
       parked.passTo(module);
     } catch (RuntimeException | Error refusal) {
-      core.usePml(null, parked);
+      slot.use(null, parked);
       throw stopPolling(module, refusal);
     }
   }

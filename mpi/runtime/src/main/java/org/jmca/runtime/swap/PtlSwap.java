@@ -7,67 +7,75 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import org.jmca.base.Components;
+import org.jmca.base.Framework;
 import org.jmca.base.Instance;
 import org.jmca.base.McaException;
 import org.jmca.base.Query;
 import org.jmca.base.Selected;
 import org.jmca.base.Selection;
+import org.jmca.base.container.Change;
 import org.jmca.runtime.control.ControlException;
-import org.jmca.runtime.control.Message;
-import org.jmca.runtime.progress.Absence;
+import org.jmca.runtime.control.Handlers;
+import org.jmca.runtime.control.Nothing;
+import org.jmca.runtime.control.Topic;
+import org.jmca.runtime.progress.MissingComponent;
 import org.jmca.runtime.route.Launcher;
 import org.jmca.spi.ptl.PtlComponent;
 import org.jmca.spi.ptl.PtlModule;
 import org.jspecify.annotations.Nullable;
 
 /** Passes the open link to the launcher on to another module. Messages do not pause for it. */
-final class PtlSwap implements Swap {
-  private static final String OPEN = "open";
-  private static final String SWITCH = "switch";
+public final class PtlSwap implements JobSwap {
+  /** The rule of the ptl framework. */
+  public record Rule(
+      Components<PtlComponent> ptls, Query<PtlComponent, PtlModule> query, Launcher launcher)
+      implements JobSwapRule {
+    @Override
+    public Framework<?> framework() {
+      return PtlComponent.FRAMEWORK;
+    }
+
+    @Override
+    public JobSwap begin(JobChange change) {
+      return new PtlSwap(this, change);
+    }
+  }
+
+  private static final Topic<Nothing, Nothing> OPEN = JobSwap.step("open", Nothing.class);
+  private static final Topic<Nothing, Nothing> SWITCH = JobSwap.step("switch", Nothing.class);
   private static final Duration CALLS_TO_END = Duration.ofSeconds(3);
 
   private final Change change;
+  private final boolean bystander;
   private final Launcher launcher;
   private final Components<PtlComponent> ptls;
   private final Query<PtlComponent, PtlModule> query;
-  private final @Nullable Absence absence;
+  private final @Nullable MissingComponent missing;
   private final Selection<PtlModule> before;
-  private final @Nullable Absence absenceBefore;
+  private final @Nullable MissingComponent absenceBefore;
   private @Nullable Selection<PtlModule> next;
   private boolean reserved;
 
-  PtlSwap(
-      Change change,
-      Launcher launcher,
-      Components<PtlComponent> ptls,
-      Query<PtlComponent, PtlModule> query,
-      @Nullable Absence absence) {
-    this.change = change;
-    this.launcher = launcher;
-    this.ptls = ptls;
-    this.query = query;
-    this.absence = change.order().isForced() ? absence : null;
+  private PtlSwap(Rule rule, JobChange job) {
+    this.change = job.local();
+    this.bystander = job.bystander();
+    this.launcher = rule.launcher();
+    this.ptls = rule.ptls();
+    this.query = rule.query();
+    this.missing = change.isForced() ? job.missing() : null;
     this.before = launcher.selection();
     this.absenceBefore = launcher.absence();
   }
 
   @Override
   public void lead(Rounds rounds) {
-    rounds.run(OPEN, Message.EMPTY);
-    rounds.run(SWITCH, Message.EMPTY);
+    rounds.run(OPEN);
+    rounds.run(SWITCH);
   }
 
   @Override
-  public Message step(String name, Message input) {
-    if (change.order().isForced() && change.order().origin() != launcher.job().rank()) {
-      return Message.EMPTY;
-    }
-    switch (name) {
-      case OPEN -> open();
-      case SWITCH -> switchOver();
-      default -> throw Swap.unknownStep(name);
-    }
-    return Message.EMPTY;
+  public Handlers steps() {
+    return new Handlers().run(OPEN, _ -> open()).run(SWITCH, _ -> switchOver());
   }
 
   @Override
@@ -100,19 +108,23 @@ final class PtlSwap implements Swap {
   }
 
   private void open() {
+    if (bystander) {
+      return;
+    }
     change.write();
     try {
       next = ptls.selectOne("the launcher", change.roster(ptls), query);
-      change.requireSound(next);
     } catch (McaException none) {
-      if (absence == null) {
+      if (missing == null) {
         throw none;
       }
+      return;
     }
+    change.requireSound(next);
   }
 
   private void switchOver() {
-    if (next != null && instances(next).equals(instances(before))) {
+    if (bystander || (next != null && instances(next).equals(instances(before)))) {
       return;
     }
     reserved = launcher.reserve(CALLS_TO_END);
@@ -121,19 +133,19 @@ final class PtlSwap implements Swap {
     }
     try {
       if (next == null) {
-        launcher.vacate(requireNonNull(absence));
+        launcher.vacate(requireNonNull(missing));
       } else {
         launcher.serveWith(next);
       }
     } catch (IOException | RuntimeException refusal) {
-      if (absence == null) {
+      if (missing == null) {
         throw new ControlException(
             "no provider would be left for the link to the launcher: %s cannot take it over: %s"
                 .formatted(
                     instances(requireNonNull(next)).getLast().identity(),
                     ControlException.reasonOf(refusal)));
       }
-      launcher.vacate(absence);
+      launcher.vacate(missing);
     }
   }
 

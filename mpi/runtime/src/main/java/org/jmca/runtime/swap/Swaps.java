@@ -1,28 +1,27 @@
 package org.jmca.runtime.swap;
 
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jmca.base.Context;
+import org.jmca.base.Framework;
 import org.jmca.base.Log;
 import org.jmca.base.Mca;
 import org.jmca.base.Param;
-import org.jmca.base.Query;
 import org.jmca.base.Scope;
-import org.jmca.base.host.Container;
-import org.jmca.runtime.Rank;
-import org.jmca.runtime.RankCore;
+import org.jmca.base.container.Change;
+import org.jmca.base.container.Container;
+import org.jmca.base.container.FrameworkLookup;
 import org.jmca.runtime.coll.CollSelector;
 import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.control.ControlException;
-import org.jmca.runtime.control.Message;
-import org.jmca.runtime.control.Reply;
-import org.jmca.runtime.progress.Absence;
-import org.jmca.runtime.progress.Uninterruptible;
-import org.jmca.runtime.route.Launcher;
-import org.jmca.spi.btl.BtlComponent;
-import org.jmca.spi.pml.PmlComponent;
-import org.jmca.spi.ptl.PtlComponent;
-import org.jmca.spi.ptl.PtlModule;
+import org.jmca.runtime.control.Nothing;
+import org.jmca.runtime.control.ToolVerbs;
+import org.jmca.spi.Peer;
+import org.jmca.spi.hook.SwapRecord;
+import org.jmca.spi.ptl.JobInfo;
+import org.jmca.support.thread.Uninterruptible;
 
 /**
  * A rank's way to list and change the components of its whole job, as {@code jmca ctl} does. Each
@@ -51,40 +50,71 @@ public final class Swaps implements AutoCloseable {
   private final History history = new History();
   private final Container container;
   private final Mca mca;
-  private final Launcher launcher;
-  private final Query<PtlComponent, PtlModule> ptlQuery;
-  private final RankCore core;
+  private final JobInfo job;
+  private final ControlChannel control;
+  private final Quiescence traffic;
   private final CollSelector selector;
-  private final Frameworks frameworks;
+  private final Map<String, JobSwapRule> rules = new LinkedHashMap<>();
+  private final FrameworkLookup frameworks;
   private final Participant participant;
   private final ContainerFollower follower;
-  private volatile Absences absences = new Absences();
+  private volatile MissingComponents missing = new MissingComponents();
 
-  /** Serves the control channel's topics and verbs, and follows the container. */
-  public Swaps(Rank rank, Query<PtlComponent, PtlModule> ptlQuery) {
-    this.container = rank.container();
-    this.mca = rank.mca();
-    this.launcher = rank.launcher();
-    this.ptlQuery = ptlQuery;
-    this.core = rank.view();
-    this.selector = rank.collSelector();
+  /** Serves the control channel's topics and verbs. Nothing changes before {@link #follow}. */
+  public Swaps(
+      Container container,
+      Mca mca,
+      JobInfo job,
+      Peer self,
+      ControlChannel control,
+      Quiescence traffic,
+      CollSelector selector) {
+    this.container = container;
+    this.mca = mca;
+    this.job = job;
+    this.control = control;
+    this.traffic = traffic;
+    this.selector = selector;
     Log log = mca.context("mpi").log();
-    frameworks = new Frameworks(mca, Rank.FRAMEWORKS, scope.child("the frameworks for tools"));
-    participant = scope.own(new Participant(this::prepare, core.progress(), history, log));
-    follower = new ContainerFollower(core, selector, this::submit, log);
-    mca.listen(scope, follower);
+    frameworks =
+        new FrameworkLookup(
+            mca,
+            () -> rules.values().stream().<Framework<?>>map(JobSwapRule::framework).toList(),
+            scope.child("the frameworks for tools"));
+    participant = scope.own(new Participant(this::prepare, traffic.progress(), history, log));
+    follower =
+        new ContainerFollower(
+            self,
+            traffic.progress(),
+            traffic.router(),
+            framework -> rules.containsKey(framework) && rules.get(framework).drainsAfterStop(),
+            selector::closeDrained,
+            this::submit,
+            log);
 
-    ControlChannel control = core.control();
     control.serve(Participant.TOPIC, participant::answer);
-    control.serve(Inventory.TOPIC, _ -> inventory());
-    if (core.job().rank() == 0) {
-      Coordinator coordinator =
-          scope.own(new Coordinator(control, core.job().size(), participant, this::limit));
-      control.serve(Coordinator.TOPIC, coordinator::answer);
+    control.serve(Inventory.TOPIC, _ -> new Inventory.Rows(inventory()));
+    if (job.rank() == 0) {
+      Coordinator.Participants all =
+          (ranks, steps, limit) -> control.ask(ranks, Participant.TOPIC, steps, limit);
+      control.serve(
+          Coordinator.TOPIC,
+          scope.own(new Coordinator(all, job.size(), participant, this::limit))::answer);
     }
-    for (String verb : List.of("list", "install", "update", "stop", "start", "set")) {
-      control.serveTool(verb, words -> Message.of(answerTool(verb, words)));
+    control.serveTool(ToolVerbs.LIST, _ -> list());
+    control.serveTool(ToolVerbs.INSTALL, jar -> install(jar.origin(), jar.content()));
+    control.serveTool(ToolVerbs.UPDATE, jar -> update(jar.origin(), jar.content()));
+    control.serveTool(ToolVerbs.STOP, this::stop);
+    control.serveTool(ToolVerbs.START, this::start);
+    control.serveTool(ToolVerbs.SET, write -> set(write.name(), write.value()));
+  }
+
+  /** Once, in Init: takes a rule for each framework of the rank, and follows the container. */
+  public void follow(List<JobSwapRule> all) {
+    for (JobSwapRule rule : all) {
+      rules.put(rule.framework().name(), rule);
     }
+    mca.listen(scope, follower);
   }
 
   /** Makes the parameters known to tools. */
@@ -95,37 +125,43 @@ public final class Swaps implements AutoCloseable {
 
   /** Each component's version and state, what each peer and communicator uses, and why. */
   public String list() {
-    List<Reply> inventories = core.control().askAll(Inventory.TOPIC, Message.EMPTY, limit());
-    return Listing.of(core.job(), inventories, history());
+    var inventories = control.askAll(Inventory.TOPIC, Nothing.NOTHING, limit());
+    return Listing.of(job, inventories, history());
   }
 
-  /** This rank's own rows of {@link #list}, each a message that begins with its section's name. */
-  public Message inventory() {
-    return Inventory.take(frameworks, container, core, selector);
+  /** This rank's own rows of {@link #list}, each of which begins with its section's name. */
+  public List<List<String>> inventory() {
+    return Inventory.take(
+            frameworks.openAll(),
+            container.candidates(),
+            traffic.router(),
+            traffic.progress(),
+            selector)
+        .all();
   }
 
   /** Adds a component and starts it. {@code origin} names the jar's file. */
   public String install(String origin, byte[] jar) {
-    return submit(new Order(Order.Verb.INSTALL, origin, jar, core.job().rank()));
+    return submit(new Order(Order.Verb.INSTALL, origin, jar, job.rank()));
   }
 
   /** Replaces a component with the one in the jar, which may have the same version. */
   public String update(String origin, byte[] jar) {
-    return submit(new Order(Order.Verb.UPDATE, origin, jar, core.job().rank()));
+    return submit(new Order(Order.Verb.UPDATE, origin, jar, job.rank()));
   }
 
   /** Stops a component, named like {@code btl/sm}. */
   public String stop(String component) {
-    return submit(Order.of(Order.Verb.STOP, component, "", core.job().rank()));
+    return submit(Order.of(Order.Verb.STOP, component, "", job.rank()));
   }
 
   public String start(String component) {
-    return submit(Order.of(Order.Verb.START, component, "", core.job().rank()));
+    return submit(Order.of(Order.Verb.START, component, "", job.rank()));
   }
 
   /** Writes a settable parameter on every rank. */
   public String set(String name, String value) {
-    return submit(Order.of(Order.Verb.SET, name, value, core.job().rank()));
+    return submit(Order.of(Order.Verb.SET, name, value, job.rank()));
   }
 
   /** The last hundred changes that this rank took part in, refused ones too, oldest first. */
@@ -143,54 +179,47 @@ public final class Swaps implements AutoCloseable {
     scope.close();
   }
 
-  private String answerTool(String verb, Message words) {
-    return switch (verb) {
-      case "install" -> install(words.text(0), words.bytes(1));
-      case "update" -> update(words.text(0), words.bytes(1));
-      case "stop" -> stop(words.text(0));
-      case "start" -> start(words.text(0));
-      case "set" -> set(words.text(0), words.text(1));
-      default -> list();
-    };
-  }
-
   private String submit(Order order) {
     Duration patience = limit().multipliedBy(Coordinator.LIMITS_PER_ORDER + 1);
     return Uninterruptible.call(
-        "jmca-swap",
-        () -> core.control().ask(0, Coordinator.TOPIC, order.encode(), patience).orThrow().text(0));
+        "jmca-swap", () -> control.ask(0, Coordinator.TOPIC, order, patience).orThrow());
   }
 
   private Participant.Part prepare(Order order) {
-    Change change = new Change(order, container, mca);
+    Change change = new Change(container, mca, frameworks);
     try {
-      change.prepare(frameworks);
-      if (order.isForced() && order.origin() == core.job().rank()) {
-        follower.complete(change);
+      order.prepare(change);
+      if (order.isForced() && order.origin() == job.rank()) {
+        follower.complete(order, change);
       }
-      Absences after = absences.after(change);
-      return new Participant.Part(change, swapFor(change, after), () -> absences = after);
+      MissingComponents after = missing.after(order, change.component());
+      Runnable commit =
+          () -> {
+            change.commit();
+            missing = after;
+          };
+      return new Participant.Part(
+          change.outcome(), swapFor(order, change, after), commit, change::abort);
     } catch (RuntimeException | LinkageError refusal) {
       change.abort();
       throw refusal;
     }
   }
 
-  private Swap swapFor(Change change, Absences after) {
-    String framework = change.framework();
+  private JobSwap swapFor(Order order, Change change, MissingComponents after) {
+    Framework<?> framework = change.framework();
+    JobSwapRule rule = framework == null ? null : rules.get(framework.name());
+    if (rule == null || (order.verb() == Order.Verb.SET && !rule.swapsOnWrite())) {
+      return new DrainingSwap(change);
+    }
     Duration patience = Duration.ofSeconds(mca.context("mpi").get(SUCCESSOR_TIMEOUT));
-    Absence absence = after.in(framework, patience);
-    Quiet quiet = new Quiet(core, limit());
-    return switch (framework) {
-      case "btl" ->
-          new BtlSwap(change, core, frameworks.open(BtlComponent.FRAMEWORK), quiet, absence);
-      case "pml" ->
-          new PmlSwap(change, core, frameworks.open(PmlComponent.FRAMEWORK), quiet, absence);
-      case "ptl" ->
-          new PtlSwap(change, launcher, frameworks.open(PtlComponent.FRAMEWORK), ptlQuery, absence);
-      case "coll" -> new CollSwap(change, selector, limit(), absence);
-      default -> new PlainSwap(change);
-    };
+    return rule.begin(
+        new JobChange(
+            change,
+            order.isForced() && order.origin() != job.rank(),
+            order.verb() == Order.Verb.BUNDLE_STARTED,
+            after.in(rule.framework().name(), patience),
+            limit()));
   }
 
   private Duration limit() {

@@ -6,8 +6,9 @@
  *
  * <ol>
  *   <li><b>Prepare.</b> A {@code Change} installs the jar and opens the new component on standby.
- *   <li><b>Steps.</b> The framework's {@code Swap} makes the new modules, brings the traffic to
- *       rest, and tries whatever can fail. A refusal by any rank ends the steps.
+ *   <li><b>Steps.</b> The {@code JobSwap} that the framework's {@code JobSwapRule} gives makes the
+ *       new modules, brings the traffic to rest, and tries whatever can fail. A refusal by any rank
+ *       ends the steps.
  *   <li><b>Commit or abort.</b> Traffic goes on. This round is repeated until every rank has had
  *       it.
  *   <li><b>Finish.</b> The modules that lost close, now that no rank uses them.

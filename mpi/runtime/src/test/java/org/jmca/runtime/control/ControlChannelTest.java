@@ -24,10 +24,12 @@ import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import org.jmca.base.Log;
 import org.jmca.base.Scope;
-import org.jmca.base.host.Container;
-import org.jmca.base.host.ParamSources;
+import org.jmca.base.container.Container;
+import org.jmca.base.container.ParamSources;
 import org.jmca.runtime.route.Guests;
 import org.jmca.spi.ptl.JobInfo;
+import org.jmca.support.thread.Deadline;
+import org.jmca.support.wire.RecordCodec;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -37,10 +39,12 @@ import org.junit.jupiter.api.io.TempDir;
 class ControlChannelTest {
   private static final Duration LONG = Duration.ofSeconds(60);
   private static final String SECRET = "open sesame";
+  private static final Topic<Integer, Integer> ADD =
+      new Topic<>("add", Integer.class, Integer.class);
 
   private final Scope scope = new Scope("the test");
   private final Log log =
-      scope.own(Container.ofClasses()).newRank(ParamSources.none()).context("mpi").log();
+      scope.own(Container.ofClasses()).newMca(ParamSources.none()).context("mpi").log();
   private final List<ControlChannel> ranks = new ArrayList<>();
   private final List<Scope> scopes = new ArrayList<>();
   @TempDir Path folder;
@@ -55,57 +59,57 @@ class ControlChannelTest {
   @Test
   void gathersFromEveryRankInOrder() throws IOException {
     startJob(256);
-    List<Reply> replies = ranks.get(7).askAll("add", Message.of(1000), LONG);
-    assertThat(replies.stream().map(reply -> reply.orThrow().integer(0)))
+    List<Reply<Integer>> replies = ranks.get(7).askAll(ADD, 1000, LONG);
+    assertThat(replies.stream().map(Reply::orThrow))
         .containsExactlyElementsOf(IntStream.range(1000, 1256).boxed().toList());
   }
 
   @Test
   void takesACallFromEveryRankAtOnce() throws IOException {
     startJob(128);
-    List<CompletableFuture<Reply>> calls;
+    List<CompletableFuture<Reply<Integer>>> calls;
     try (var threads = Executors.newCachedThreadPool()) {
       calls =
           ranks.stream()
               .map(rank -> CompletableFuture.supplyAsync(() -> add(rank, 0), threads))
               .toList();
     }
-    assertThat(calls).allMatch(call -> call.join().orThrow().integer(0) == 40);
+    assertThat(calls).allMatch(call -> call.join().orThrow() == 40);
   }
 
   @Test
   void aRefusalCarriesItsReasonAndSpoilsNothing() throws IOException {
     startJob(2);
     ControlChannel first = ranks.getFirst();
-    assertThat(first.ask(1, "add", Message.of("x"), LONG).refusal()).contains("is no number");
-    assertThat(first.ask(1, "sing", Message.EMPTY, LONG).refusal()).contains("'sing'");
-    assertThat(add(first, 1).orThrow().integer(0)).isEqualTo(41);
+    assertThat(first.ask(1, text("add"), "x", LONG).refusal()).contains("too many");
+    assertThat(first.ask(1, text("sing"), "", LONG).refusal()).contains("'sing'");
+    assertThat(add(first, 1).orThrow()).isEqualTo(41);
   }
 
   @Test
   void aLateAnswerIsNeverTakenForTheNext() throws IOException {
     startJob(2);
-    CompletableFuture<Message> late = new CompletableFuture<>();
-    ranks.get(1).serve("wait", _ -> late.join());
-    assertThat(ranks.getFirst().ask(1, "wait", Message.EMPTY, Duration.ofMillis(200)).refusal())
+    CompletableFuture<String> late = new CompletableFuture<>();
+    ranks.get(1).serve(text("wait"), _ -> late.join());
+    assertThat(ranks.getFirst().ask(1, text("wait"), "", Duration.ofMillis(200)).refusal())
         .isEqualTo("no answer within 200 ms");
-    late.complete(Message.of(0));
-    assertThat(add(ranks.getFirst(), 1).orThrow().integer(0)).isEqualTo(41);
+    late.complete("");
+    assertThat(add(ranks.getFirst(), 1).orThrow()).isEqualTo(41);
   }
 
   @Test
   void aCallerWithoutTheSecretIsTurnedAway() throws IOException {
     startJob(2);
     ControlChannel impostor = open(1, 2, "guess", List.of(0, 1));
-    assertThat(add(impostor, 0).refusal()).contains("closed");
-    assertThat(add(ranks.get(1), 0).orThrow().integer(0)).isEqualTo(40);
+    assertThat(add(impostor, 0).refusal()).contains("does not know the job's secret");
+    assertThat(add(ranks.get(1), 0).orThrow()).isEqualTo(40);
   }
 
   @Test
   void aProofForOneRankDoesNotOpenAnother() throws IOException {
     startJob(2);
-    try (Link link = new Link(SocketChannel.open(addressOf(1)))) {
-      assertThatThrownBy(() -> new Handshake(SECRET).call(link, 0)).isInstanceOf(IOException.class);
+    try (Connection link = new Connection(SocketChannel.open(addressOf(1)))) {
+      assertThatThrownBy(() -> introduce(link, 0)).isInstanceOf(IOException.class);
     }
   }
 
@@ -113,7 +117,8 @@ class ControlChannelTest {
   void randomAndCutInputIsDroppedBeforeAndAfterTheHandshake() throws IOException {
     startJob(2);
     Random random = new Random(3);
-    byte[] body = Link.request("add", Message.of(40));
+    byte[] body =
+        RecordCodec.encode(new Connection.Request("add", ADD.encode(40)), Connection.Request.class);
     byte[] valid = ByteBuffer.allocate(4 + body.length).putInt(body.length).put(body).array();
     for (int round = 0; round < 300; round++) {
       byte[] junk = Arrays.copyOf(valid, random.nextInt(valid.length));
@@ -124,37 +129,36 @@ class ControlChannelTest {
         junk[random.nextInt(junk.length)] ^= (byte) (1 << random.nextInt(8));
       }
       try (SocketChannel channel = SocketChannel.open(addressOf(1))) {
-        Link link = new Link(channel);
+        Connection link = new Connection(channel);
         if (round % 2 == 0) {
-          new Handshake(SECRET).call(link, 1);
+          introduce(link, 1);
         }
-        link.writeBytes(junk);
+        channel.write(ByteBuffer.wrap(junk));
         assertHangsUp(channel.socket(), true);
       }
     }
-    assertThat(add(ranks.getFirst(), 1).orThrow().integer(0)).isEqualTo(41);
+    assertThat(add(ranks.getFirst(), 1).orThrow()).isEqualTo(41);
   }
 
   @Test
   void aMessageOverTheLimitIsRefusedBeforeItIsRead() throws IOException {
     startJob(2);
-    try (Link link = new Link(SocketChannel.open(addressOf(1)))) {
-      new Handshake(SECRET).call(link, 1);
-      link.writeBytes(ByteBuffer.allocate(4).putInt(Message.MAX_BYTES + 1).array());
-      assertThat(link.readReply(1).refusal()).contains("the limit is " + Message.MAX_BYTES);
+    SocketChannel channel = SocketChannel.open(addressOf(1));
+    try (Connection link = new Connection(channel)) {
+      introduce(link, 1);
+      channel.write(ByteBuffer.allocate(4).putInt(Connection.MAX_BYTES + 1).flip());
+      assertThat(link.readReply(1).refusal()).contains("the limit is " + Connection.MAX_BYTES);
     }
-    assertThatThrownBy(() -> Message.decode(new byte[4 * (Message.MAX_FIELDS + 1)]))
-        .hasMessageContaining(Message.MAX_FIELDS + " fields");
   }
 
   @Test
   void stalledStrangersKeepNoRankOut() throws IOException {
     startJob(2);
     List<Socket> stalled = new ArrayList<>();
-    for (int i = 0; i < 2 * Server.MAX_STRANGERS; i++) {
+    for (int i = 0; i < 2 * ControlServer.MAX_STRANGERS; i++) {
       stalled.add(scope.own(SocketChannel.open(addressOf(1))).socket());
     }
-    assertThat(add(ranks.getFirst(), 1).orThrow().integer(0)).isEqualTo(41);
+    assertThat(add(ranks.getFirst(), 1).orThrow()).isEqualTo(41);
     assertHangsUp(stalled.getFirst(), false);
   }
 
@@ -165,13 +169,13 @@ class ControlChannelTest {
     try (ServerSocket gone = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       closed = (InetSocketAddress) gone.getLocalSocketAddress();
     }
-    try (Link link =
+    try (Connection link =
         Dialer.dial(
             List.of(closed, addressOf(0), addressOf(1)),
             Deadline.after(LONG),
-            candidate -> new Handshake(SECRET).call(candidate, 1))) {
-      link.write(Link.request("add", Message.of(40)));
-      assertThat(link.readReply(1).orThrow().integer(0)).isEqualTo(41);
+            candidate -> introduce(candidate, 1))) {
+      link.request(ADD.name(), ADD.encode(40));
+      assertThat(ADD.decode(link.readReply(1)).orThrow()).isEqualTo(41);
     }
   }
 
@@ -194,11 +198,11 @@ class ControlChannelTest {
   void aToolEntersEvenADeepFolderAndReachesOnlyToolVerbs() throws IOException {
     folder = Files.createDirectories(folder.resolve("deep".repeat(40)));
     startJob(2);
-    ranks.getFirst().serveTool("echo", request -> request);
-    ToolDoor door = ToolDoor.find(folder).getFirst();
-    assertThat(door).isEqualTo(new ToolDoor("id", "my job", 2, folder.resolve("ctl-0")));
-    assertThat(door.ask("echo", Message.of("hi"), LONG).texts()).containsExactly("hi");
-    assertThatThrownBy(() -> door.ask("add", Message.of(1), LONG)).hasMessageContaining("'add'");
+    ranks.getFirst().serveTool(text("echo"), request -> request);
+    ToolSocket tool = ToolSocket.find(folder).getFirst();
+    assertThat(tool).isEqualTo(new ToolSocket("id", "my job", 2, folder.resolve("ctl-0")));
+    assertThat(tool.ask(text("echo"), "hi", LONG)).isEqualTo("hi");
+    assertThatThrownBy(() -> tool.ask(text("add"), "", LONG)).hasMessageContaining("'add'");
     scope.close();
     assertThat(folder).isEmptyDirectory();
   }
@@ -207,7 +211,7 @@ class ControlChannelTest {
     List<Integer> all = IntStream.range(0, size).boxed().toList();
     for (int rank : all) {
       ControlChannel channel = open(rank, size, SECRET, all);
-      channel.serve("add", request -> Message.of(request.number(0) + rank));
+      channel.serve(ADD, number -> number + rank);
       channel.start();
       ranks.add(channel);
     }
@@ -239,8 +243,16 @@ class ControlChannelTest {
     return Addresses.parse(ranks.get(rank).address(), true).getFirst();
   }
 
-  private static Reply add(ControlChannel from, int rank) {
-    return from.ask(rank, "add", Message.of(40), LONG);
+  private static Reply<Integer> add(ControlChannel from, int rank) {
+    return from.ask(rank, ADD, 40, LONG);
+  }
+
+  private static Topic<String, String> text(String name) {
+    return new Topic<>(name, String.class, String.class);
+  }
+
+  private static void introduce(Connection link, int rank) throws IOException {
+    link.introduce(Connection.PROTOCOL, new Connection.Hello("id", rank), SECRET);
   }
 
   private static void assertHangsUp(Socket socket, boolean afterOurEnd) throws IOException {

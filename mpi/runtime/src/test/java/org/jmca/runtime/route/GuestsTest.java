@@ -10,17 +10,18 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jmca.base.Log;
 import org.jmca.base.Scope;
-import org.jmca.base.host.Container;
-import org.jmca.base.host.ParamSources;
+import org.jmca.base.container.Container;
+import org.jmca.base.container.ParamSources;
 import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.control.Listening;
-import org.jmca.runtime.control.Message;
+import org.jmca.runtime.control.Nothing;
 import org.jmca.runtime.control.Reply;
+import org.jmca.runtime.control.Topic;
 import org.jmca.spi.Peer;
 import org.jmca.spi.PeerId;
 import org.jmca.spi.ptl.JobInfo;
-import org.jmca.support.launch.Hosts;
 import org.jmca.support.launch.JobIds;
+import org.jmca.support.linux.Hosts;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,15 +29,15 @@ import org.junit.jupiter.api.io.TempDir;
 /** Who may ask what of another job's control channel. */
 class GuestsTest {
   private record Job(Guests guests, ControlChannel control, Contact contact) {
-    Reply ask(Job other, String topic) {
+    Reply<String> ask(Job other, String topic) {
       int peer = guests.admit(other.contact).index();
-      return control.ask(peer, topic, Message.EMPTY, Duration.ofMinutes(1));
+      return control.ask(peer, topic(topic), Nothing.NOTHING, Duration.ofMinutes(1));
     }
   }
 
   private final Scope scope = new Scope("the jobs");
   private final Log log =
-      scope.own(Container.ofClasses()).newRank(ParamSources.none()).context("mpi").log();
+      scope.own(Container.ofClasses()).newMca(ParamSources.none()).context("mpi").log();
   @TempDir Path folder;
 
   @AfterEach
@@ -50,8 +51,9 @@ class GuestsTest {
     Job guest = job("guest");
     assertThat(guest.ask(host, "open").refusal()).contains("no answer");
     host.guests().admit(guest.contact());
-    assertThat(guest.ask(host, "open").orThrow().text(0)).isEqualTo("open");
-    assertThat(guest.ask(host, "private").refusal()).contains("another job may not");
+    assertThat(guest.ask(host, "open").orThrow()).isEqualTo("open");
+    assertThat(guest.ask(host, "private").refusal())
+        .contains("does not know the request 'private'");
   }
 
   @Test
@@ -92,11 +94,15 @@ class GuestsTest {
     Guests guests = new Guests(job);
     ControlChannel control =
         new ControlChannel(job, _ -> "", guests, Listening.LOOPBACK, scope, log);
-    control.serveGuests("open", _ -> Message.of("open"));
-    control.serve("private", _ -> Message.of("private"));
+    control.serveGuests(topic("open"), _ -> "open");
+    control.serve(topic("private"), _ -> "private");
     control.start();
     Contact contact =
         new Contact(new PeerId(id, 0), Hosts.localName(), control.address(), guests.ownKey());
     return new Job(guests, control, contact);
+  }
+
+  private static Topic<Nothing, String> topic(String name) {
+    return new Topic<>(name, Nothing.class, String.class);
   }
 }

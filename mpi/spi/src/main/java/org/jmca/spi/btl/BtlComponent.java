@@ -2,10 +2,11 @@ package org.jmca.spi.btl;
 
 import org.jmca.base.Component;
 import org.jmca.base.Framework;
+import org.jmca.base.McaFramework;
 import org.jmca.base.Offer;
-import org.jmca.spi.RankContext;
 
 /** A component of the btl framework. */
+@McaFramework(name = "btl")
 public interface BtlComponent extends Component {
   Framework<BtlComponent> FRAMEWORK =
       Framework.of("btl", BtlComponent.class, "Byte transports between ranks.")
@@ -13,5 +14,5 @@ public interface BtlComponent extends Component {
           .withoutPriorities();
 
   /** Offers a module, with its exclusivity as the priority. */
-  Offer<BtlModule> query(RankContext context) throws Exception;
+  Offer<BtlModule> query(BtlContext context) throws Exception;
 }

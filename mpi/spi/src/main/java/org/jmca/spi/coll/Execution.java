@@ -8,6 +8,7 @@ import org.jmca.spi.RankView;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
 import org.jmca.spi.op.Reduction;
+import org.jmca.spi.pml.ActivePml;
 import org.jmca.spi.pml.Transfer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,7 @@ public final class Execution implements Progress.Condition {
 
   private final Schedule schedule = new Schedule();
   private final Outcome outcome = schedule.outcome;
-  private final RankView rank;
+  private final ActivePml pml;
   private final Transfers transfers;
   private final StrayMessages strays;
   private Reduction op = Predefined.NO_OP;
@@ -44,10 +45,10 @@ public final class Execution implements Progress.Condition {
   private @Nullable Call staged;
 
   /** The counter counts the messages that it sends to other hosts. */
-  public Execution(RankView rank, Counter betweenHosts) {
-    this.rank = rank;
-    this.strays = new StrayMessages(rank, outcome);
-    this.transfers = new Transfers(rank, betweenHosts, outcome);
+  public Execution(RankView rank, ActivePml pml, Counter betweenHosts) {
+    this.pml = pml;
+    this.strays = new StrayMessages(pml, outcome);
+    this.transfers = new Transfers(rank, pml, betweenHosts, outcome);
   }
 
   /** Plans a call, which it needs no longer. If that fails, {@link #finish} will say so. */
@@ -196,7 +197,7 @@ public final class Execution implements Progress.Condition {
     if (outcome.isAbandoned() && !withdrawn) {
       withdrawn = true;
       transfers.cancel();
-      Withdrawal.fromSteps(rank, schedule, tag);
+      Withdrawal.fromSteps(pml, schedule, tag);
       schedule.dropSteps(next);
     }
   }

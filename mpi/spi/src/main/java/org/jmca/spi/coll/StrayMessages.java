@@ -1,7 +1,7 @@
 package org.jmca.spi.coll;
 
 import org.jmca.spi.Communicator;
-import org.jmca.spi.RankView;
+import org.jmca.spi.pml.ActivePml;
 import org.jmca.spi.pml.Envelope;
 
 /**
@@ -12,13 +12,13 @@ final class StrayMessages {
   private static final int LOOKS_PER_CLOCK = 16;
   private static final long PATIENCE_NANOS = 100_000_000;
 
-  private final RankView rank;
+  private final ActivePml pml;
   private final Outcome outcome;
   private int looks;
   private long since;
 
-  StrayMessages(RankView rank, Outcome outcome) {
-    this.rank = rank;
+  StrayMessages(ActivePml pml, Outcome outcome) {
+    this.pml = pml;
     this.outcome = outcome;
   }
 
@@ -43,7 +43,7 @@ final class StrayMessages {
   void search(int tag) {
     Communicator comm = outcome.comm();
     for (int source = 0; source < comm.remote().size() && !outcome.isAbandoned(); source++) {
-      Envelope waiting = rank.pml().probe(comm, source, tag);
+      Envelope waiting = pml.module().probe(comm, source, tag);
       if (waiting != null && CallSignature.contradicts(outcome.sound(), waiting.signature())) {
         outcome.reject(outcome.sound(), comm.remote().peer(source), waiting.signature());
       }

@@ -6,6 +6,7 @@ import org.jmca.base.Counter;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.RankView;
 import org.jmca.spi.Request;
+import org.jmca.spi.pml.ActivePml;
 import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.SendRequest;
 import org.jmca.spi.pml.Transfer;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The sends and receives that a schedule has started since it last waited. Requests are reused. */
 final class Transfers implements Request.Listener {
   private final RankView rank;
+  private final ActivePml pml;
   private final Counter betweenHosts;
   private final Outcome outcome;
   private final List<SendRequest> sends = new ArrayList<>();
@@ -24,8 +26,9 @@ final class Transfers implements Request.Listener {
   private int sendsDone;
   private int receivesDone;
 
-  Transfers(RankView rank, Counter betweenHosts, Outcome outcome) {
+  Transfers(RankView rank, ActivePml pml, Counter betweenHosts, Outcome outcome) {
     this.rank = rank;
+    this.pml = pml;
     this.outcome = outcome;
     this.betweenHosts = betweenHosts;
   }
@@ -51,14 +54,14 @@ final class Transfers implements Request.Listener {
     SendRequest.Mode mode = SendRequest.Mode.STANDARD;
     send.prepare(step.comm, step.peer, tag, base, offset, bytes, data.type, mode);
     send.sign(signature);
-    rank.pml().send(send);
+    pml.module().send(send);
     sendCount++;
   }
 
   private boolean trySend(
       Step step, int tag, long signature, Object base, long offset, long bytes) {
     try {
-      return rank.channel(step.comm, step.peer)
+      return pml.channel(step.comm, step.peer)
           .send(tag, signature, base, offset, bytes, step.from.type);
     } catch (MpiError _) {
       // A request fails on both ends, where a message that was never sent would be waited for.
@@ -75,7 +78,7 @@ final class Transfers implements Request.Listener {
     ReceiveRequest receive = receives.get(receiveCount);
     receive.prepare(step.comm, step.peer, tag, data.base, data.offset, data.bytes(), data.type);
     receive.sign(expected(step));
-    rank.pml().receive(receive);
+    pml.module().receive(receive);
     receiveCount++;
   }
 
@@ -101,7 +104,7 @@ final class Transfers implements Request.Listener {
   void cancel() {
     for (int i = 0; i < receiveCount + sendCount; i++) {
       if (!transfer(i).isMet()) {
-        rank.pml().cancel(transfer(i));
+        pml.module().cancel(transfer(i));
       }
     }
   }

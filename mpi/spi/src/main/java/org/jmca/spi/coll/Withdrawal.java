@@ -5,9 +5,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 import org.jmca.spi.Communicator;
-import org.jmca.spi.RankView;
 import org.jmca.spi.Request;
 import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.pml.ActivePml;
 import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.SendRequest;
 import org.jmca.spi.pml.Transfer;
@@ -18,7 +18,7 @@ import org.jmca.spi.pml.Transfer;
  * the others still send. Nobody waits for either. All of it runs under the rank's lock.
  */
 public final class Withdrawal implements Request.Listener {
-  private final RankView rank;
+  private final ActivePml pml;
   private final Communicator comm;
   private final int tag;
   private final long signature;
@@ -27,8 +27,8 @@ public final class Withdrawal implements Request.Listener {
   private boolean posting;
 
   /** Begins to discard the call's messages. */
-  public Withdrawal(RankView rank, Communicator comm, int tag, Outcome outcome) {
-    this.rank = rank;
+  public Withdrawal(ActivePml pml, Communicator comm, int tag, Outcome outcome) {
+    this.pml = pml;
     this.comm = comm;
     this.tag = tag;
     this.signature = outcome.signature();
@@ -37,10 +37,10 @@ public final class Withdrawal implements Request.Listener {
   }
 
   /** Withdraws from the call's own communicator, and from that of each team in its schedule. */
-  static void fromSteps(RankView rank, Schedule schedule, int tag) {
+  static void fromSteps(ActivePml pml, Schedule schedule, int tag) {
     Outcome outcome = schedule.outcome;
     Map<Communicator, Withdrawal> all = new HashMap<>();
-    Function<Communicator, Withdrawal> begin = comm -> new Withdrawal(rank, comm, tag, outcome);
+    Function<Communicator, Withdrawal> begin = comm -> new Withdrawal(pml, comm, tag, outcome);
     Withdrawal own = all.computeIfAbsent(outcome.comm(), begin);
     if (outcome.isFirstToKnow()) {
       own.tellAll();
@@ -71,7 +71,7 @@ public final class Withdrawal implements Request.Listener {
     notice.prepare(
         comm, destination, tag, Blocks.NOTHING, 0, 0, TypeMap.BYTE, SendRequest.Mode.STANDARD);
     notice.sign(signature);
-    rank.pml().send(notice);
+    pml.module().send(notice);
   }
 
   /** Ranks that are in another call may wait for messages that this one never planned. */
@@ -93,7 +93,7 @@ public final class Withdrawal implements Request.Listener {
     do {
       discarding.prepare(comm, Communicator.ANY_SOURCE, tag, Blocks.NOTHING, 0, 0, TypeMap.BYTE);
       discarding.sign(signature);
-      rank.pml().receive(discarding);
+      pml.module().receive(discarding);
     } while (discarding.isMet());
     posting = false;
   }

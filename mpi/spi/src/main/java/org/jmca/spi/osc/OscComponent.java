@@ -2,10 +2,12 @@ package org.jmca.spi.osc;
 
 import org.jmca.base.Component;
 import org.jmca.base.Framework;
+import org.jmca.base.McaFramework;
 import org.jmca.base.Offer;
 import org.jmca.base.Param;
 
 /** A component of the osc framework. */
+@McaFramework(name = "osc")
 public interface OscComponent extends Component {
   Param<Integer> POLL_INTERVAL =
       Param.integer(

@@ -4,6 +4,7 @@ import org.jmca.base.Context;
 import org.jmca.base.ForwardingContext;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.RankView;
+import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ElementKind;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
@@ -19,6 +20,9 @@ public abstract class OscContext extends ForwardingContext {
 
   /** The communicator that the window was made on. Only its members matter; it may be freed. */
   public abstract Communicator comm();
+
+  /** The route to and from a member. */
+  public abstract Route route(int member);
 
   public abstract Flavor flavor();
 

@@ -49,7 +49,7 @@
  * container stops the bundle first, the window fails on every member.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package org.jmca.spi.osc;
 
 import org.osgi.annotation.bundle.Export;

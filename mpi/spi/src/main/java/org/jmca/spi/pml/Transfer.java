@@ -25,9 +25,9 @@ public abstract sealed class Transfer extends Request permits SendRequest, Recei
 
   Transfer() {}
 
-  final void address(Communicator newComm, int newRank, int newTag) {
+  final void address(Communicator newComm, int newMca, int newTag) {
     comm = newComm;
-    rank = newRank;
+    rank = newMca;
     tag = newTag;
     signature = 0;
     ticket = 0;

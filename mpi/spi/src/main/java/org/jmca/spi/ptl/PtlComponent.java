@@ -2,9 +2,11 @@ package org.jmca.spi.ptl;
 
 import org.jmca.base.Component;
 import org.jmca.base.Framework;
+import org.jmca.base.McaFramework;
 import org.jmca.base.Offer;
 
 /** A component of the ptl framework. */
+@McaFramework(name = "ptl")
 public interface PtlComponent extends Component {
   Framework<PtlComponent> FRAMEWORK =
       Framework.of("ptl", PtlComponent.class, "A rank's link to whatever started it.");

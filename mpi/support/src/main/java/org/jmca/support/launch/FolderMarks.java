@@ -11,7 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import org.jmca.support.Namespaces;
+import org.jmca.support.linux.Hosts;
+import org.jmca.support.linux.Namespaces;
 import org.jspecify.annotations.Nullable;
 
 /**

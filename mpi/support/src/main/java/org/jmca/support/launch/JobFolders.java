@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringTokenizer;
-import org.jmca.base.host.Shortages;
+import org.jmca.base.util.ResourceShortages;
 
 /**
  * The folders of one user's jobs on this host: {@code TMP/jmca-USER/JOB_ID}, where TMP is {@code
@@ -60,7 +60,7 @@ public final class JobFolders {
       createPrivate(root);
       return new JobFolders(root);
     } catch (FileSystemException e) {
-      throw new IOException(Shortages.cannotWrite(tmp, e), e);
+      throw new IOException(ResourceShortages.cannotWrite(tmp, e), e);
     }
   }
 
@@ -93,7 +93,7 @@ public final class JobFolders {
       return new FolderHold(folder, FolderMarks.place(folder));
     } catch (FileSystemException e) {
       var _ = folder.toFile().delete(); // Only if it is empty, and so nobody's.
-      throw new IOException(Shortages.cannotWrite(root, e), e);
+      throw new IOException(ResourceShortages.cannotWrite(root, e), e);
     }
   }
 

@@ -1,5 +1,10 @@
 package org.jmca.support.launch;
 
+import java.io.DataInputStream;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
@@ -21,7 +26,16 @@ public final class JobIds {
 
   public static String newSecret() {
     byte[] secret = new byte[SECRET_BYTES];
-    new SecureRandom().nextBytes(secret);
+    // SecureRandom reads the same device, but takes 25 ms of the launcher's start to get there.
+    if (File.separatorChar == '/') {
+      try (DataInputStream device = new DataInputStream(new FileInputStream("/dev/urandom"))) {
+        device.readFully(secret);
+      } catch (IOException e) {
+        throw new UncheckedIOException("cannot draw a secret: " + e.getMessage(), e);
+      }
+    } else {
+      new SecureRandom().nextBytes(secret);
+    }
     return HexFormat.of().formatHex(secret);
   }
 }

@@ -4,7 +4,7 @@
  * <p>Internal: it is exported only for jmca's own bundles, and may change in any release.
  */
 @Export
-@Version("1.0.0")
+@Version("2.0.0")
 package org.jmca.support.launch;
 
 import org.osgi.annotation.bundle.Export;

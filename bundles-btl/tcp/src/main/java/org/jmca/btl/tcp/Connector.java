@@ -1,0 +1,172 @@
+package org.jmca.btl.tcp;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jmca.spi.MpiError;
+import org.jmca.support.net.EventLoop;
+import org.jmca.support.net.Handshake;
+import org.jmca.support.net.PendingHandshake;
+import org.jmca.support.net.Sockets;
+
+/**
+ * The effort to reach one peer, on the event loop. Its places are tried in order, each with a short
+ * head start on the next, so one that swallows packets costs only that head start.
+ */
+final class Connector {
+  /** A handshake fails for passing reasons too: either end was paused, or had too many callers. */
+  static final int TRIES = 6;
+
+  private static final Duration HEAD_START = Duration.ofMillis(250);
+  private static final Duration BETWEEN_TRIES = Duration.ofMillis(100);
+
+  private final LinkTable links;
+  private final Link link;
+  private final Hello hello;
+  private final List<InetSocketAddress> places;
+  private final List<String> failures = new ArrayList<>();
+  private int started;
+  private boolean answered;
+  private boolean deadPath;
+
+  Connector(LinkTable links, Link link, Hello hello, List<InetSocketAddress> places) {
+    this.links = links;
+    this.link = link;
+    this.hello = hello;
+    this.places = places;
+  }
+
+  /** Sets about the next place, if there is need. */
+  void proceed() {
+    if (started < places.size() && !isOver()) {
+      new Attempt(places.get(started++)).connect();
+      links.loop().after(HEAD_START, this::proceed);
+    }
+  }
+
+  private boolean isOver() {
+    return answered || link.isReleased() || (!hello.sentinel() && links.isConnected(link));
+  }
+
+  /** The tries at one place. */
+  private final class Attempt implements PendingHandshake.Listener, Tiebreak.Side {
+    private final InetSocketAddress place;
+    private int tries;
+
+    Attempt(InetSocketAddress place) {
+      this.place = place;
+    }
+
+    void connect() {
+      if (isOver()) {
+        return;
+      }
+      tries++;
+      SocketChannel channel;
+      try {
+        channel = SocketChannel.open(Sockets.family(place.getAddress()));
+      } catch (IOException | UnsupportedOperationException failure) {
+        giveUp(String.valueOf(failure.getMessage()));
+        return;
+      }
+      Duration limit = links.sockets().peerTimeout();
+      IOException silence = new IOException("silent for " + limit.toSeconds() + " s");
+      EventLoop.Timer deadline = links.loop().after(limit, () -> hangUp(channel, silence));
+      try {
+        links.sockets().sizeWindow(channel);
+        links.sockets().configure(channel);
+        if (channel.connect(place)) {
+          greet(channel, deadline);
+        } else {
+          links.loop().watch(channel, SelectionKey.OP_CONNECT, () -> greet(channel, deadline));
+        }
+      } catch (IOException failure) {
+        links.loop().cancel(deadline);
+        hangUp(channel, failure);
+      }
+    }
+
+    @Override
+    public void proven(SocketChannel channel, byte[] own) throws IOException {
+      Tiebreak.asCaller(links.loop(), channel, this);
+    }
+
+    @Override
+    public boolean chooses() {
+      return links.choosesFor(link.peer().id());
+    }
+
+    @Override
+    public boolean takes() {
+      return !isOver();
+    }
+
+    @Override
+    public void use(SocketChannel channel) throws IOException {
+      links.opened(link, channel, hello.sentinel());
+      answered = true;
+      if (!hello.sentinel() && !link.peer().sameHost()) {
+        Hello second = new Hello(true, hello.id(), hello.caller(), hello.called(), hello.host());
+        new Connector(links, link, second, List.of(place)).proceed();
+      }
+    }
+
+    @Override
+    public void spare() {
+      answered = true;
+    }
+
+    @Override
+    public void failed(String reason) {
+      if (tries < TRIES) {
+        links.loop().after(BETWEEN_TRIES, this::connect);
+      } else {
+        giveUp(reason);
+      }
+    }
+
+    private void greet(SocketChannel channel, EventLoop.Timer deadline) {
+      try {
+        if (channel.finishConnect()) {
+          links.loop().cancel(deadline);
+          if (link.isReleased()) {
+            Sockets.close(channel);
+            return;
+          }
+          if (!link.peer().sameHost()) {
+            links.sockets().keepAlive(channel);
+          }
+          byte[] secret = links.rank().secret(link.peer().id());
+          Handshake handshake = Handshake.call(channel, Hello.PROTOCOL, hello.encode(), secret);
+          var _ = new PendingHandshake(links.loop(), channel, handshake, links.patience(), this);
+        }
+      } catch (MpiError forgotten) {
+        links.loop().cancel(deadline);
+        hangUp(channel, new IOException(forgotten.detail(), forgotten));
+      } catch (IOException failure) {
+        links.loop().cancel(deadline);
+        hangUp(channel, failure);
+      }
+    }
+
+    private void hangUp(SocketChannel channel, IOException failure) {
+      Sockets.close(channel);
+      deadPath |= !(failure instanceof ConnectException);
+      giveUp(String.valueOf(failure.getMessage()));
+    }
+
+    private void giveUp(String reason) {
+      failures.add(Address.show(place) + " (" + reason + ")");
+      if (failures.size() < places.size()) {
+        proceed();
+      } else if (!isOver()) {
+        links.unreachable(link, hello.sentinel(), deadPath, String.join(", ", failures));
+      }
+    }
+  }
+}

@@ -1,0 +1,245 @@
+package org.jmca.btl.tcp;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jmca.base.Log;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.Peer;
+import org.jmca.spi.PeerId;
+import org.jmca.spi.Progress;
+import org.jmca.spi.RankView;
+import org.jmca.support.net.EventLoop;
+import org.jmca.support.net.Sockets;
+
+/**
+ * Keeps the table of links, gives each its connection, and fails the rank when one is lost. It
+ * works on the event loop, unless a method says otherwise.
+ */
+final class LinkTable {
+  /**
+   * The time between a break and the error. A peer that died is reported by its launcher meanwhile,
+   * which knows why, and a peer that left in order has its goodbye read.
+   */
+  private static final Duration GRACE = Duration.ofSeconds(1);
+
+  /** The JDK caches the methods that it generates for a record, which would pin this bundle. */
+  private record Key(PeerId peer, long module) {
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Key that && peer.equals(that.peer) && module == that.module;
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * peer.hashCode() + Long.hashCode(module);
+    }
+  }
+
+  private final TcpModule.Setup setup;
+  private final RankView rank;
+  private final EventLoop loop;
+  private final Poller poller;
+  private final Link.Shared shared;
+  private final Map<Key, Link> links = new ConcurrentHashMap<>();
+  private final Set<Link> called = new HashSet<>();
+  private final Set<Link> connected = new HashSet<>();
+  private final Map<SocketChannel, Link> sentinels = new HashMap<>();
+
+  LinkTable(TcpModule.Setup setup, EventLoop loop, Poller poller, Link.Shared shared) {
+    this.setup = setup;
+    this.rank = setup.rank();
+    this.loop = loop;
+    this.poller = poller;
+    this.shared = shared;
+  }
+
+  RankView rank() {
+    return rank;
+  }
+
+  EventLoop loop() {
+    return loop;
+  }
+
+  SocketSettings sockets() {
+    return setup.sockets();
+  }
+
+  Duration patience() {
+    return setup.handshakeTimeout();
+  }
+
+  long module() {
+    return setup.module();
+  }
+
+  Log log() {
+    return setup.log();
+  }
+
+  /** From any thread. */
+  Link link(PeerId peer, long module, String host) {
+    return links.computeIfAbsent(
+        new Key(peer, module),
+        _ -> new Link(shared, setup.routes().route(peer), host, this::broke));
+  }
+
+  boolean isConnected(Link link) {
+    return connected.contains(link);
+  }
+
+  /** Whether this rank, and not the peer, chooses among the connections between them. */
+  boolean choosesFor(PeerId peer) {
+    PeerId own = rank.self().id();
+    int order = own.job().compareTo(peer.job());
+    return order == 0 ? own.rank() < peer.rank() : order < 0;
+  }
+
+  void call(Link link, long module, List<InetSocketAddress> places) {
+    if (!link.isReleased() && called.add(link)) {
+      Hello hello = new Hello(false, rank.self().id(), module(), module, setup.host());
+      new Connector(this, link, hello, places).proceed();
+    }
+  }
+
+  void opened(Link link, SocketChannel channel, boolean sentinel) throws IOException {
+    if (link.isReleased()) {
+      Sockets.close(channel);
+      return;
+    }
+    if (!link.peer().sameHost()) {
+      sockets().keepAlive(channel);
+    }
+    if (sentinel) {
+      loop.watch(channel, SelectionKey.OP_READ, () -> sentinelEnded(link, channel));
+      sentinels.put(channel, link);
+      locked(link::insist);
+      return;
+    }
+    if (log().isInfoEnabled()) {
+      String place = Address.show((InetSocketAddress) channel.getRemoteAddress());
+      log().info("%s is connected to %s at %s".formatted(rank.self(), link, place));
+    }
+    Progress progress = rank.progress();
+    progress.lock();
+    try {
+      if (link.isReleased()) {
+        Sockets.close(channel);
+        return;
+      }
+      poller.add(link, channel);
+    } finally {
+      progress.unlock();
+    }
+    connected.add(link);
+    progress.wake();
+  }
+
+  /** On any thread, under the lock. */
+  void release(Peer peer) {
+    for (Iterator<Link> each = links.values().iterator(); each.hasNext(); ) {
+      Link link = each.next();
+      if (link.peer().index() == peer.index()) {
+        each.remove();
+        poller.hangUp(link);
+        link.release();
+        loop.execute(() -> forget(link));
+      }
+    }
+  }
+
+  private void forget(Link link) {
+    called.remove(link);
+    connected.remove(link);
+    for (SocketChannel channel : List.copyOf(sentinels.keySet())) {
+      if (sentinels.remove(channel, link)) {
+        Sockets.close(channel);
+      }
+    }
+  }
+
+  /** {@code deadPath} says that some place did not even refuse, as a live host would. */
+  void unreachable(Link link, boolean sentinel, boolean deadPath, String failures) {
+    String reason = "it cannot be reached at " + failures;
+    // The peer's own call may yet come through.
+    afterGrace(
+        () -> {
+          if (sentinel || !isConnected(link)) {
+            if (deadPath) {
+              link.insist();
+            }
+            failUnlessHarmless(link, reason);
+            if (!sentinel) {
+              link.end(reason);
+            }
+          }
+        });
+  }
+
+  /** Under the lock. */
+  private void broke(Link link, String reason) {
+    // A call that crossed a parting leaves a link which must not serve when the two meet again.
+    if (!link.peer().sameJob() && link.freeIfUnused()) {
+      links.values().remove(link);
+      loop.execute(() -> forget(link));
+    }
+    lost(link, reason);
+  }
+
+  /** From any thread. */
+  private void lost(Link link, String reason) {
+    loop.execute(() -> afterGrace(() -> failUnlessHarmless(link, reason)));
+  }
+
+  private void failUnlessHarmless(Link link, String reason) {
+    if (!link.brokeHarmlessly() && rank.dependsOn(link.peer())) {
+      String detail =
+          "%s on %s has no TCP connection to %s: %s"
+              .formatted(rank.self(), setup.host(), link, reason);
+      rank.progress().fail(new MpiError(ErrorClass.PROC_ABORTED, detail));
+    }
+  }
+
+  /**
+   * The kernel probes only a connection with nothing in flight, and retries any other for many
+   * minutes. So a link between hosts has a second one, on which nothing is ever sent.
+   */
+  private void sentinelEnded(Link link, SocketChannel channel) {
+    try {
+      if (channel.read(ByteBuffer.allocate(1)) == 0) {
+        return;
+      }
+    } catch (IOException failure) {
+      lost(link, String.valueOf(failure.getMessage()));
+    }
+    sentinels.remove(channel);
+    Sockets.close(channel);
+  }
+
+  private void afterGrace(Runnable action) {
+    loop.after(GRACE, () -> locked(action));
+  }
+
+  private void locked(Runnable action) {
+    rank.progress().lock();
+    try {
+      if (!poller.isStopped()) {
+        action.run();
+      }
+    } finally {
+      rank.progress().unlock();
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package org.jmca.plm.local;
+
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jmca.spi.plm.RankCommand;
+import org.jmca.spi.plm.RankProcesses;
+
+/** The launcher's own children, and their descendants. */
+final class LocalProcesses implements RankProcesses {
+  private final ProcessSetup setup;
+  private final Path jobFolder;
+  private final Reaper reaper;
+  private final List<ProcessHandle> ending = new ArrayList<>();
+
+  LocalProcesses(Path installation, Path jobFolder) throws IOException {
+    this.setup = new ProcessSetup(installation, jobFolder);
+    this.jobFolder = jobFolder;
+    this.reaper = new Reaper(jobFolder);
+  }
+
+  @Override
+  public Process start(RankCommand command) throws IOException {
+    Process process =
+        setup
+            .builder(command)
+            .redirectInput(command.readsInput() ? Redirect.INHERIT : Redirect.PIPE)
+            .redirectErrorStream(command.mergesErrors())
+            .start();
+    reaper.add(process);
+    process.getOutputStream().close();
+    return process;
+  }
+
+  @Override
+  public void exited(Process rank) {
+    reaper.drop(rank);
+  }
+
+  @Override
+  public void signal(String name) {
+    reaper.signalRanks(name);
+  }
+
+  @Override
+  public void suspend() {
+    reaper.suspendJob();
+  }
+
+  @Override
+  public void terminate() {
+    ending.addAll(all());
+    reaper.signalRanks("CONT");
+    ending.forEach(ProcessHandle::destroy);
+  }
+
+  @Override
+  public boolean isAnyAlive() {
+    return ending.stream().anyMatch(ProcessHandle::isAlive);
+  }
+
+  @Override
+  public void kill() {
+    ending.addAll(all());
+    ending.forEach(ProcessHandle::destroyForcibly);
+  }
+
+  @Override
+  public String stacks(Process rank) {
+    return StackTraces.of(rank, jobFolder.resolve("stack." + rank.pid()));
+  }
+
+  @Override
+  public void finish() throws InterruptedException {
+    reaper.dismiss();
+  }
+
+  /** Parents come before their children, so that a script does not go on to its next command. */
+  private List<ProcessHandle> all() {
+    return ProcessHandle.current().descendants().filter(process -> !reaper.is(process)).toList();
+  }
+}

@@ -1,0 +1,50 @@
+package org.jmca.cli.job;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.jmca.support.launch.LaunchProtocol;
+
+/** What is different when a rank's spawn, and not a user, has started this launcher. */
+public final class SpawnerLink {
+  private SpawnerLink() {}
+
+  /** Whether there is a spawner that takes the report, to give it as its own. */
+  public static boolean handOver(String report) {
+    String file = System.getenv(LaunchProtocol.REPORT_VARIABLE);
+    if (file == null) {
+      return false;
+    }
+    try {
+      Files.writeString(Path.of(file), report, StandardOpenOption.WRITE);
+      return true;
+    } catch (IOException spawnerHasFinalized) {
+      return false;
+    }
+  }
+
+  /** The spawner holds our standard input open for as long as it lives. */
+  static void onDeath(Runnable action) {
+    if (System.getenv(LaunchProtocol.REPORT_VARIABLE) != null) {
+      Thread.ofPlatform().daemon().name("jmca-spawner").start(() -> awaitEndOfInput(action));
+    }
+  }
+
+  /** What ranks lose, so that a job which one starts by other means does not count as spawned. */
+  static String variableToUnset() {
+    return System.getenv(LaunchProtocol.REPORT_VARIABLE) == null
+        ? LaunchProtocol.PARENT_VARIABLE
+        : LaunchProtocol.REPORT_VARIABLE;
+  }
+
+  private static void awaitEndOfInput(Runnable action) {
+    try {
+      System.in.transferTo(OutputStream.nullOutputStream());
+    } catch (IOException _) {
+      // A broken pipe says the same.
+    }
+    action.run();
+  }
+}

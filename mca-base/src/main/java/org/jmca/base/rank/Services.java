@@ -1,7 +1,0 @@
-package org.jmca.base.rank;
-
-import org.jmca.base.param.ParamStore;
-
-/** What all the contexts of one rank share. */
-record Services(
-    ParamStore params, Meters meters, Warnings warnings, boolean guarded, String showLoadErrors) {}

@@ -1,0 +1,113 @@
+package org.jmca.runtime.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.channels.SocketChannel;
+import org.jmca.support.net.Handshake;
+import org.jmca.support.net.Protocol;
+import org.jmca.support.net.Sockets;
+import org.jmca.support.wire.FrameReader;
+import org.jmca.support.wire.Frames;
+import org.jmca.support.wire.RecordCodec;
+
+/** One blocking connection. Closing it from another thread ends any wait on it. */
+final class Connection implements AutoCloseable {
+  static final Protocol PROTOCOL = new Protocol("jmca-control/2", Protocol.Proof.CHALLENGE);
+
+  /** The most bytes in a request or a reply. */
+  static final int MAX_BYTES = 64 << 20;
+
+  // A silent host is given up after 5 + 5 * 2 seconds.
+  private static final int IDLE_SECONDS = 5;
+  private static final int PROBE_SECONDS = 2;
+  private static final int PROBES = 5;
+
+  /** The hello of the handshake: a proof for one rank opens no other. */
+  record Hello(String callersJob, int calledRank) {}
+
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  record Request(String topic, byte[] body) {}
+
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  private record Response(boolean refused, String reason, byte[] body) {}
+
+  private final SocketChannel channel;
+  private final FrameReader reader = new FrameReader();
+
+  Connection(SocketChannel channel) {
+    this.channel = channel;
+  }
+
+  /** Has a TCP connection send at once, and notice a dead host. */
+  static void tune(SocketChannel channel) throws IOException {
+    if (channel.getLocalAddress() instanceof InetSocketAddress) {
+      channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+      Sockets.keepAlive(channel, IDLE_SECONDS, PROBE_SECONDS, PROBES);
+    }
+  }
+
+  /** The caller's side of the handshake. */
+  void introduce(Protocol protocol, Hello hello, String secret) throws IOException {
+    tune(channel);
+    byte[] words = RecordCodec.encode(hello, Hello.class);
+    var _ = Handshake.call(channel, protocol, words, secret.getBytes(UTF_8)).advance();
+  }
+
+  void request(String topic, byte[] body) throws IOException {
+    write(new Request(topic, body), Request.class);
+  }
+
+  Request readRequest() throws IOException {
+    return read(Request.class);
+  }
+
+  void answer(byte[] body) throws IOException {
+    write(new Response(false, "", body), Response.class);
+  }
+
+  void refuse(String reason) throws IOException {
+    write(new Response(true, reason, new byte[0]), Response.class);
+  }
+
+  Reply<byte[]> readReply(int rank) throws IOException {
+    Response response = read(Response.class);
+    return response.refused()
+        ? Reply.refused(rank, response.reason())
+        : new Reply<>(rank, response.body(), null);
+  }
+
+  boolean isOpen() {
+    return channel.isOpen();
+  }
+
+  /** Ends a wait for the next request, and lets a reply that is under way leave. */
+  void stopReading() {
+    try {
+      channel.shutdownInput();
+    } catch (IOException alreadyBroken) {
+      close();
+    }
+  }
+
+  @Override
+  public void close() {
+    Sockets.close(channel);
+  }
+
+  private <T> T read(Class<T> type) throws IOException {
+    return RecordCodec.decode(requireNonNull(reader.read(channel, MAX_BYTES)), type);
+  }
+
+  private <T> void write(T value, Class<T> type) throws IOException {
+    byte[] message = RecordCodec.encode(value, type);
+    if (message.length > MAX_BYTES) {
+      throw new ControlException(
+          "a message of " + message.length + " bytes; the limit is " + MAX_BYTES);
+    }
+    Frames.write(channel, message);
+  }
+}

@@ -1,0 +1,196 @@
+package org.jmca.runtime.control;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.jmca.runtime.control.Connection.Hello;
+import org.jmca.spi.MpiError;
+import org.jmca.spi.ptl.JobInfo;
+import org.jmca.support.thread.Deadline;
+import org.jspecify.annotations.Nullable;
+
+/** The connections that this rank has made. It keeps one idle connection for each peer. */
+final class ControlClient implements AutoCloseable {
+  // Once one rank has used up the time, the others still get this long to be asked or read.
+  private static final Duration GRACE = Duration.ofSeconds(2);
+
+  private final JobInfo job;
+  private final IntFunction<String> addressOf;
+  private final OtherJobs others;
+
+  private final Workers workers;
+  private final Map<Integer, Connection> idle = new HashMap<>();
+  private final Set<Connection> open = new HashSet<>();
+  private boolean closed;
+
+  ControlClient(JobInfo job, IntFunction<String> addressOf, OtherJobs others, Workers workers) {
+
+    this.job = job;
+    this.addressOf = addressOf;
+    this.others = others;
+
+    this.workers = workers;
+  }
+
+  /** Sends a request. The result, which must be called once, waits for the reply. */
+  Supplier<Reply<byte[]>> send(int rank, String topic, byte[] request, Deadline deadline) {
+    Connection link = takeIdle(rank);
+    try {
+      Connection used = link == null ? dial(rank, deadline) : link;
+      link = used;
+      try (var _ = limit(used, deadline)) {
+        used.request(topic, request);
+      }
+      return () -> receive(rank, used, deadline);
+    } catch (IOException | ControlException | MpiError failure) {
+      Reply<byte[]> lost = lost(rank, link, deadline, failure);
+      return () -> lost;
+    }
+  }
+
+  /** The result ends the watch. */
+  Runnable watch(int rank, Deadline deadline, Consumer<String> onLoss) {
+    Connection link = null;
+    try {
+      Connection watched = dial(rank, deadline);
+      link = watched;
+      // Any reply shows that the rank has this connection among those that it takes leave of.
+      try (var _ = limit(watched, deadline)) {
+        watched.request("watch", new byte[0]);
+        var _ = watched.readReply(rank);
+      }
+      workers.start(() -> awaitLoss(watched, onLoss));
+      return () -> discard(watched);
+    } catch (IOException | ControlException | MpiError failure) {
+      reportLoss(link, failure, onLoss);
+      return () -> {};
+    }
+  }
+
+  void hangUp(int rank) {
+    discard(takeIdle(rank));
+  }
+
+  private void awaitLoss(Connection link, Consumer<String> onLoss) {
+    try {
+      // Nothing was asked, so only a rank that leaves in order says anything.
+      var _ = link.readReply(-1);
+      discard(link);
+    } catch (IOException | ControlException failure) {
+      reportLoss(link, failure, onLoss);
+    }
+  }
+
+  private void reportLoss(@Nullable Connection link, Exception failure, Consumer<String> onLoss) {
+    boolean wanted = isWanted(link);
+    discard(link);
+    if (wanted) {
+      onLoss.accept(ControlException.reasonOf(failure));
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    open.forEach(Connection::close);
+    open.clear();
+    idle.clear();
+  }
+
+  private Reply<byte[]> receive(int rank, Connection link, Deadline deadline) {
+    Reply<byte[]> reply;
+    try (var _ = limit(link, deadline)) {
+      reply = link.readReply(rank);
+    } catch (IOException | ControlException failure) {
+      return lost(rank, link, deadline, failure);
+    }
+    keep(rank, link);
+    return reply;
+  }
+
+  private Reply<byte[]> lost(
+      int rank, @Nullable Connection link, Deadline deadline, Exception failure) {
+    discard(link);
+    return Reply.refused(
+        rank,
+        deadline.hasPassed()
+            ? "no answer within " + deadline
+            : "no answer: " + ControlException.reasonOf(failure));
+  }
+
+  private Connection dial(int rank, Deadline deadline) throws IOException {
+    if (rank < job.size()) {
+      List<InetSocketAddress> places = Addresses.parse(addressOf.apply(rank), job.isLocal(rank));
+      return dial(
+          places,
+          deadline,
+          link -> link.introduce(Connection.PROTOCOL, new Hello(job.id(), rank), job.secret()));
+    }
+    OtherJobs.Callee guest = others.callee(rank);
+    String shared = requireNonNull(others.secretWith(guest.id().job()));
+    return dial(
+        Addresses.parse(guest.address(), guest.sameHost()),
+        deadline,
+        link ->
+            link.introduce(Connection.PROTOCOL, new Hello(job.id(), guest.id().rank()), shared));
+  }
+
+  private Connection dial(
+      List<InetSocketAddress> places, Deadline deadline, Dialer.Introduction proof)
+      throws IOException {
+    return Dialer.dial(
+        places,
+        deadline.hasPassed() ? Deadline.after(GRACE) : deadline,
+        link -> {
+          enlist(link);
+          try (var _ = limit(link, deadline)) {
+            proof.check(link);
+          } catch (IOException failure) {
+            discard(link);
+            throw failure;
+          }
+        });
+  }
+
+  private Workers.Limit limit(Connection link, Deadline deadline) {
+    return workers.limit(link, deadline.hasPassed() ? GRACE : deadline.left());
+  }
+
+  private synchronized void enlist(Connection link) throws IOException {
+    if (closed) {
+      throw new IOException("the control channel has closed");
+    }
+    open.add(link);
+  }
+
+  private synchronized @Nullable Connection takeIdle(int rank) {
+    return idle.remove(rank);
+  }
+
+  private synchronized void keep(int rank, Connection link) {
+    if (!link.isOpen() || idle.putIfAbsent(rank, link) != null) {
+      discard(link);
+    }
+  }
+
+  private synchronized void discard(@Nullable Connection link) {
+    if (link != null) {
+      open.remove(link);
+      link.close();
+    }
+  }
+
+  private synchronized boolean isWanted(@Nullable Connection link) {
+    return !closed && (link == null || open.contains(link));
+  }
+}

@@ -1,0 +1,57 @@
+package org.jmca.runtime.osc;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jmca.spi.Progress;
+import org.jmca.spi.btl.Route;
+import org.jmca.spi.btl.Routes;
+import org.jmca.spi.osc.OscModule;
+
+/**
+ * Tells a window's other members that this one has lost its module, so that they do not wait for it
+ * in vain. A notice is the receiver's number for the window. Used under the lock.
+ */
+final class LossNotices implements Progress.Source {
+  static final int TAG = OscModule.LAST_TAG + 1;
+
+  private record Notice(Route route, int number) {}
+
+  private final Progress progress;
+  private final Routes routes;
+  private final List<Notice> unsent = new ArrayList<>();
+
+  LossNotices(Progress progress, Routes routes) {
+    this.progress = progress;
+    this.routes = routes;
+  }
+
+  void announceLoss(Window window) {
+    if (unsent.isEmpty()) {
+      progress.activate(this);
+    }
+    for (int member = 0; member < window.comm().size(); member++) {
+      Route route = routes.route(window.comm().local().peer(member));
+      unsent.add(new Notice(route, window.shape.numbers()[member]));
+    }
+    poll();
+  }
+
+  @Override
+  public int poll() {
+    int before = unsent.size();
+    unsent.removeIf(LossNotices::send);
+    if (unsent.isEmpty()) {
+      progress.deactivate(this);
+    }
+    return before - unsent.size();
+  }
+
+  private static boolean send(Notice notice) {
+    long at = notice.route.claim(TAG, Integer.BYTES);
+    if (at != Route.FULL) {
+      notice.route.buffer().putInt(at, notice.number);
+      notice.route.commit();
+    }
+    return at != Route.FULL;
+  }
+}

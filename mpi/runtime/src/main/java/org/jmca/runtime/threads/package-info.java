@@ -1,8 +1,0 @@
-/**
- * A launcher whose ranks are threads of this JVM, in one container. Each has a {@link
- * org.jmca.runtime.Rank} of its own, which reaches the launcher through the component ptl/thread.
- *
- * <p>The first rank to fail fails the job, and from then on every rank's MPI calls throw. Nothing
- * here exits the JVM.
- */
-package org.jmca.runtime.threads;

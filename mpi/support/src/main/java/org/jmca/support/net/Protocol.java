@@ -1,0 +1,20 @@
+package org.jmca.support.net;
+
+/**
+ * What is spoken on a kind of connection.
+ *
+ * @param name with its version. Both ends must have the same
+ * @param proof how the caller shows that it knows the secret
+ */
+public record Protocol(String name, Proof proof) {
+  /** See {@link Handshake}. */
+  public enum Proof {
+    /** Each end answers the other's challenge, and the secret never travels. */
+    CHALLENGE,
+    /**
+     * The caller shows the secret, which is only for sockets that never leave the host. It spares a
+     * new JVM the 50 ms that the JDK's cryptography takes to start.
+     */
+    SECRET
+  }
+}
