@@ -34,6 +34,8 @@
     <bundle.name>${project.groupId}.${project.artifactId}</bundle.name>
     <unchecked.access>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</unchecked.access>
     <test.jvm.flags>${unchecked.access} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC</test.jvm.flags>
+    <coverage.agent/>
+    <jacoco.version>0.8.16</jacoco.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:ReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:MustBeClosedChecker:OFF</errorprone.flags>
     <!-- Only the modules that export packages have an API to document. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
@@ -136,14 +138,14 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.jvm.flags}</argLine>
+            <argLine>${test.jvm.flags} @{coverage.agent}</argLine>
           </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.jvm.flags}</argLine>
+            <argLine>${test.jvm.flags} @{coverage.agent}</argLine>
           </configuration>
         </plugin>
         <plugin>
@@ -221,6 +223,30 @@
       <modules>
         <module>benchmarks/jmh</module>
       </modules>
+    </profile>
+
+    <!-- itests/pom.xml has the part for the JVMs of jobs, and the report. -->
+    <profile>
+      <id>coverage</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>${jacoco.version}</version>
+            <executions>
+              <execution>
+                <goals><goal>prepare-agent</goal></goals>
+                <configuration>
+                  <propertyName>coverage.agent</propertyName>
+                  <includes><include>org.jmca.*:mpi.*:mpjbuf.*:mpjdev.*</include></includes>
+                  <excludes><exclude>org.jmca.shaded.*:org.jmca.itests.*</exclude></excludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- Maven itself may run on an older JDK; it then finds an installed 25 to build with. -->

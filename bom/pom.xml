@@ -20,6 +20,7 @@
       <dependency><groupId>org.jmca</groupId><artifactId>jmca-support</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-base</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-basic</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-pml-ob1</artifactId><version>${project.version}</version></dependency>
     </dependencies>
   </dependencyManagement>
 

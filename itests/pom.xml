@@ -171,5 +171,76 @@
         <groups>nfs</groups>
       </properties>
     </profile>
+    <!-- Every JVM that reads the built etc/jvm.options gets the agent. It cannot use a start-up cache. -->
+    <profile>
+      <id>coverage</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <environmentVariables><JMCA_STARTUP_CACHE>off</JMCA_STARTUP_CACHE></environmentVariables>
+              <!-- They are about that cache, or copy the options to where the agent is not. -->
+              <excludes><exclude>StartupCacheIT,FromSourceIT,ArchiveIT</exclude></excludes>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <dependencies>
+              <dependency><groupId>org.jacoco</groupId><artifactId>org.jacoco.ant</artifactId><version>${jacoco.version}</version></dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <id>add-agents</id>
+                <phase>pre-integration-test</phase>
+                <goals><goal>run</goal></goals>
+                <configuration>
+                  <target>
+                    <jar destfile="target/dump-at-halt.jar" basedir="target/test-classes" includes="**/DumpAtHalt*">
+                      <manifest>
+                        <attribute name="Premain-Class" value="org.jmca.itests.harness.DumpAtHalt"/>
+                        <attribute name="Can-Retransform-Classes" value="true"/>
+                      </manifest>
+                    </jar>
+                    <echo file="../assembly/target/jmca/etc/jvm.options" append="true">
+                      ${coverage.agent} "-javaagent:${project.build.directory}/dump-at-halt.jar"
+                    </echo>
+                  </target>
+                </configuration>
+              </execution>
+              <execution>
+                <id>report</id>
+                <phase>post-integration-test</phase>
+                <goals><goal>run</goal></goals>
+                <configuration>
+                  <target>
+                    <taskdef resource="org/jacoco/ant/antlib.xml"/>
+                    <report>
+                      <executiondata><fileset dir=".." includes="**/target/jacoco.exec"/></executiondata>
+                      <structure name="jmca">
+                        <group name="all but the MPJ facade">
+                          <classfiles>
+                            <fileset dir=".." includes="mca-base/target/classes/,mpi/*/target/classes/,bundles-*/*/target/classes/,cli/target/classes/" excludes="mpi/mpj/,**/shaded/,**/*.jar"/>
+                          </classfiles>
+                          <sourcefiles><dirset dir=".." includes="**/src/main/java" excludes="mpi/mpj/"/></sourcefiles>
+                        </group>
+                        <!-- Its classes have the names of the other facade's. -->
+                        <group name="the MPJ facade">
+                          <classfiles><fileset dir="../mpi/mpj/target/classes"/></classfiles>
+                          <sourcefiles><dirset dir="../mpi/mpj/src/main" includes="java"/></sourcefiles>
+                        </group>
+                      </structure>
+                      <html destdir="target/coverage"/>
+                      <xml destfile="target/coverage/jacoco.xml"/>
+                    </report>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

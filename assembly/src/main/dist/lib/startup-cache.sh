@@ -101,7 +101,7 @@ rehearse() {
   jmca_cache_main=org.jmca.api.Rehearsal
   [ "$jmca_cache_api" = ompi ] || jmca_cache_main=org.jmca.mpj.Rehearsal
   cache_java $jmca_launcher_flags -XX:AOTMode=record -XX:AOTConfiguration=cli.record \
-    "-Djmca.cache=$jmca_cache_folder" \
+    "-Dorg.jmca.cache=$jmca_cache_folder" \
     -cp "$jmca_home/lib/*:$jmca_cache_folder/jmca-linked.jar" org.jmca.cli.Main \
     run --timeout 60 --mca mca_base_param_files /dev/null \
     -n 1 $jmca_cache_rank $jmca_cache_record.record $jmca_cache_main : \

@@ -22,7 +22,7 @@ final class StartupCache {
           "-XX:Flags",
           "-XX:VMOptionsFile");
 
-  private static final @Nullable String FOLDER = System.getProperty("jmca.cache");
+  private static final @Nullable String FOLDER = System.getProperty("org.jmca.cache");
 
   private StartupCache() {}
 

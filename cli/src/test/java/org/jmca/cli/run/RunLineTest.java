@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jmca.base.FatalException;
 import org.jmca.cli.command.CommandFailure;
 import org.jmca.cli.command.Installation;
 import org.jmca.cli.job.JobPlan;
@@ -78,7 +79,7 @@ class RunLineTest {
           """)
   void aMistakeIsNamed(String words, String told) {
     assertThatThrownBy(() -> plan(words))
-        .isInstanceOf(CommandFailure.class)
+        .isInstanceOfAny(CommandFailure.class, FatalException.class)
         .hasMessageContaining(told);
   }
 

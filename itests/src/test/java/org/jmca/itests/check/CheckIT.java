@@ -15,7 +15,9 @@ import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Outcome;
 import org.jmca.itests.harness.Running;
 import org.jmca.itests.swap.Busy;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -85,10 +87,14 @@ class CheckIT {
     run("reliesOnBuffering", "--check-synchronous").assertFailed("deadlock", placed("@headOn"));
   }
 
-  @Test
-  void legalProgramsRaiseNoAlarm() {
-    Cases.of(LegalCases.class).passOn(3, "--check");
-    Cases.of(LegalCases.class).passOn(3, "--check-synchronous", "--threads");
+  @TestFactory
+  Stream<DynamicTest> legalProgramsRaiseNoAlarm() {
+    return Cases.of(LegalCases.class).on(3, "--check");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> norWithSynchronousSendsOnThreads() {
+    return Cases.of(LegalCases.class).on(3, "--check-synchronous", "--threads");
   }
 
   @ParameterizedTest

@@ -1,29 +1,32 @@
 package org.jmca.itests.coll;
 
+import java.util.stream.Stream;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
 import org.jmca.itests.harness.Cases;
 import org.jmca.junit.MpiTest;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
 /** Every collective through package mpi. */
 class CollectivesIT {
-  @Test
-  void onFiveRanks() {
-    Cases.of(
+  @TestFactory
+  Stream<DynamicTest> onFiveRanks() {
+    return Cases.of(
             IntraCases.class,
             InterCases.class,
             ProgramCases.class,
             FailureCases.class,
             BoundCases.class)
-        .passOn(5);
+        .on(5);
   }
 
-  @Test
-  void failuresOverTcpInASmallHeap() {
-    Cases.of(FailureCases.class, ScratchCases.class).passOn(3, "--mca", "btl", "tcp", "-J-Xmx48m");
+  @TestFactory
+  Stream<DynamicTest> failuresOverTcpInASmallHeap() {
+    return Cases.of(FailureCases.class, ScratchCases.class)
+        .on(3, "--mca", "btl", "tcp", "-J-Xmx48m");
   }
 
   /** Sizes far apart choose different algorithms, and shared memory for some ranks alone. */
@@ -58,14 +61,14 @@ class CollectivesIT {
     Request.waitAll(open);
   }
 
-  @Test
-  void boundOnTwoRanks() {
-    Cases.of(BoundCases.class).passOn(2);
+  @TestFactory
+  Stream<DynamicTest> boundOnTwoRanks() {
+    return Cases.of(BoundCases.class).on(2);
   }
 
-  @Test
-  void onTwoRanksUnderTheGuard() {
-    Cases.of(IntraCases.class, ProgramCases.class, FailureCases.class)
-        .passOn(2, "--mca", "mca_base_guard", "true");
+  @TestFactory
+  Stream<DynamicTest> onTwoRanksUnderTheGuard() {
+    return Cases.of(IntraCases.class, ProgramCases.class, FailureCases.class)
+        .on(2, "--mca", "mca_base_guard", "true");
   }
 }

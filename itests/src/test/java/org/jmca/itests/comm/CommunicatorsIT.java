@@ -1,16 +1,18 @@
 package org.jmca.itests.comm;
 
+import java.util.stream.Stream;
 import org.jmca.itests.harness.Cases;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
 class CommunicatorsIT {
-  @Test
-  void groupsCommunicatorsAndTopologies() {
-    Cases.of(CommunicatorCases.class, TopologyCases.class).passOn(5);
+  @TestFactory
+  Stream<DynamicTest> groupsCommunicatorsAndTopologies() {
+    return Cases.of(CommunicatorCases.class, TopologyCases.class).on(5);
   }
 
-  @Test
-  void churnLeavesNothingBehind() {
-    Cases.of(ChurnCases.class).passOn(2);
+  @TestFactory
+  Stream<DynamicTest> churnLeavesNothingBehind() {
+    return Cases.of(ChurnCases.class).on(2);
   }
 }

@@ -1,17 +1,19 @@
 package org.jmca.itests.datatype;
 
+import java.util.stream.Stream;
 import org.jmca.itests.harness.Cases;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
 class DatatypeIT {
-  @Test
-  void everyCasePasses() {
-    Cases.of(
+  @TestFactory
+  Stream<DynamicTest> everyCasePasses() {
+    return Cases.of(
             BufferCases.class,
             ValidBufferCases.class,
             TypeCases.class,
             HandleCases.class,
             OpCases.class)
-        .passOn(2);
+        .on(2);
   }
 }

@@ -10,20 +10,24 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import org.assertj.core.api.Assertions;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.DynamicTest;
 
 /**
  * Many test cases in one job of processes, which saves starting a job for each.
  *
  * <p>A case is a static method that is not private. It takes nothing, or the world under {@code
- * ERRORS_RETURN}. Every rank runs it, and must leave no message unreceived.
+ * ERRORS_RETURN}. Every rank runs it, and must leave no message unreceived. Each is a test of its
+ * own.
  */
 public final class Cases {
   private final List<Class<?>> suites;
@@ -37,23 +41,25 @@ public final class Cases {
   }
 
   /** Runs them with some options of {@code jmca run}. */
-  public void passOn(int ranks, Object... options) {
-    pass(job(ranks, Cases.class).options(options));
+  public Stream<DynamicTest> on(int ranks, Object... options) {
+    return tests(() -> job(ranks, Cases.class).options(options));
   }
 
   /** Runs them in JVMs that have no native access. */
-  public void passUnderPlainJava(int ranks) {
+  public Stream<DynamicTest> underPlainJava(int ranks) {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     String quiet = "--sun-misc-unsafe-memory-access=allow";
     String library = Launch.jmca("classpath").run().assertClean().out().strip();
     String classPath = library + File.pathSeparator + classPath();
-    pass(Launch.jmca("run", "-n", ranks, java, quiet, "-cp", classPath, Cases.class.getName()));
+    return tests(
+        () ->
+            Launch.jmca("run", "-n", ranks, java, quiet, "-cp", classPath, Cases.class.getName()));
   }
 
-  private void pass(Launch job) {
-    assertThat(job.args(suites.stream().map(Class::getName).toArray()).run().assertClean().lines())
-        .isNotEmpty()
-        .isEqualTo(suites.stream().flatMap(Cases::casesOf).map(Method::getName).toList());
+  private Stream<DynamicTest> tests(Supplier<Launch> job) {
+    Object[] names = suites.stream().map(Class::getName).toArray();
+    List<String> cases = suites.stream().flatMap(Cases::casesOf).map(Cases::nameOf).toList();
+    return new CaseResults(cases, skipped -> job.get().args(skipped).args(names)).tests();
   }
 
   /** As {@link Launch#job}, for a program that uses AssertJ. */
@@ -81,22 +87,36 @@ public final class Cases {
     return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
   }
 
-  public static void main(String[] suites) throws Throwable {
-    MPI.InitThread(suites, MPI.THREAD_MULTIPLE);
+  /** The arguments are the number of cases to skip, and the suites. */
+  public static void main(String[] args) throws Throwable {
+    MPI.InitThread(args, MPI.THREAD_MULTIPLE);
     Intracomm world = MPI.COMM_WORLD;
-    for (String suite : suites) {
-      for (Method method : casesOf(Class.forName(suite)).toList()) {
-        world.setErrhandler(MPI.ERRORS_RETURN);
-        run(method, world);
-        world.barrier();
-        assertThat(world.iProbe(MPI.ANY_SOURCE, MPI.ANY_TAG)).as("left by %s", method).isNull();
-        world.barrier();
-        if (world.getRank() == 0) {
-          System.out.println(method.getName());
-        }
-      }
+    List<Method> cases = new ArrayList<>();
+    for (String suite : List.of(args).subList(1, args.length)) {
+      casesOf(Class.forName(suite)).forEach(cases::add);
+    }
+    report(world, CaseResults.STARTED);
+    for (Method method : cases.subList(Integer.parseInt(args[0]), cases.size())) {
+      world.setErrhandler(MPI.ERRORS_RETURN);
+      run(method, world);
+      world.barrier();
+      assertThat(world.iProbe(MPI.ANY_SOURCE, MPI.ANY_TAG)).as("left by %s", method).isNull();
+      world.barrier();
+      report(world, nameOf(method));
     }
     MPI.Finalize();
+  }
+
+  /** No rank can fail in the next case before the line is out. */
+  private static void report(Intracomm world, String line) throws MPIException {
+    if (world.getRank() == 0) {
+      System.out.println(line);
+    }
+    world.barrier();
+  }
+
+  private static String nameOf(Method method) {
+    return method.getDeclaringClass().getSimpleName() + "." + method.getName();
   }
 
   private static void run(Method method, Intracomm world) throws Throwable {

@@ -12,6 +12,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URL;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.Test;
 /** The rules of dependency, held against the jars that are shipped. */
 class ArchitectureIT {
   private static final String[] BUNDLES =
-      Stream.of("btl", "pml", "coll", "ptl", "osc", "io")
+      Stream.of("btl", "pml", "coll", "ptl", "osc", "io", "hook", "plm")
           .map(name -> "org.jmca." + name + "..")
           .toArray(String[]::new);
   private static JavaClasses classes;
@@ -87,6 +88,54 @@ class ArchitectureIT {
   }
 
   @Test
+  void noPackagesFormACircle() {
+    slices().matching("org.jmca.(**)").should().beFreeOfCycles().check(classes);
+  }
+
+  @Test
+  void theLayersOfARankUseOnlyThoseBelow() {
+    List<List<String>> layers =
+        List.of(
+            List.of("progress", "control"),
+            List.of("route", "request", "joined"),
+            List.of("coll"),
+            List.of("comm"),
+            List.of("objects", "osc", "io", "dynamic"),
+            List.of("swap"),
+            List.of("hook"));
+    for (int layer = 0; layer < layers.size(); layer++) {
+      noClasses()
+          .that()
+          .resideInAnyPackage(inRuntime(layers.subList(layer, layer + 1)))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(inRuntime(layers.subList(layer + 1, layers.size())))
+          .orShould()
+          .dependOnClassesThat()
+          .resideInAPackage("org.jmca.runtime")
+          .check(classes);
+    }
+  }
+
+  private static String[] inRuntime(List<List<String>> layers) {
+    return layers.stream()
+        .flatMap(List::stream)
+        .map(name -> "org.jmca.runtime." + name)
+        .toArray(String[]::new);
+  }
+
+  @Test
+  void onlyTheSharedAcceptorTakesCalls() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(
+            "org.jmca.support.net", "org.jmca.support.linux", "org.jmca.support")
+        .should()
+        .callMethod(ServerSocketChannel.class, "accept")
+        .check(classes);
+  }
+
+  @Test
   void noBundleNamesAnother() {
     for (String framework : BUNDLES) {
       slices()
@@ -122,7 +171,11 @@ class ArchitectureIT {
         .resideInAnyPackage(BUNDLES)
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("org.osgi.framework..", "org.jmca.shaded..", "org.jmca.base.host..")
+        .resideInAnyPackage(
+            "org.osgi.framework..",
+            "org.jmca.shaded..",
+            "org.jmca.base.host..",
+            "org.jmca.base.container..")
         .check(classes);
     noClasses()
         .that()
@@ -130,7 +183,7 @@ class ArchitectureIT {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            "org.jmca.base.catalog..", "org.jmca.base.param..", "org.jmca.base.rank..")
+            "org.jmca.base.catalog..", "org.jmca.base.param..", "org.jmca.base.lifecycle..")
         .check(classes);
   }
 

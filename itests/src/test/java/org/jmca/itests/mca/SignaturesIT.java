@@ -31,6 +31,7 @@ import org.jmca.itests.harness.Distribution;
 import org.jmca.junit.MpiTest;
 import org.jmca.runtime.threads.Ranks;
 import org.jmca.spi.Progress;
+import org.jmca.support.SharedFile;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -48,7 +49,9 @@ class SignaturesIT {
         Arguments.of("mpj", Distribution.HOME.resolve("lib/mpj/jmca-mpj.jar"), "(?!org\\.).*"),
         Arguments.of("threads", jarOf(Ranks.class), Ranks.class.getName()),
         Arguments.of("junit", jarOf(MpiTest.class), "(?!.*\\.kit\\.).*"),
-        Arguments.of("base", jarOf(Mca.class), "org\\.jmca\\.base\\.[^.]+"),
+        Arguments.of(
+            "base", jarOf(Mca.class), "org\\.jmca\\.base\\.(host\\.(?!HostActivator))?[^.]+"),
+        Arguments.of("support", jarOf(SharedFile.class), "org\\.jmca\\.support\\.[^.]+"),
         Arguments.of("spi", jarOf(Progress.class), ".*"));
   }
 

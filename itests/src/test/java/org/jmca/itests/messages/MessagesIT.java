@@ -2,11 +2,14 @@ package org.jmca.itests.messages;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.Stream;
 import mpi.MPI;
 import org.jmca.itests.harness.Cases;
 import org.jmca.itests.harness.Outcome;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 
 /** Point-to-point messages between two processes. */
 class MessagesIT {
@@ -19,41 +22,41 @@ class MessagesIT {
           ShortPathCases.class,
           FloodCases.class);
 
-  @Test
-  void overSharedMemory() {
-    ALL.passOn(2, "--mca", "btl", "sm", "-J-XX:TieredStopAtLevel=4");
+  @TestFactory
+  Stream<DynamicTest> overSharedMemory() {
+    return ALL.on(2, "--mca", "btl", "sm", "-J-XX:TieredStopAtLevel=4");
   }
 
-  @Test
-  void overTcp() {
-    ALL.passOn(2, "--mca", "btl", "tcp");
+  @TestFactory
+  Stream<DynamicTest> overTcp() {
+    return ALL.on(2, "--mca", "btl", "tcp");
   }
 
-  @Test
-  void underTheGuard() {
-    ALL.passOn(2, "--mca", "mca_base_guard", "true");
+  @TestFactory
+  Stream<DynamicTest> underTheGuard() {
+    return ALL.on(2, "--mca", "mca_base_guard", "true");
   }
 
-  @Test
-  void withoutNativeAccess() {
-    Cases.of(ModeCases.class, ShortPathCases.class).passUnderPlainJava(2);
+  @TestFactory
+  Stream<DynamicTest> withoutNativeAccess() {
+    return Cases.of(ModeCases.class, ShortPathCases.class).underPlainJava(2);
   }
 
-  @Test
-  void manyThreadsAndCollectivesCostLittle() {
-    Cases.of(GrowthCases.class).passOn(2);
+  @TestFactory
+  Stream<DynamicTest> manyThreadsAndCollectivesCostLittle() {
+    return Cases.of(GrowthCases.class).on(2);
   }
 
-  @Test
+  @TestFactory
   @Tag("soak")
-  void segmentsPastTwoGibibytesNeedLittleHeap() {
-    Cases.of(LargeCases.Segments.class).passOn(2, "-J-Xmx128m");
+  Stream<DynamicTest> segmentsPastTwoGibibytesNeedLittleHeap() {
+    return Cases.of(LargeCases.Segments.class).on(2, "-J-Xmx128m");
   }
 
-  @Test
+  @TestFactory
   @Tag("soak")
-  void arraysAndObjectsPastTwoGibibytes() {
-    Cases.of(LargeCases.OnHeap.class).passOn(2, "-J-Xmx9g");
+  Stream<DynamicTest> arraysAndObjectsPastTwoGibibytes() {
+    return Cases.of(LargeCases.OnHeap.class).on(2, "-J-Xmx9g");
   }
 
   @Test

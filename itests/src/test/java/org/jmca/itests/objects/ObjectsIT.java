@@ -1,12 +1,14 @@
 package org.jmca.itests.objects;
 
+import java.util.stream.Stream;
 import org.jmca.itests.harness.Cases;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
 class ObjectsIT {
-  @Test
-  void everyCasePasses() {
+  @TestFactory
+  Stream<DynamicTest> everyCasePasses() {
     String filter = "-J-Djdk.serialFilter=!" + ObjectCases.Forbidden.class.getName();
-    Cases.of(ObjectCases.class).passOn(3, filter);
+    return Cases.of(ObjectCases.class).on(3, filter);
   }
 }

@@ -205,6 +205,30 @@ class FromSourceIT {
   }
 
   @Test
+  void theFrameworkExampleRunsAsItsPageShowsWithNoJarOfMpi() throws IOException {
+    Path project = copyOfExample("framework");
+    succeed(maven.command(project, "sh", "-ec", block("writing-a-framework.md", "mvn")));
+    assertThat(project.resolve("app/target/dependency").toFile().list())
+        .extracting(name -> name.replaceAll("-\\d.*", ""))
+        .containsExactlyInAnyOrder("mca-base", "cache-api", "mca-cache-lru", "mca-cache-map");
+    String path = JAVA.getParent() + File.pathSeparator + System.getenv("PATH");
+    Outcome run =
+        Launch.command("sh", "-ec", block("writing-a-framework.md", "example.app.Main"))
+            .env("PATH", path)
+            .in(project)
+            .run();
+    assertThat(run.assertClean().out())
+        .isEqualTo(Manual.blocks("writing-a-framework.md", "text").getFirst());
+    Outcome info =
+        Launch.command("sh", "-ec", block("writing-a-framework.md", "jmca info"))
+            .env("PATH", Distribution.HOME.resolve("bin") + File.pathSeparator + path)
+            .in(project)
+            .run();
+    assertThat(info.assertClean().out())
+        .contains("MCA cache: lru", "MCA cache: map", "cache_lru_capacity");
+  }
+
+  @Test
   void theArtifactHasTheComponentsOfTheDistribution() throws IOException {
     assertThat(entries(deployed("jmca-components", "\\.jar")))
         .filteredOn(name -> name.endsWith(".jar"))

@@ -11,7 +11,7 @@ import org.jmca.spi.Request;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.pml.Arrival;
-import org.jmca.spi.pml.Envelope;
+import org.jmca.spi.pml.ForwardingPmlModule;
 import org.jmca.spi.pml.Pending;
 import org.jmca.spi.pml.PmlContext;
 import org.jmca.spi.pml.PmlModule;
@@ -25,8 +25,8 @@ import org.jmca.support.CallSite;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the program's calls to the checks. The library's own messages pass unchecked. */
-final class CheckModule implements PmlModule, ProgramObserver {
-  private final PmlModule inner;
+final class CheckModule extends ForwardingPmlModule implements ProgramObserver {
+
   private final RankView rank;
   private final Log log;
   private final boolean synchronous;
@@ -39,7 +39,7 @@ final class CheckModule implements PmlModule, ProgramObserver {
   private CallSite latestSite = CallSite.UNKNOWN;
 
   CheckModule(PmlModule inner, PmlContext context, boolean synchronous, boolean followsHandles) {
-    this.inner = inner;
+    super(inner);
     this.rank = context.rank();
     this.log = context.log();
     this.synchronous = synchronous;
@@ -79,11 +79,6 @@ final class CheckModule implements PmlModule, ProgramObserver {
     holdings.requireUnowned(request, site);
     matches.receiveProbed(message, request, site);
     inner.receive(request, message);
-  }
-
-  @Override
-  public @Nullable Envelope probe(Communicator comm, int source, int tag) {
-    return inner.probe(comm, source, tag);
   }
 
   @Override

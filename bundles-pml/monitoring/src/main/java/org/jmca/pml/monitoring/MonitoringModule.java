@@ -1,27 +1,19 @@
 package org.jmca.pml.monitoring;
 
 import org.jmca.spi.Communicator;
-import org.jmca.spi.btl.Route;
-import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.datatype.TypeMap;
-import org.jmca.spi.pml.Arrival;
 import org.jmca.spi.pml.Channel;
-import org.jmca.spi.pml.Envelope;
-import org.jmca.spi.pml.Pending;
+import org.jmca.spi.pml.ForwardingPmlModule;
 import org.jmca.spi.pml.PmlModule;
-import org.jmca.spi.pml.PmlState;
-import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.SendRequest;
-import org.jmca.spi.pml.Transfer;
-import org.jspecify.annotations.Nullable;
 
 /** Counts each send as it begins, so one that a successor takes over is counted once. */
-final class MonitoringModule implements PmlModule {
-  private final PmlModule inner;
+final class MonitoringModule extends ForwardingPmlModule {
+
   private final Tally tally;
 
   MonitoringModule(PmlModule inner, Tally tally) {
-    this.inner = inner;
+    super(inner);
     this.tally = tally;
   }
 
@@ -61,55 +53,5 @@ final class MonitoringModule implements PmlModule {
     // First, as a request that completes at once may be reused by its listener.
     tally.count(request.comm(), request.rank(), request.tag(), request.bytes());
     inner.send(request);
-  }
-
-  @Override
-  public void receive(ReceiveRequest request) {
-    inner.receive(request);
-  }
-
-  @Override
-  public void receive(ReceiveRequest request, Arrival message) {
-    inner.receive(request, message);
-  }
-
-  @Override
-  public @Nullable Envelope probe(Communicator comm, int source, int tag) {
-    return inner.probe(comm, source, tag);
-  }
-
-  @Override
-  public @Nullable Arrival matchedProbe(Communicator comm, int source, int tag) {
-    return inner.matchedProbe(comm, source, tag);
-  }
-
-  @Override
-  public void cancel(Transfer request) {
-    inner.cancel(request);
-  }
-
-  @Override
-  public Pending pending() {
-    return inner.pending();
-  }
-
-  @Override
-  public PmlState handOver() {
-    return inner.handOver();
-  }
-
-  @Override
-  public void takeOver(PmlState state) {
-    inner.takeOver(state);
-  }
-
-  @Override
-  public void onFragment(Route from, int tag, ModuleMemory data, long offset, int length) {
-    inner.onFragment(from, tag, data, offset, length);
-  }
-
-  @Override
-  public boolean expectsMore() {
-    return inner.expectsMore();
   }
 }

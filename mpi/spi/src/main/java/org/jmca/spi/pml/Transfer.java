@@ -25,9 +25,9 @@ public abstract sealed class Transfer extends Request permits SendRequest, Recei
 
   Transfer() {}
 
-  final void address(Communicator newComm, int newMca, int newTag) {
+  final void address(Communicator newComm, int newRank, int newTag) {
     comm = newComm;
-    rank = newMca;
+    rank = newRank;
     tag = newTag;
     signature = 0;
     ticket = 0;

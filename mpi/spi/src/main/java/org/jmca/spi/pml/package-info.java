@@ -40,8 +40,8 @@
  * <h2>Wrappers</h2>
  *
  * A component that answers with {@link org.jmca.base.Offer#wrapping} goes around the winner, the
- * highest priority outermost. It gets every call and fragment first, and passes them to the module
- * within. One that must see requests binds no channel, which is the default. A wrapper may also:
+ * highest priority outermost. It extends {@link org.jmca.spi.pml.ForwardingPmlModule}, gets every
+ * call and fragment first, and passes them to the module within. A wrapper may also:
  *
  * <ul>
  *   <li>talk to its peers with {@link org.jmca.spi.pml.PmlModule#WRAPPER_TAG}. All wrappers share
