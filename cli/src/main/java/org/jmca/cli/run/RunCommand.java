@@ -1,6 +1,5 @@
 package org.jmca.cli.run;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -58,16 +57,15 @@ public final class RunCommand implements Command {
               + nodes
               + " nodes, and jmca run uses only this one. For all: srun --mpi=pmi2 jmca java ...");
     }
-    FolderHold hold = JobFolders.open(environment).enter(JobIds.newId());
-    Path folder = hold.folder();
+
     ParamSources sources =
         ParamSources.ofProcess(ParamSources.launchEnvironment(line.parameters, line.tuneFiles));
-    try (Closeable _ = hold.lock();
-        LauncherComponents components = new LauncherComponents(sources, folder)) {
+    try (FolderHold hold = JobFolders.open(environment).enter(JobIds.newId());
+        LauncherComponents components = new LauncherComponents(sources, hold.folder())) {
       PlmModule plm = components.plm(environment, installation.home());
       return Job.run(
           plan,
-          folder,
+          hold.folder(),
           plm,
           line.report == null
               ? null

@@ -32,7 +32,7 @@ import org.jmca.spi.ptl.PtlModule;
 public final class Rivals {
   private Rivals() {}
 
-  @McaComponent(framework = "btl", name = "rival", priority = 1000)
+  @McaComponent(framework = "btl", name = "rival", priority = 9999)
   public static final class Btl implements BtlComponent {
     @Override
     public Offer<BtlModule> query(BtlContext context) {
@@ -40,7 +40,7 @@ public final class Rivals {
     }
   }
 
-  @McaComponent(framework = "pml", name = "rival", priority = 1000)
+  @McaComponent(framework = "pml", name = "rival", priority = 9999)
   public static final class Pml implements PmlComponent {
     @Override
     public Offer<PmlModule> query(PmlContext context) {
@@ -48,7 +48,7 @@ public final class Rivals {
     }
   }
 
-  @McaComponent(framework = "coll", name = "rival", priority = 1000)
+  @McaComponent(framework = "coll", name = "rival", priority = 9999)
   public static final class Coll implements CollComponent {
     @Override
     public Offer<CollModule> query(CollContext context) {
@@ -56,7 +56,7 @@ public final class Rivals {
     }
   }
 
-  @McaComponent(framework = "ptl", name = "rival", priority = 1000)
+  @McaComponent(framework = "ptl", name = "rival", priority = 9999)
   public static final class Ptl implements PtlComponent {
     @Override
     public Offer<PtlModule> query(PtlContext context) {
@@ -64,7 +64,7 @@ public final class Rivals {
     }
   }
 
-  @McaComponent(framework = "osc", name = "rival", priority = 1000)
+  @McaComponent(framework = "osc", name = "rival", priority = 9999)
   public static final class Osc implements OscComponent {
     @Override
     public Offer<OscModule> query(OscContext context) {
@@ -72,7 +72,7 @@ public final class Rivals {
     }
   }
 
-  @McaComponent(framework = "io", name = "rival", priority = 1000)
+  @McaComponent(framework = "io", name = "rival", priority = 9999)
   public static final class Io implements IoComponent {
     @Override
     public Offer<IoModule> query(IoContext context) {
@@ -80,7 +80,7 @@ public final class Rivals {
     }
   }
 
-  @McaComponent(framework = "hook", name = "rival", priority = 1000)
+  @McaComponent(framework = "hook", name = "rival", priority = 9999)
   public static final class Hook implements HookComponent {
     @Override
     public Offer<HookModule> query(HookContext context) {
@@ -88,7 +88,7 @@ public final class Rivals {
     }
   }
 
-  @McaComponent(framework = "plm", name = "rival", priority = 1000)
+  @McaComponent(framework = "plm", name = "rival", priority = 9999)
   public static final class Plm implements PlmComponent {
     @Override
     public Offer<PlmModule> query(PlmContext context) {
@@ -96,7 +96,7 @@ public final class Rivals {
     }
   }
 
-  @McaComponent(framework = "lamp", name = "rival", priority = 1000)
+  @McaComponent(framework = "lamp", name = "rival", priority = 9999)
   public static final class Torch implements Lamp {}
 
   /** That framework ships none. */

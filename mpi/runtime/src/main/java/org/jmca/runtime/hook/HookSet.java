@@ -82,7 +82,7 @@ final class HookSet implements AutoCloseable {
         return status;
       }
     }
-    throw new ControlException("no hook of this job tells its status:" + selection.explain());
+    throw new ControlException("this job does not use hook/status; jmca ctl list says why");
   }
 
   @Override
