@@ -3,7 +3,7 @@ package mpi;
 import org.jmca.runtime.coll.CollCall;
 import org.jmca.runtime.coll.Operand;
 import org.jmca.runtime.coll.PersistentCollective;
-import org.jmca.runtime.request.Confined;
+import org.jmca.runtime.request.ConfinedSegments;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.coll.Collective;
 import org.jmca.spi.datatype.ElementKind;
@@ -121,7 +121,9 @@ final class Invocation {
     }
 
     private Object lend(Object base, long count, Datatype type) {
-      return UserBuffers.isConfined(base) ? lend(base, Confined.end(count, type.map())) : base;
+      return UserBuffers.isConfined(base)
+          ? lend(base, ConfinedSegments.end(count, type.map()))
+          : base;
     }
 
     private Object lend(Object base, long end) {
@@ -129,7 +131,7 @@ final class Invocation {
         return base;
       }
       confined = base;
-      lent = Confined.lend(base, end);
+      lent = ConfinedSegments.lend(base, end);
       return lent;
     }
 
@@ -227,7 +229,7 @@ final class Invocation {
     try {
       call.run();
       if (output.confined != null && output.lent != null) {
-        Confined.takeBack(output.confined, output.lent);
+        ConfinedSegments.takeBack(output.confined, output.lent);
       }
     } catch (MpiError e) {
       throw comm.fail(e);

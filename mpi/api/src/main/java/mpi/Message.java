@@ -1,9 +1,9 @@
 package mpi;
 
 import java.nio.Buffer;
-import org.jmca.runtime.request.Confined;
+import org.jmca.runtime.request.ConfinedSegments;
 import org.jmca.runtime.request.Messages;
-import org.jmca.runtime.request.Posting;
+import org.jmca.runtime.request.TransferArguments;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -60,9 +60,9 @@ public final class Message {
       if (!UserBuffers.isConfined(base)) {
         return imRecv(buf, count, type).waitStatus();
       }
-      Object lent = Confined.lend(base, Confined.end(count, type.map()));
+      Object lent = ConfinedSegments.lend(base, ConfinedSegments.end(count, type.map()));
       Status status = start(lent, Buffers.offset(buf, base), count, type).waitStatus();
-      Confined.takeBack(base, lent);
+      ConfinedSegments.takeBack(base, lent);
       return status;
     } catch (MpiError e) {
       throw comm.fail(e);
@@ -90,8 +90,9 @@ public final class Message {
   private Request start(Object base, long offset, long count, Datatype type) throws MPIException {
     Match taken = matched();
     Envelope from = taken.arrival().envelope();
-    Posting posting =
-        new Posting(taken.view(), from.source(), from.tag(), base, offset, count, type.map());
+    TransferArguments posting =
+        new TransferArguments(
+            taken.view(), from.source(), from.tag(), base, offset, count, type.map());
     match = null;
     return new Request(
         taken.comm(), posting.receive(taken.comm().session.messages(), taken.arrival()));

@@ -2,7 +2,7 @@ package mpi;
 
 import java.nio.Buffer;
 import java.util.Objects;
-import org.jmca.runtime.request.Posting;
+import org.jmca.runtime.request.TransferArguments;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.TypeMap;
@@ -249,7 +249,8 @@ abstract class PointToPoint extends CommHandle {
    */
   public Prequest recvInit(@Nullable Object buf, long count, Datatype type, int source, int tag)
       throws MPIException {
-    Posting posting = call(comm -> Transfers.incoming(comm.view(), buf, count, type, source, tag));
+    TransferArguments posting =
+        call(comm -> Transfers.incoming(comm.view(), buf, count, type, source, tag));
     return new Prequest(this, () -> posting.receive(session.messages()));
   }
 
@@ -453,12 +454,13 @@ abstract class PointToPoint extends CommHandle {
   private Prequest keepSend(
       @Nullable Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
-    Posting posting = call(comm -> Transfers.outgoing(comm.view(), buf, count, type, dest, tag));
+    TransferArguments posting =
+        call(comm -> Transfers.outgoing(comm.view(), buf, count, type, dest, tag));
     return new Prequest(this, () -> post(mode, posting));
   }
 
   /** A buffered send has no mode, as a pml never sees one. */
-  private SendRequest post(@Nullable Mode mode, Posting posting) {
+  private SendRequest post(@Nullable Mode mode, TransferArguments posting) {
     return mode == null
         ? posting.sendBuffered(session.rank().bufferedSends())
         : posting.send(session.messages(), mode);

@@ -12,7 +12,7 @@ import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.runtime.osc.Window;
 import org.jmca.runtime.request.Channels;
 import org.jmca.runtime.request.Messages;
-import org.jmca.runtime.request.Observation;
+import org.jmca.runtime.request.ProgramObservers;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
@@ -51,7 +51,7 @@ public final class Session implements AutoCloseable {
   private Channels channels;
 
   @SuppressWarnings("NullAway.Init")
-  private Observation observation;
+  private ProgramObservers observation;
 
   private @Nullable Thread opener;
   private volatile boolean hasOpened;
@@ -130,7 +130,7 @@ public final class Session implements AutoCloseable {
     opener = Thread.currentThread();
     messages = rank.messages();
     channels = rank.channels();
-    observation = rank.observation();
+    observation = rank.observers();
     lease = new Lease(rank, release);
     world.bindWorld(rank.communicators().world());
     self.bind(rank.communicators().self());
@@ -228,7 +228,7 @@ public final class Session implements AutoCloseable {
     windows.remove(window);
   }
 
-  Observation observer() {
+  ProgramObservers observer() {
     return observation;
   }
 

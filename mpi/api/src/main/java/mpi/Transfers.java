@@ -1,10 +1,10 @@
 package mpi;
 
 import java.lang.foreign.MemorySegment;
-import org.jmca.runtime.request.Confined;
+import org.jmca.runtime.request.ConfinedSegments;
 import org.jmca.runtime.request.Messages;
-import org.jmca.runtime.request.Posting;
 import org.jmca.runtime.request.SendBuffers;
+import org.jmca.runtime.request.TransferArguments;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.datatype.UserBuffers;
@@ -17,13 +17,15 @@ final class Transfers {
 
   /** The memory that a blocking call works on, in place of a base that may be confined. */
   static Object lend(Object base, long count, TypeMap type) {
-    return UserBuffers.isConfined(base) ? Confined.lend(base, Confined.end(count, type)) : base;
+    return UserBuffers.isConfined(base)
+        ? ConfinedSegments.lend(base, ConfinedSegments.end(count, type))
+        : base;
   }
 
   /** Ends a {@link #lend} for a receive. */
   static void takeBack(Object base, Object lent) {
     if (lent != base) {
-      Confined.takeBack(base, lent);
+      ConfinedSegments.takeBack(base, lent);
     }
   }
 
@@ -47,23 +49,25 @@ final class Transfers {
   }
 
   /** The checked arguments of a send that outlives its call. */
-  static Posting outgoing(
+  static TransferArguments outgoing(
       Communicator comm, @Nullable Object buf, long given, Datatype type, int dest, int tag) {
     long count = Buffers.moved(given, dest);
     Object base = Buffers.readable(buf, count, type);
     Buffers.requireShared(base);
     Messages.checkDestination(comm, dest, tag);
-    return new Posting(comm, dest, tag, base, Buffers.offset(buf, base), count, type.map());
+    return new TransferArguments(
+        comm, dest, tag, base, Buffers.offset(buf, base), count, type.map());
   }
 
   /** The checked arguments of a receive that outlives its call. */
-  static Posting incoming(
+  static TransferArguments incoming(
       Communicator comm, @Nullable Object buf, long given, Datatype type, int source, int tag) {
     long count = Buffers.moved(given, source);
     Object base = Buffers.writable(buf, count, type);
     Buffers.requireShared(base);
     Messages.checkSource(comm, source, tag);
-    return new Posting(comm, source, tag, base, Buffers.offset(buf, base), count, type.map());
+    return new TransferArguments(
+        comm, source, tag, base, Buffers.offset(buf, base), count, type.map());
   }
 
   /** The same, as a request that has yet to start. */

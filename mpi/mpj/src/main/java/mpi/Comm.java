@@ -1,6 +1,5 @@
 package mpi;
 
-
 import static mpi.MPIException.guard;
 import static mpi.MPIException.guardVoid;
 
@@ -24,7 +23,7 @@ public class Comm extends PointToPoint implements Cloneable {
     super(comm);
     group = new Group(comm == null ? null : comm.view().remote());
     if (comm != null) {
-      MPI.host().observation().made(comm, "a communicator");
+      MPI.host().observers().made(comm, "a communicator");
     }
   }
 
@@ -58,7 +57,7 @@ public class Comm extends PointToPoint implements Cloneable {
     if (!Is_null() && !Lifecycle.isPredefined(this)) {
       OpenCommunicator comm = open();
       markFreed();
-      MPI.host().observation().freed(comm);
+      MPI.host().observers().freed(comm);
       guardVoid(comm::free);
     }
   }

@@ -1,6 +1,5 @@
 package mpi;
 
-
 import static mpi.MPIException.guard;
 
 import java.util.Arrays;

@@ -60,16 +60,16 @@ abstract sealed class Operation permits Sending, Receiving {
 
   final void startForRequest() {
     startApart();
-    host.observation().began(transfer());
+    host.observers().began(transfer());
   }
 
   final Status finishRequest() {
-    host.observation().ended(transfer(), true);
+    host.observers().ended(transfer(), true);
     return finish();
   }
 
   /** Lets it go on with nobody to wait for it. */
   void free() {
-    host.observation().ended(transfer(), false);
+    host.observers().ended(transfer(), false);
   }
 }

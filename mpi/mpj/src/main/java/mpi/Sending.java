@@ -117,7 +117,7 @@ final class Sending extends Operation {
 
   /** A checker must see a program that relies on buffering wait. */
   private @Nullable Outbox eagerOutbox(long bytes) {
-    boolean checked = host.observation().isWanted();
+    boolean checked = host.observers().isWanted();
     return mode != Mode.SYNCHRONOUS
             && bytes <= EAGER_LIMIT
             && host.ownsJvm()

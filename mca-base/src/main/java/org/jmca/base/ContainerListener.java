@@ -17,6 +17,12 @@ public interface ContainerListener {
   /** A bundle of an open framework has started, and the selection list allows its component. */
   void started(Components<?> framework, Candidate candidate);
 
+  /**
+   * A component that is not {@linkplain McaComponent#onDemand on demand} has started, so a host
+   * that has put its framework off should open it.
+   */
+  default void wanted(String framework) {}
+
   /** The whole container is stopping. No bundle has stopped yet; the rank closes after this. */
   default void shuttingDown() {}
 }

@@ -38,6 +38,9 @@ class HandOverTest {
     if (count < 0) {
       throw new IllegalStateException("a negative count");
     }
+    if (count == Long.MAX_VALUE) {
+      throw new OutOfMemoryError("a pretended one");
+    }
     successor.set(count);
   }
 
@@ -77,6 +80,14 @@ class HandOverTest {
             });
     assertThatThrownBy(() -> host.stop("meter/first")).hasMessageContaining("a negative count");
     assertThat(meter.<AtomicLong, RuntimeException>call(count -> count)).isSameAs(before);
+  }
+
+  @Test
+  void anErrorInTheHandOverLeavesNoCallWaiting() {
+    meter.call(count -> count.getAndSet(Long.MAX_VALUE));
+    assertThatThrownBy(() -> host.stop("meter/first")).isInstanceOf(OutOfMemoryError.class);
+    long kept = meter.call(AtomicLong::get);
+    assertThat(kept).isEqualTo(Long.MAX_VALUE);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
@@ -120,6 +121,38 @@ class HostTest {
     assertThat(old.state()).isEqualTo(ComponentState.CLOSED);
     host.close();
     assertThatThrownBy(this::light).hasMessageContaining("has closed");
+  }
+
+  @Test
+  void aSelectionWithNoSuccessorHoldsUpNoOther() throws Exception {
+    LiveSelection<Supplier<String>> picky =
+        host.select(
+            Lamp.FRAMEWORK,
+            "the desk",
+            (lamp, base) ->
+                base.owner().equals("lamp/bulb") ? lamp.query(base) : Offer.decline("too dim"));
+    Bundle stopped = bundle();
+    stopped.stop();
+    assertThat(light()).isEqualTo("candle");
+    assertThat(picky.decisions()).isEmpty();
+    host.set("lamp_candle_priority", "5");
+    stopped.start();
+    assertThat(List.of(light(), picky.call(Supplier::get))).containsOnly("WHITE bulb");
+  }
+
+  @Test
+  void aSelectionThatClosesDuringAChangeKeepsNoModule() {
+    host.select(
+        Lamp.FRAMEWORK,
+        "the hall",
+        (other, base) -> {
+          if (host.list().contains("the hall")) {
+            lamp.close();
+          }
+          return other.query(base);
+        });
+    host.stop("lamp/bulb");
+    assertThat(host.mca().frameworks().getFirst().instance("candle").modules()).isOne();
   }
 
   private String light() {

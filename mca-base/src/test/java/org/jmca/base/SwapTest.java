@@ -141,6 +141,16 @@ class SwapTest {
   }
 
   @Test
+  void aComponentThatIsUpdatedBeforeItsFrameworkOpensIsUsed() throws Exception {
+    Bundle bundle = bundleOf(lamps.instance("bulb"));
+    Mca other = container.newMca(sources);
+    other.register(Lamp.FRAMEWORK);
+    bundle.update(Files.newInputStream(jar));
+    assertThat(other.open(Lamp.FRAMEWORK).selectOne("the room", Lamp::query).module().get())
+        .isEqualTo("WHITE bulb");
+  }
+
+  @Test
   void aStoppedComponentStartsAgain() {
     lamps.instance("globe").retire("stopped by hand");
     assertThat(select().module().get()).isEqualTo("candle");

@@ -71,7 +71,6 @@ public final class RunCommand implements Command {
               ? null
               : reportOf(line, line.report, args, components.reportingHook()));
     } catch (McaException unusable) {
-      JobFolders.remove(folder);
       throw new CommandFailure(1, String.valueOf(unusable.getMessage()));
     }
   }

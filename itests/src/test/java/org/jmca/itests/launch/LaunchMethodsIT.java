@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import mpi.MPI;
 import mpi.MPIException;
 import org.jmca.itests.harness.Distribution;
@@ -53,6 +55,23 @@ class LaunchMethodsIT {
     Launch.jmca("run", "--mca", "plm", "lokal", "-n", 1, "true")
         .run()
         .assertFailed("lokal", "local");
+  }
+
+  @Test
+  void ranksNeedNotHaveTheLaunchersComponent() throws IOException {
+    Path few = Files.createDirectory(folder.resolve("few"));
+    for (String name : List.of("btl-self", "pml-ob1", "coll-basic", "ptl-tcp")) {
+      String jar = "mca-" + name + ".jar";
+      Files.copy(Distribution.HOME.resolve("components/" + jar), few.resolve(jar));
+    }
+    assertThat(
+            Launch.job(1, Spawning.class)
+                .mca("plm", "rsh")
+                .mca("mca_base_component_path", few)
+                .run()
+                .assertClean()
+                .out())
+        .contains("MPI_ERR_SPAWN", "rsh");
   }
 
   @Test

@@ -3,6 +3,7 @@ package org.jmca.itests.mca;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.ops4j.pax.exam.CoreOptions.bundle;
 import static org.ops4j.pax.exam.CoreOptions.junitBundles;
 import static org.ops4j.pax.exam.CoreOptions.systemPackages;
@@ -74,6 +75,13 @@ public class BaseAloneIT {
     }
     String list = printed.toString(UTF_8);
     assertTrue(list, list.contains("lamp/candle") && list.contains("lamp/rival"));
+  }
+
+  @Test
+  public void aComponentCanBeStoppedBeforeAnythingIsSelected() {
+    try (McaHost host = HostedFramework.openHost(context)) {
+      assertEquals("stopped lamp/rival", host.stop("lamp/rival"));
+    }
   }
 
   @Test

@@ -103,7 +103,16 @@ public class LifecycleIT {
 
   @Test(timeout = LIMIT)
   public void aComponentOfEachFrameworkIsRestartedUpdatedAndInstalledAgain() throws Exception {
-    for (String name : List.of("btl.self", "pml.ob1", "coll.self", "ptl.singleton")) {
+    for (String name :
+        List.of(
+            "btl.self",
+            "pml.ob1",
+            "coll.self",
+            "ptl.singleton",
+            "osc.sm",
+            "io.nio",
+            "hook.deadlock",
+            "plm.local")) {
       new Operator(context, traffic).cycle(name);
     }
   }

@@ -1,5 +1,6 @@
 package org.jmca.itests.osgi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
@@ -7,10 +8,14 @@ import static org.junit.Assert.assertNull;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 import static org.ops4j.pax.exam.CoreOptions.bundle;
+import static org.ops4j.pax.exam.CoreOptions.frameworkProperty;
 import static org.ops4j.pax.exam.CoreOptions.junitBundles;
 import static org.ops4j.pax.exam.CoreOptions.systemPackages;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import javax.inject.Inject;
@@ -24,6 +29,9 @@ import mpi.MPIException;
 import mpi.Request;
 import mpi.Session;
 import mpi.SessionService;
+import org.jmca.itests.harness.Distribution;
+import org.jmca.itests.harness.TestBundles;
+import org.jmca.itests.mca.rivals.Plugins;
 import org.jmca.itests.osgi.app.Operator;
 import org.junit.After;
 import org.junit.Before;
@@ -54,6 +62,10 @@ public class SessionsIT {
     List<Option> options = new ArrayList<>();
     Bundles.ofDistribution().forEach(jar -> options.add(bundle("reference:file:" + jar)));
     options.add(systemPackages("org.slf4j;version=2.0.20", "org.slf4j;version=1.7.36"));
+    Path teller =
+        TestBundles.component(
+            Distribution.TEST_CLASSES.resolveSibling("hooks"), Plugins.Teller.class, "1.0.0");
+    options.add(frameworkProperty("teller.jar").value(teller.toString()));
     options.add(junitBundles());
     return options.toArray(Option[]::new);
   }
@@ -210,6 +222,24 @@ public class SessionsIT {
       ob1.start();
     }
     assertEquals(5, echo(sessions.open().world(), 5));
+  }
+
+  @Test(timeout = LIMIT)
+  public void aHookThatTheContainerInstallsStartsAtOnce() throws Exception {
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    PrintStream original = System.out;
+    Bundle teller = context.installBundle("file:" + context.getProperty("teller.jar"));
+    try (Session session = sessions.open()) {
+      System.setOut(new PrintStream(printed, true, UTF_8));
+      teller.start();
+      while (!printed.toString(UTF_8).contains("teller starts on 0")) {
+        assertEquals(1, echo(session.world(), 1));
+        Thread.sleep(10);
+      }
+    } finally {
+      System.setOut(original);
+      teller.uninstall();
+    }
   }
 
   @Test(timeout = LIMIT)

@@ -1,8 +1,10 @@
 package org.jmca.base.container;
 
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jmca.base.Component;
 import org.jmca.base.Components;
@@ -16,10 +18,17 @@ import org.jmca.base.Scope;
 public final class FrameworkLookup {
   private final Mca mca;
   private final Supplier<List<Framework<?>>> known;
+  private final Supplier<List<Framework<?>>> others;
   private final Scope scope;
   private final Map<String, Components<?>> opened = new HashMap<>();
 
-  public FrameworkLookup(Mca mca, Supplier<List<Framework<?>>> known, Scope scope) {
+  /** The {@code others} open only when they are named. */
+  public FrameworkLookup(
+      Mca mca,
+      Supplier<List<Framework<?>>> known,
+      Supplier<List<Framework<?>>> others,
+      Scope scope) {
+    this.others = others;
     this.mca = mca;
     this.known = known;
     this.scope = scope;
@@ -32,7 +41,11 @@ public final class FrameworkLookup {
   }
 
   public Components<?> open(String name) {
-    List<Framework<?>> all = known.get();
+    Set<Framework<?>> all = new LinkedHashSet<>(known.get());
+    mca.frameworks().forEach(open -> all.add(open.framework()));
+    if (all.stream().noneMatch(framework -> framework.name().equalsIgnoreCase(name))) {
+      all.addAll(others.get());
+    }
     for (Framework<?> framework : all) {
       if (framework.name().equalsIgnoreCase(name)) {
         return open(framework);

@@ -3,6 +3,7 @@ package org.jmca.base.host;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jmca.base.Component;
+import org.jmca.base.ComponentState;
 import org.jmca.base.Components;
 import org.jmca.base.Decision;
 import org.jmca.base.Framework;
@@ -107,8 +108,30 @@ final class FollowingSelection<C extends Component, M> implements LiveSelection<
         components.context().log().warn(reason + ", and its state is lost: " + failure);
       }
       gate.switchTo(null, reason);
+      fillWithout(leaving);
     }
     gate.awaitDrained();
+  }
+
+  boolean isVacant() {
+    return gate.selection() == null;
+  }
+
+  /** It was the hand-over that failed, if another component can serve. */
+  private void fillWithout(Instance<?> leaving) {
+    List<Instance<C>> rest =
+        components.instances().stream()
+            .filter(one -> one.state() == ComponentState.OPEN && !one.equals(leaving))
+            .toList();
+    try {
+      Selection<M> chosen = components.selectOne(subject, rest, query);
+      next = chosen;
+      restore.accept(chosen.module());
+      switches = true;
+      commit();
+    } catch (RuntimeException | LinkageError _) {
+      abort();
+    }
   }
 
   private void save() {

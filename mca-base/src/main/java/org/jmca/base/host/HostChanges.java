@@ -47,6 +47,11 @@ final class HostChanges implements ContainerListener {
 
   /** Returns what was done, or throws having changed nothing. */
   String apply(Consumer<Change> preparation) {
+    return apply(preparation, false);
+  }
+
+  /** A component that must go does so even if some selection finds no successor. */
+  private String apply(Consumer<Change> preparation, boolean mustGo) {
     return inTurn(
         () -> {
           Change change = newChange.get();
@@ -55,10 +60,13 @@ final class HostChanges implements ContainerListener {
             preparation.accept(change);
             change.write();
             touched.addAll(selectionsOf(change.framework()));
-            touched.forEach(selection -> selection.prepare(change));
-          } catch (RuntimeException | LinkageError refusal) {
+            touched.forEach(selection -> prepare(selection, change, mustGo));
+          } catch (RuntimeException | Error refusal) {
             touched.forEach(FollowingSelection::abort);
             change.abort();
+            if (refusal instanceof Error error && !(error instanceof LinkageError)) {
+              throw error;
+            }
             throw refusal instanceof McaException told
                 ? told
                 : new McaException("the change is refused: " + refusal, refusal);
@@ -80,7 +88,8 @@ final class HostChanges implements ContainerListener {
                   change -> {
                     change.prepareForced(instance.identity().toString(), event);
                     change.follow(instance);
-                  });
+                  },
+                  true);
             }
           } catch (McaException noSuccessor) {
             log.info(event + ": " + noSuccessor.getMessage());
@@ -112,6 +121,19 @@ final class HostChanges implements ContainerListener {
   /** Newest first. */
   void closeSelections() {
     List.copyOf(selections).reversed().forEach(FollowingSelection::close);
+  }
+
+  private void prepare(FollowingSelection<?, ?> selection, Change change, boolean mustGo) {
+    try {
+      selection.prepare(change);
+    } catch (RuntimeException | LinkageError failure) {
+      // One that has no module loses nothing by a change that brings it none.
+      if (!mustGo && !selection.isVacant()) {
+        throw failure;
+      }
+      selection.abort();
+      log.info(change.outcome() + ": " + failure.getMessage());
+    }
   }
 
   private List<FollowingSelection<?, ?>> selectionsOf(@Nullable Framework<?> framework) {

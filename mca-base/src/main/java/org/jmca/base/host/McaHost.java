@@ -45,7 +45,9 @@ public final class McaHost implements AutoCloseable {
       }
     }
     log = mca.context("mca").log();
-    lookup = new FrameworkLookup(mca, this::openFrameworks, new Scope("the host's frameworks"));
+    lookup =
+        new FrameworkLookup(
+            mca, this::openFrameworks, this::frameworks, new Scope("the host's frameworks"));
     changes = new HostChanges(() -> new Change(container, mca, lookup), log);
     scope.onClose(changes::closeSelections);
     mca.listen(scope, changes);
@@ -95,7 +97,7 @@ public final class McaHost implements AutoCloseable {
     return changes.select(lookup.open(framework), subject, query);
   }
 
-  /** Adds a component of an open framework, in place of any that has its name. */
+  /** Adds a component, in place of any that has its name. */
   public String install(Path jar) {
     return changes.apply(change -> change.prepareJar(jar.toString(), read(jar), false));
   }

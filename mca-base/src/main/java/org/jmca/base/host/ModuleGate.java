@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jmca.base.McaException;
+import org.jmca.base.Scope;
 import org.jmca.base.Selection;
 import org.jspecify.annotations.Nullable;
 
@@ -68,18 +69,18 @@ final class ModuleGate<M> {
    * Sends new calls to other modules, or has them wait. The old ones close after their last call.
    */
   void switchTo(@Nullable Selection<M> next, String whyNone) {
-    Generation<M> old;
-    synchronized (this) {
-      old = current;
-      current = next == null || closed ? null : new Generation<>(next);
-      vacancy = whyNone;
-      resume();
-      if (old != null && !old.callers.isEmpty()) {
-        return;
+    try (Scope unused = new Scope("the modules that " + subject + " has left")) {
+      synchronized (this) {
+        if (current != null && current.callers.isEmpty()) {
+          unused.own(current.selection);
+        }
+        if (next != null && closed) {
+          unused.own(next);
+        }
+        current = next == null || closed ? null : new Generation<>(next);
+        vacancy = whyNone;
+        resume();
       }
-    }
-    if (old != null) {
-      old.selection.close();
     }
   }
 

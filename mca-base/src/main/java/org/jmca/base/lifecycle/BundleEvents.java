@@ -46,11 +46,18 @@ final class BundleEvents implements Catalog.Watcher {
 
   @Override
   public void started(Entry entry) {
-    for (OpenFramework<?> framework : rank.openFrameworks()) {
-      if (framework.allows(entry.identity()) && !isInUse(framework, entry)) {
+    for (OpenFramework<?> framework : rank.registeredFrameworks()) {
+      if (framework.allows(entry.identity())
+          && !isInUse(framework, entry)
+          && !framework.registerUnlessOpen(entry)) {
         for (ContainerListener listener : listeners) {
           attempt(() -> listener.started(framework, entry));
         }
+      }
+    }
+    if (!entry.isOnDemand()) {
+      for (ContainerListener listener : listeners) {
+        attempt(() -> listener.wanted(entry.identity().framework()));
       }
     }
   }

@@ -89,6 +89,23 @@ final class OpenFramework<C extends Component> implements Components<C> {
     }
   }
 
+  /** Adds a component that will open with the others. Returns false if they have opened already. */
+  boolean registerUnlessOpen(Entry entry) {
+    synchronized (rank.lifecycle()) {
+      if (rank.openFrameworks().contains(this)) {
+        return false;
+      }
+      String name = entry.identity().name();
+      if (!closed && find(name, ComponentState.REGISTERED) == null) {
+        instances.removeIf(other -> other.identity().name().equals(name));
+        ComponentInstance<C> instance = new ComponentInstance<>(entry, context.log());
+        insert(instance);
+        instance.register(framework, context, true);
+      }
+      return true;
+    }
+  }
+
   void openComponents() {
     for (ComponentInstance<C> instance : instances) {
       instance.open(ComponentState.OPEN, true);

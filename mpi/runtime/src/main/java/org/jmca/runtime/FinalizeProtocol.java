@@ -7,7 +7,7 @@ import org.jmca.runtime.coll.CollSelector;
 import org.jmca.runtime.progress.BlockingTask;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.request.PmlSlot;
-import org.jmca.runtime.route.Launcher;
+import org.jmca.runtime.route.LauncherConnection;
 import org.jmca.runtime.route.PeerRoute;
 import org.jmca.runtime.route.Router;
 import org.jmca.spi.Communicator;
@@ -26,7 +26,7 @@ final class FinalizeProtocol {
   private final Router router;
   private final ProgressEngine progress;
   private final CollSelector collectives;
-  private final Launcher launcher;
+  private final LauncherConnection launcher;
   private final Log log;
   private long fragmentsSeen = -1;
   private long deadline;
@@ -39,7 +39,7 @@ final class FinalizeProtocol {
       PmlSlot pml,
       Router router,
       CollSelector collectives,
-      Launcher launcher,
+      LauncherConnection launcher,
       Log log) {
     this.self = self;
     this.pml = pml;
@@ -82,7 +82,7 @@ final class FinalizeProtocol {
     } finally {
       progress.unlock();
     }
-    pml.observation().finalized();
+    pml.observers().finalized();
     name(pending);
   }
 
@@ -90,7 +90,7 @@ final class FinalizeProtocol {
     progress.drain();
     progress.unlock();
     try {
-      pml.observation().finalizing();
+      pml.observers().finalizing();
     } finally {
       progress.lock();
     }

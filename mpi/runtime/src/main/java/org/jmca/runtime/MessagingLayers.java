@@ -8,8 +8,8 @@ import org.jmca.base.Mca;
 import org.jmca.base.Query;
 import org.jmca.base.Scope;
 import org.jmca.runtime.control.ControlChannel;
-import org.jmca.runtime.control.Listening;
-import org.jmca.runtime.ending.Ending;
+import org.jmca.runtime.control.ListenSettings;
+import org.jmca.runtime.ending.JobEnding;
 import org.jmca.runtime.joined.Disconnects;
 import org.jmca.runtime.joined.GuestCards;
 import org.jmca.runtime.joined.JoinedFinalize;
@@ -22,7 +22,7 @@ import org.jmca.runtime.progress.TimedProgress;
 import org.jmca.runtime.request.PmlSlot;
 import org.jmca.runtime.route.Card;
 import org.jmca.runtime.route.HostWatch;
-import org.jmca.runtime.route.Launcher;
+import org.jmca.runtime.route.LauncherConnection;
 import org.jmca.runtime.route.LocalRank;
 import org.jmca.runtime.route.PeerDoorbells;
 import org.jmca.runtime.route.Peers;
@@ -49,7 +49,7 @@ import org.jmca.support.linux.SharedFileServer;
 final class MessagingLayers {
   final ProgressEngine progress;
   final ServiceThread service;
-  final Listening listening;
+  final ListenSettings listening;
   final ControlChannel control;
   final Peers peers;
   final Router router;
@@ -62,7 +62,8 @@ final class MessagingLayers {
   private final GuestCards guestCards;
 
   /** Opens them into the scope, and returns once every rank of the job has. */
-  MessagingLayers(Mca mca, Launcher launcher, Ending ending, Scope scope) throws IOException {
+  MessagingLayers(Mca mca, LauncherConnection launcher, JobEnding ending, Scope scope)
+      throws IOException {
     Context params = mca.context("mpi");
     JobInfo job = launcher.job();
     int localSize = job.localRanks().size();

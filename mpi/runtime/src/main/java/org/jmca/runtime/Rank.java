@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 import org.jmca.base.Components;
 import org.jmca.base.Context;
 import org.jmca.base.Mca;
+import org.jmca.base.McaException;
 import org.jmca.base.Query;
 import org.jmca.base.Scope;
 import org.jmca.base.container.Container;
@@ -25,7 +26,7 @@ import org.jmca.runtime.dynamic.PortSetup;
 import org.jmca.runtime.dynamic.Spawner;
 import org.jmca.runtime.ending.CallingThreads;
 import org.jmca.runtime.ending.DeferredClose;
-import org.jmca.runtime.ending.Ending;
+import org.jmca.runtime.ending.JobEnding;
 import org.jmca.runtime.ending.OwnedJvm;
 import org.jmca.runtime.ending.SharedJvm;
 import org.jmca.runtime.hook.HookSwap;
@@ -44,8 +45,8 @@ import org.jmca.runtime.progress.ServiceThread;
 import org.jmca.runtime.request.BufferedSends;
 import org.jmca.runtime.request.Channels;
 import org.jmca.runtime.request.Messages;
-import org.jmca.runtime.request.Observation;
-import org.jmca.runtime.route.Launcher;
+import org.jmca.runtime.request.ProgramObservers;
+import org.jmca.runtime.route.LauncherConnection;
 import org.jmca.runtime.swap.CollSwap;
 import org.jmca.runtime.swap.DrainingSwap;
 import org.jmca.runtime.swap.JobSwapRule;
@@ -82,10 +83,10 @@ public final class Rank implements AutoCloseable {
   private final Scope scope = new Scope("the rank");
   private final AtomicBoolean closed = new AtomicBoolean();
   private final CallingThreads callers = new CallingThreads();
-  private final Ending ending;
+  private final JobEnding ending;
   private final DeferredClose deferredClose;
   private final Mca mca;
-  private final Launcher launcher;
+  private final LauncherConnection launcher;
   private final Scope messaging;
   private final MessagingLayers layers;
   private final Messages messages;
@@ -244,8 +245,8 @@ public final class Rank implements AutoCloseable {
     return layers.pml.channels();
   }
 
-  public Observation observation() {
-    return layers.pml.observation();
+  public ProgramObservers observers() {
+    return layers.pml.observers();
   }
 
   /** One collective call on objects. */
@@ -386,7 +387,11 @@ public final class Rank implements AutoCloseable {
   private void checkParams(Context mpi) throws IOException {
     if (job().rank() == 0) {
       if (mca.isWantedAtStart(PlmComponent.FRAMEWORK)) {
-        var _ = mca.register(PlmComponent.FRAMEWORK); // so that the names under it are judged
+        try {
+          var _ = mca.register(PlmComponent.FRAMEWORK); // so that the names under it are judged
+        } catch (McaException _) {
+          // The launcher may have a plm that this rank lacks. A spawn would report that.
+        }
       }
       mca.reportParamMistakes();
       ShownParams.show(mca, mpi);
@@ -475,11 +480,12 @@ public final class Rank implements AutoCloseable {
         ptl.query(new PtlContext(base, options.environment(), options.launcher()));
   }
 
-  private Launcher link(RankOptions options) throws IOException {
+  private LauncherConnection link(RankOptions options) throws IOException {
     Components<PtlComponent> ptls = scope.own(mca.open(PtlComponent.FRAMEWORK));
-    Launcher link =
+    LauncherConnection link =
         scope.own(
-            new Launcher(scope.own(ptls.selectOne("the launcher", ptlQuery(options))), ending));
+            new LauncherConnection(
+                scope.own(ptls.selectOne("the launcher", ptlQuery(options))), ending));
     ending.watch(link::module, link.job());
     return link;
   }

@@ -6,7 +6,7 @@ import org.jmca.base.Context;
 import org.jmca.base.Framework;
 import org.jmca.base.Param;
 import org.jmca.base.Setting;
-import org.jmca.runtime.control.Listening;
+import org.jmca.runtime.control.ListenSettings;
 import org.jmca.runtime.progress.Backoff;
 import org.jmca.runtime.swap.Swaps;
 import org.jmca.spi.btl.BtlComponent;
@@ -100,8 +100,8 @@ public final class RankParams {
     return yields ? Backoff.SHARED_CORE : Backoff.OWN_CORE;
   }
 
-  static Listening listening(Context mpi, boolean spansHosts) {
-    return new Listening(
+  static ListenSettings listening(Context mpi, boolean spansHosts) {
+    return new ListenSettings(
         spansHosts || mpi.get(JOIN_OTHER_HOSTS),
         mpi.get(CONTROL_PORT_MIN),
         mpi.get(CONTROL_PORT_RANGE));

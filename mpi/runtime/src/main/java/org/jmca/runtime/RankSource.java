@@ -1,6 +1,5 @@
 package org.jmca.runtime;
 
-
 /**
  * Gives {@code MPI.Init} its rank. A launcher of thread ranks loads package {@code mpi} once per
  * rank, with a class loader that implements this.

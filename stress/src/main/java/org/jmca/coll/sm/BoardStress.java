@@ -27,8 +27,8 @@ public class BoardStress {
   // Room for the heads alone: the data fits in them.
   private final ModuleMemory memory =
       ModuleMemory.owned(MemorySegment.ofArray(new long[64]), false);
-  private final Board writing = new Board(memory, 0, LANES, SILENT, false);
-  private final Board reading = new Board(memory, 1, LANES, SILENT, false);
+  private final SharedLanes writing = new SharedLanes(memory, 0, LANES, SILENT, false);
+  private final SharedLanes reading = new SharedLanes(memory, 1, LANES, SILENT, false);
 
   @Actor
   public void writer() {

@@ -22,8 +22,8 @@ import org.jmca.support.SharedFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets a communicator its {@link Board}: rank 0 makes the memory and sends its address, the others
- * answer whether they could map it, and rank 0 tells them whether all could.
+ * Gets a communicator its {@link SharedLanes}: rank 0 makes the memory and sends its address, the
+ * others answer whether they could map it, and rank 0 tells them whether all could.
  */
 final class Attachment implements AutoCloseable {
   private static final int LONGEST_ADDRESS = 4096;
@@ -52,7 +52,7 @@ final class Attachment implements AutoCloseable {
   }
 
   /** Appends the agreement. Its last step gives every member the board, or every member null. */
-  void plan(Schedule schedule, Consumer<@Nullable Board> outcome) {
+  void plan(Schedule schedule, Consumer<@Nullable SharedLanes> outcome) {
     unmap(); // What an abandoned agreement has left.
     byte[] address = new byte[LONGEST_ADDRESS];
     byte[] mapped = new byte[comm.size()];
@@ -113,7 +113,8 @@ final class Attachment implements AutoCloseable {
     try {
       file = SharedFile.create(directory, rank.jobFolder());
       arena = Arena.ofShared();
-      memory = SharedFile.allocate(file.address(), 0, Board.bytesFor(comm.size(), lanes), arena);
+      memory =
+          SharedFile.allocate(file.address(), 0, SharedLanes.bytesFor(comm.size(), lanes), arena);
       byte[] text = Arrays.copyOf(file.address().getBytes(UTF_8), address.length - 1);
       System.arraycopy(text, 0, address, 0, text.length);
       return 1;
@@ -129,14 +130,14 @@ final class Attachment implements AutoCloseable {
     try {
       arena = Arena.ofShared();
       String text = new String(address, UTF_8).trim();
-      memory = SharedFile.attach(text, 0, Board.bytesFor(comm.size(), lanes), arena);
+      memory = SharedFile.attach(text, 0, SharedLanes.bytesFor(comm.size(), lanes), arena);
       return 1;
     } catch (IOException unreachable) {
       return 0;
     }
   }
 
-  private @Nullable Board conclude(byte[] mapped) {
+  private @Nullable SharedLanes conclude(byte[] mapped) {
     if (memory == null || IntStream.range(0, mapped.length).anyMatch(i -> mapped[i] == 0)) {
       unmap();
       return null;
@@ -148,7 +149,7 @@ final class Attachment implements AutoCloseable {
             .mapToObj(member -> rank.doorbell(comm.local().peer(member)))
             .toArray(Doorbell[]::new);
     inUse = ModuleMemory.owned(memory, guarded);
-    return new Board(inUse, comm.rank(), lanes, bells, rank.hasOwnCore());
+    return new SharedLanes(inUse, comm.rank(), lanes, bells, rank.hasOwnCore());
   }
 
   private void closeFile() {

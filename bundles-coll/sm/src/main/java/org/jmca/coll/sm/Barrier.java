@@ -8,14 +8,14 @@ import org.jmca.spi.coll.Schedule;
  * member which expects that call on the board is found out, and all stay in step.
  */
 final class Barrier implements Schedule.Task {
-  private final Board board;
+  private final SharedLanes board;
   private final boolean waits;
 
   @SuppressWarnings("NullAway.Init") // set by plan
   private Outcome outcome;
 
   /** Unless it {@code waits} for every member, it only shows this one's signature. */
-  Barrier(Board board, boolean waits) {
+  Barrier(SharedLanes board, boolean waits) {
     this.board = board;
     this.waits = waits;
   }

@@ -12,7 +12,7 @@ final class Bcast extends Rounds {
   private long total;
   private long done;
 
-  Bcast(Board board) {
+  Bcast(SharedLanes board) {
     super(board);
   }
 
@@ -21,7 +21,7 @@ final class Bcast extends Rounds {
     root = newRoot;
     total = buffer.bytes();
     done = 0;
-    begin(schedule, total > Board.PIECE);
+    begin(schedule, total > SharedLanes.PIECE);
   }
 
   @Override
@@ -50,7 +50,7 @@ final class Bcast extends Rounds {
 
   @Override
   void advance() {
-    done += Board.PIECE;
+    done += SharedLanes.PIECE;
   }
 
   @Override
@@ -59,6 +59,6 @@ final class Bcast extends Rounds {
   }
 
   private int piece() {
-    return Math.clamp(total - done, 0, Board.PIECE);
+    return Math.clamp(total - done, 0, SharedLanes.PIECE);
   }
 }

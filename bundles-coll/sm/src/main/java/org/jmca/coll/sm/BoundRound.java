@@ -14,7 +14,7 @@ import org.jmca.spi.op.Predefined;
  * and those finish it if a member is late or disagrees.
  */
 final class BoundRound implements BoundCollective {
-  private final Board board;
+  private final SharedLanes board;
   private final Collective function;
   private final int longest;
   private final Counter served;
@@ -22,7 +22,7 @@ final class BoundRound implements BoundCollective {
   /** The root's input to a reduce, which has no lane, and which the output may overlap. */
   private final long[] own;
 
-  BoundRound(Board board, Collective function, int longest, Counter served) {
+  BoundRound(SharedLanes board, Collective function, int longest, Counter served) {
     this.board = board;
     this.function = function;
     this.longest = longest;

@@ -13,9 +13,9 @@ final class LongAllReduce extends Reduction {
   private final int part;
   private final int piece;
 
-  LongAllReduce(Board board) {
+  LongAllReduce(SharedLanes board) {
     super(board);
-    part = (Board.PIECE / board.size) & -LINE;
+    part = (SharedLanes.PIECE / board.size) & -LINE;
     piece = part * board.size;
   }
 

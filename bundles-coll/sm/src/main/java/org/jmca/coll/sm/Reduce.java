@@ -7,13 +7,13 @@ import org.jmca.spi.coll.Schedule;
 final class Reduce extends Reduction {
   private boolean isRoot;
 
-  Reduce(Board board) {
+  Reduce(SharedLanes board) {
     super(board);
   }
 
   void plan(Call call, Schedule schedule) {
     isRoot = call.isRoot();
-    begin(call, schedule, isRoot, call.input().bytes(0) > Board.PIECE);
+    begin(call, schedule, isRoot, call.input().bytes(0) > SharedLanes.PIECE);
     if (isRoot) {
       reserveSpare(schedule, piece());
     }
@@ -43,7 +43,7 @@ final class Reduce extends Reduction {
 
   @Override
   void advance() {
-    done += Board.PIECE;
+    done += SharedLanes.PIECE;
   }
 
   @Override
@@ -52,6 +52,6 @@ final class Reduce extends Reduction {
   }
 
   private long piece() {
-    return Math.min(total - done, Board.PIECE);
+    return Math.min(total - done, SharedLanes.PIECE);
   }
 }

@@ -21,7 +21,7 @@ abstract class Reduction extends Rounds {
   private TypeMap type = TypeMap.BYTE;
   private Data spare;
 
-  Reduction(Board board) {
+  Reduction(SharedLanes board) {
     super(board);
   }
 

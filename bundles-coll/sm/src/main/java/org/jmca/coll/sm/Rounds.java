@@ -6,13 +6,13 @@ import org.jmca.spi.coll.Outcome;
 import org.jmca.spi.coll.Schedule;
 
 /**
- * A collective as rounds on the {@link Board}: write, publish, wait, read.
+ * A collective as rounds on the {@link SharedLanes}: write, publish, wait, read.
  *
  * <p>Members stay in step whatever fails. A call goes beyond its first round only if all of them
  * have signed that alike, and then takes all its rounds, with the news of a failure for data.
  */
 abstract class Rounds implements Schedule.Task {
-  final Board board;
+  final SharedLanes board;
 
   @SuppressWarnings("NullAway.Init") // set by begin
   private Outcome outcome;
@@ -21,7 +21,7 @@ abstract class Rounds implements Schedule.Task {
   private boolean isLong;
   private boolean isCutShort;
 
-  Rounds(Board board) {
+  Rounds(SharedLanes board) {
     this.board = board;
   }
 

@@ -5,7 +5,7 @@ import org.jmca.spi.coll.Schedule;
 
 /** One round: every member writes all of its data, and reduces everybody's. */
 final class ShortAllReduce extends Reduction {
-  ShortAllReduce(Board board) {
+  ShortAllReduce(SharedLanes board) {
     super(board);
   }
 

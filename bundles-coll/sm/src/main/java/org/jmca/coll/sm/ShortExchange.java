@@ -12,7 +12,7 @@ final class ShortExchange extends Rounds {
   private Data input;
   private Data firstOutput;
 
-  ShortExchange(Board board, Collective function) {
+  ShortExchange(SharedLanes board, Collective function) {
     super(board);
     personal = function == Collective.ALLTOALL;
   }

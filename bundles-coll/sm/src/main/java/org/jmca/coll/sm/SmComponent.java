@@ -59,7 +59,7 @@ public final class SmComponent implements CollComponent {
     if (!comm.local().stream().allMatch(peer -> rank.peer(peer).sameHost())) {
       return Offer.decline("its ranks are on several hosts");
     }
-    long fitting = context.get(SEGMENT_SIZE) / ((long) comm.size() * Board.PIECE);
+    long fitting = context.get(SEGMENT_SIZE) / ((long) comm.size() * SharedLanes.PIECE);
     int lanes = Integer.highestOneBit(Math.clamp(fitting, FEWEST_LANES, MOST_LANES));
     Path directory = Path.of(context.get(BACKING_DIRECTORY));
     Attachment attachment =

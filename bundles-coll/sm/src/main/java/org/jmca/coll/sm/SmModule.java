@@ -35,7 +35,7 @@ final class SmModule implements CollModule {
   private final Counter served;
   private final int callsBeforeUse;
   private boolean attempted;
-  private @Nullable Board board;
+  private @Nullable SharedLanes board;
   private @Nullable Algorithms algorithms;
 
   SmModule(Attachment attachment, int callsBeforeUse, Counter served) {
@@ -59,7 +59,7 @@ final class SmModule implements CollModule {
     }
 
     int longest =
-        collective == Collective.BCAST ? Board.PIECE : (int) SHORT_BYTES_OF_ALL / board.size;
+        collective == Collective.BCAST ? SharedLanes.PIECE : (int) SHORT_BYTES_OF_ALL / board.size;
     return new BoundRound(board, collective, longest, served);
   }
 
@@ -113,7 +113,7 @@ final class SmModule implements CollModule {
     }
   }
 
-  private void use(@Nullable Board agreed) {
+  private void use(@Nullable SharedLanes agreed) {
     board = agreed;
     // Only now, since an agreement that was abandoned must be made again.
     attempted = true;

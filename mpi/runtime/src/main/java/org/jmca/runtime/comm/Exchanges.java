@@ -93,7 +93,7 @@ final class Exchanges {
   }
 
   /** The same with the root of a group that no communicator reaches yet. */
-  static byte[] swap(OpenCommunicator local, Partner partner, byte[] bytes) {
+  static byte[] swap(OpenCommunicator local, RemoteRoot partner, byte[] bytes) {
     Members self = Members.of(local.registry().view().self().index());
     Communicator alone = Communicator.intra(partner.bridge(), 0, self, null);
     Communicator side = Communicator.inter(~partner.bridge(), alone, Members.of(partner.peer()));

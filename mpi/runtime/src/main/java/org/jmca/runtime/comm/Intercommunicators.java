@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jmca.runtime.joined.Joins;
-import org.jmca.runtime.route.Contact;
+import org.jmca.runtime.route.PeerContact;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
@@ -28,7 +28,7 @@ public final class Intercommunicators {
   private record Introduction(long id, List<PeerId> members) {}
 
   /** How to reach each member of a group. */
-  private record Contacts(List<Contact> members) {}
+  private record Contacts(List<PeerContact> members) {}
 
   private Intercommunicators() {}
 
@@ -50,10 +50,11 @@ public final class Intercommunicators {
   }
 
   /** Collective over two groups that may know nothing of each other until their roots meet. */
-  public static OpenCommunicator join(OpenCommunicator local, int root, Supplier<Partner> meeting) {
+  public static OpenCommunicator join(
+      OpenCommunicator local, int root, Supplier<RemoteRoot> meeting) {
     Joins joins = local.registry().joins();
     checkLeader(local, root);
-    List<Partner> met = new ArrayList<>();
+    List<RemoteRoot> met = new ArrayList<>();
     try {
       return create(
           local,

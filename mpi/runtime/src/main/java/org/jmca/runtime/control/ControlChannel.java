@@ -37,7 +37,7 @@ public final class ControlChannel implements AutoCloseable {
       JobInfo job,
       IntFunction<String> addressOf,
       OtherJobs others,
-      Listening listening,
+      ListenSettings listening,
       Scope owner,
       Log log)
       throws IOException {

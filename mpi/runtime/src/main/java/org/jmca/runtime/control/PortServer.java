@@ -9,7 +9,7 @@ public final class PortServer implements AutoCloseable {
   private final Scope scope = new Scope("a port");
   private final String address;
 
-  public PortServer(String secret, Listening listening, Handlers handlers) throws IOException {
+  public PortServer(String secret, ListenSettings listening, Handlers handlers) throws IOException {
     try {
       ControlServer server = scope.own(new ControlServer(scope.own(new Workers("jmca-port"))));
       ServerSocketChannel listener = scope.own(listening.open());

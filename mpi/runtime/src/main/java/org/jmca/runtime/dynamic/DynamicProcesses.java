@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import org.jmca.runtime.comm.Communicators;
 import org.jmca.runtime.comm.Intercommunicators;
 import org.jmca.runtime.comm.OpenCommunicator;
-import org.jmca.runtime.comm.Partner;
+import org.jmca.runtime.comm.RemoteRoot;
 import org.jmca.runtime.progress.BlockingTask;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -128,7 +128,7 @@ public final class DynamicProcesses implements AutoCloseable {
     spawner.close();
   }
 
-  private OpenCommunicator join(OpenCommunicator comm, int root, Supplier<Partner> meeting) {
+  private OpenCommunicator join(OpenCommunicator comm, int root, Supplier<RemoteRoot> meeting) {
     joining.incrementAndGet();
     try {
       return Intercommunicators.join(comm, root, meeting);
@@ -137,7 +137,7 @@ public final class DynamicProcesses implements AutoCloseable {
     }
   }
 
-  private Partner call(PortName name, @Nullable Deadline deadline) {
+  private RemoteRoot call(PortName name, @Nullable Deadline deadline) {
     long bridge = communicators.drawId();
     return BlockingTask.run(
         setup.progress(), "jmca-connect", () -> Port.call(setup, name, bridge, deadline));

@@ -6,13 +6,13 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.jmca.runtime.comm.Partner;
+import org.jmca.runtime.comm.RemoteRoot;
 import org.jmca.runtime.control.ControlException;
 import org.jmca.runtime.control.Handlers;
 import org.jmca.runtime.control.PortClient;
 import org.jmca.runtime.control.PortServer;
 import org.jmca.runtime.control.Topic;
-import org.jmca.runtime.route.Contact;
+import org.jmca.runtime.route.PeerContact;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
@@ -26,13 +26,13 @@ import org.jspecify.annotations.Nullable;
  * has given up or died soon leaves the queue.
  */
 final class Port implements AutoCloseable {
-  private record Introduction(Contact caller, String pmlProtocol) {}
+  private record Introduction(PeerContact caller, String pmlProtocol) {}
 
-  private record Queueing(Contact caller, long bridge) {}
+  private record Queueing(PeerContact caller, long bridge) {}
 
   /** Each end admits the other. */
-  private static final Topic<Introduction, Contact> MEET =
-      new Topic<>("meet", Introduction.class, Contact.class);
+  private static final Topic<Introduction, PeerContact> MEET =
+      new Topic<>("meet", Introduction.class, PeerContact.class);
 
   /** The answer says whether an accept has taken this caller. */
   private static final Topic<Queueing, Boolean> WAIT =
@@ -41,7 +41,7 @@ final class Port implements AutoCloseable {
   private static final long WAIT_MILLIS = 500;
   private static final Duration ANSWER_TIME = Duration.ofSeconds(60);
 
-  private record Waiting(Partner partner, CountDownLatch taken) {}
+  private record Waiting(RemoteRoot partner, CountDownLatch taken) {}
 
   private final PortSetup setup;
   private final Queue<Waiting> callers = new ConcurrentLinkedQueue<>();
@@ -67,7 +67,7 @@ final class Port implements AutoCloseable {
   }
 
   /** Waits for a caller, and keeps messages moving meanwhile. */
-  Partner accept() {
+  RemoteRoot accept() {
     while (true) {
       setup.progress().lock();
       try {
@@ -103,14 +103,14 @@ final class Port implements AutoCloseable {
   }
 
   /** Blocks until an accept at the named port has taken this rank, or the deadline has passed. */
-  static Partner call(PortSetup setup, PortName name, long bridge, @Nullable Deadline deadline) {
+  static RemoteRoot call(PortSetup setup, PortName name, long bridge, @Nullable Deadline deadline) {
     boolean sameHost = name.host().equals(Hosts.localName());
     if (!sameHost && !(name.isForOtherHosts() && setup.listening().forOtherHosts())) {
       throw new MpiError(
           ErrorClass.PORT,
           name + " is on another host; start both jobs with --mca mpi_join_other_hosts true");
     }
-    Contact self = setup.joins().ownContact();
+    PeerContact self = setup.joins().ownContact();
     try (PortClient port = new PortClient(name.address(), sameHost, name.secret(), ANSWER_TIME)) {
       int peer =
           setup.joins().admit(port.ask(MEET, new Introduction(self, setup.pmlProtocol().get())));
@@ -120,7 +120,7 @@ final class Port implements AutoCloseable {
           throw new MpiError(ErrorClass.PORT, "nobody accepted at " + name + " within " + deadline);
         }
       }
-      return new Partner(peer, bridge);
+      return new RemoteRoot(peer, bridge);
     } catch (IOException e) {
       throw new MpiError(
           ErrorClass.PORT, name + " is not open under that name: " + e.getMessage(), e);
@@ -129,7 +129,7 @@ final class Port implements AutoCloseable {
     }
   }
 
-  private Contact meet(Introduction request) {
+  private PeerContact meet(Introduction request) {
     if (!request.pmlProtocol().equals(setup.pmlProtocol().get())) {
       throw new ControlException(
           "its job uses " + setup.pmlProtocol().get() + ", and this one " + request.pmlProtocol());
@@ -140,7 +140,7 @@ final class Port implements AutoCloseable {
 
   private boolean hold(Queueing request) {
     int peer = setup.joins().admit(request.caller());
-    Waiting waiting = new Waiting(new Partner(peer, request.bridge()), new CountDownLatch(1));
+    Waiting waiting = new Waiting(new RemoteRoot(peer, request.bridge()), new CountDownLatch(1));
     callers.add(waiting);
     setup.progress().wake();
     try {

@@ -8,10 +8,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jmca.base.Mca;
 import org.jmca.base.Query;
 import org.jmca.base.Scope;
-import org.jmca.runtime.comm.Partner;
-import org.jmca.runtime.ending.Ending;
+import org.jmca.runtime.comm.RemoteRoot;
+import org.jmca.runtime.ending.JobEnding;
 import org.jmca.runtime.ending.OwnedJvm;
-import org.jmca.runtime.route.Launcher;
+import org.jmca.runtime.route.LauncherConnection;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.plm.PlmComponent;
@@ -29,15 +29,19 @@ public final class Spawner implements AutoCloseable {
 
   private final Mca mca;
   private final Query<PlmComponent, PlmModule> query;
-  private final Launcher launcher;
-  private final Ending ending;
+  private final LauncherConnection launcher;
+  private final JobEnding ending;
 
   /** The jobs that have connected, and have not ended well. */
   private final Set<SpawnedJob> running = ConcurrentHashMap.newKeySet();
 
   private volatile boolean finalized;
 
-  public Spawner(Mca mca, Query<PlmComponent, PlmModule> query, Launcher launcher, Ending ending) {
+  public Spawner(
+      Mca mca,
+      Query<PlmComponent, PlmModule> query,
+      LauncherConnection launcher,
+      JobEnding ending) {
     this.mca = mca;
     this.query = query;
     this.launcher = launcher;
@@ -45,7 +49,7 @@ public final class Spawner implements AutoCloseable {
   }
 
   /** Returns the new job's root, once that has called the port. */
-  Partner spawn(List<Program> programs, Port port) {
+  RemoteRoot spawn(List<Program> programs, Port port) {
     Started started = Uninterruptible.call("jmca-spawn", () -> start(programs, port.name()));
     SpawnedJob job = started.job();
     AtomicBoolean decided = new AtomicBoolean();
@@ -57,7 +61,7 @@ public final class Spawner implements AutoCloseable {
         };
     Thread.ofPlatform().name("jmca-spawned").daemon().start(watch);
     try {
-      Partner root = port.accept();
+      RemoteRoot root = port.accept();
       if (decided.getAndSet(true)) {
         throw notStarted(job);
       }

@@ -16,12 +16,12 @@ public final class DeferredClose {
     void endOfProgram(Runnable close);
   }
 
-  private final Ending ending;
+  private final JobEnding ending;
   private final Runnable close;
   private volatile @Nullable Facade facade;
   private volatile boolean closing;
 
-  public DeferredClose(Ending ending, Runnable close) {
+  public DeferredClose(JobEnding ending, Runnable close) {
     this.ending = ending;
     this.close = close;
   }

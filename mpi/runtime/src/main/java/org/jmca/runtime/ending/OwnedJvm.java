@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The endings of a rank that has a JVM to itself. It halts rather than exits, since shutdown hooks
  * may wait for threads that wait for dead peers.
  */
-public final class OwnedJvm implements Ending, UncaughtExceptions.Policy {
+public final class OwnedJvm implements JobEnding, UncaughtExceptions.Policy {
   private static final int FAILED = 1;
   private static final int MOST_CAUSES = 16;
   private static final long FIRST_FAILURE_MILLIS = 5000;

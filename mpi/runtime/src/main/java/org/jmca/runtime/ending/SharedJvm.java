@@ -11,7 +11,7 @@ import org.jmca.support.thread.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
 /** The ending in a JVM that is not ours to exit: the rank fails, and its calls throw. */
-public final class SharedJvm implements Ending {
+public final class SharedJvm implements JobEnding {
   private final CompletableFuture<MpiError> failure = new CompletableFuture<>();
   private volatile @Nullable Supplier<PtlModule> launcher;
 

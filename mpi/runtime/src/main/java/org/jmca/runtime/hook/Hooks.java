@@ -4,10 +4,14 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jmca.base.Candidate;
 import org.jmca.base.Components;
+import org.jmca.base.ContainerListener;
 import org.jmca.base.Context;
+import org.jmca.base.Instance;
 import org.jmca.base.Mca;
 import org.jmca.base.McaException;
+import org.jmca.base.Scope;
 import org.jmca.base.container.Change;
 import org.jmca.runtime.control.ControlException;
 import org.jmca.runtime.control.ToolVerbs;
@@ -29,6 +33,7 @@ public final class Hooks implements AutoCloseable {
   private final Mca mca;
   private final RankHookContext.Shared shared;
   private final CountDownLatch closed = new CountDownLatch(1);
+  private final Scope listening = new Scope("the hooks' listener");
 
   private volatile @Nullable HookSet inUse;
   private volatile boolean started;
@@ -46,6 +51,7 @@ public final class Hooks implements AutoCloseable {
     shared.control().serve(RankHookContext.TOPIC, envelope -> open().answer(envelope));
     shared.control().serveTool(ToolVerbs.STATUS, format -> open().status(format.json()));
     shared.progress().waits().onLongWait(this::longWait);
+    mca.listen(listening, new NewHooks());
   }
 
   /** In Init. */
@@ -76,6 +82,7 @@ public final class Hooks implements AutoCloseable {
   @Override
   public void close() {
     closed.countDown();
+    listening.close();
     Components<HookComponent> opened;
     synchronized (this) {
       opened = components;
@@ -192,5 +199,21 @@ public final class Hooks implements AutoCloseable {
 
   private boolean isClosed() {
     return closed.getCount() == 0;
+  }
+
+  /** Once the framework is open, what a container does to it is a swap. */
+  private final class NewHooks implements ContainerListener {
+    @Override
+    public void wanted(String framework) {
+      if (inUse == null && framework.equals(HookComponent.FRAMEWORK.name())) {
+        openAfter(0);
+      }
+    }
+
+    @Override
+    public void stopping(Instance<?> instance) {}
+
+    @Override
+    public void started(Components<?> framework, Candidate candidate) {}
   }
 }

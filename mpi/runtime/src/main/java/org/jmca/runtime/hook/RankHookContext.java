@@ -8,7 +8,7 @@ import org.jmca.base.Identity;
 import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.control.Handlers;
 import org.jmca.runtime.control.Topic;
-import org.jmca.runtime.ending.Ending;
+import org.jmca.runtime.ending.JobEnding;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.route.Card;
 import org.jmca.spi.RankView;
@@ -27,7 +27,7 @@ public final class RankHookContext extends HookContext {
       Figures figures,
       ControlChannel control,
       ProgressEngine progress,
-      Ending ending) {}
+      JobEnding ending) {}
 
   /** A request to the hook with that name and wire version. */
   @SuppressWarnings("ArrayRecordComponent") // never compared

@@ -13,8 +13,8 @@ import java.util.stream.IntStream;
 import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.progress.BlockingTask;
 import org.jmca.runtime.progress.ProgressEngine;
-import org.jmca.runtime.route.Contact;
 import org.jmca.runtime.route.Guests;
+import org.jmca.runtime.route.PeerContact;
 import org.jmca.runtime.route.Peers;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
@@ -62,17 +62,17 @@ public final class Joins {
   }
 
   /** It may ask the launcher, so not under the rank's lock. */
-  public Contact contactOf(int peer) {
+  public PeerContact contactOf(int peer) {
     return peers.contact(peers.get(peer));
   }
 
   /** This rank's own {@link #contactOf contact}. */
-  public Contact ownContact() {
+  public PeerContact ownContact() {
     return peers.contact(peers.self());
   }
 
   /** The index of a peer of any job. */
-  public int admit(Contact contact) {
+  public int admit(PeerContact contact) {
     boolean own = contact.id().job().equals(peers.self().id().job());
     if (own) {
       return peers.indexOf(contact.id());

@@ -27,7 +27,7 @@ public final class Accesses {
   private final ElementKind[] kinds;
   private final boolean dynamic;
 
-  Accesses(ModuleLink link, Epoch epoch, ActiveTarget active, Shape shape) {
+  Accesses(ModuleLink link, Epoch epoch, ActiveTarget active, WindowShape shape) {
     this.link = link;
     this.epoch = epoch;
     this.active = active;

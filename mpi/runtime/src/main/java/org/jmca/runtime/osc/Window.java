@@ -23,7 +23,7 @@ public final class Window {
   static final int NOSUCCEED = 16;
 
   final ModuleLink link;
-  final Shape shape;
+  final WindowShape shape;
   final Scope scope;
   final Regions regions = new Regions();
   private final Epoch epoch;
@@ -32,7 +32,7 @@ public final class Window {
   private final Accesses accesses;
   private volatile String component = "";
 
-  Window(ModuleLink link, Shape shape, Scope scope) {
+  Window(ModuleLink link, WindowShape shape, Scope scope) {
     this.link = link;
     this.shape = shape;
     this.scope = scope;

@@ -26,10 +26,11 @@ final class WindowMembers {
     this.size = comm.view().size();
   }
 
-  Shape agreeOnShape(Flavor flavor, long bytes, long unit, int number, ElementKind kind) {
+  WindowShape agreeOnShape(Flavor flavor, long bytes, long unit, int number, ElementKind kind) {
     long[] all = gather(flavor.ordinal(), bytes, unit, number, kind.ordinal());
-    Shape shape =
-        new Shape(flavor, new long[size], new long[size], new int[size], new ElementKind[size]);
+    WindowShape shape =
+        new WindowShape(
+            flavor, new long[size], new long[size], new int[size], new ElementKind[size]);
     for (int rank = 0; rank < size; rank++) {
       int at = rank * FACTS;
       if (all[at] != all[0]) {

@@ -91,7 +91,7 @@ public final class Windows {
     check(comm, bytes, unit);
     int number = numbers.incrementAndGet();
     WindowMembers members = new WindowMembers(parent);
-    Shape shape = members.agreeOnShape(flavor, bytes, unit, number, kind);
+    WindowShape shape = members.agreeOnShape(flavor, bytes, unit, number, kind);
     String key = rank.peer(comm.local().peer(0)).id() + "#" + shape.numbers()[0];
     ModuleLink link = new ModuleLink(comm, progress, key, "window " + number + " of " + comm);
     Window window = new Window(link, shape, scope.child(link.toString()));

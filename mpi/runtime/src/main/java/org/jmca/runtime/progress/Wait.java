@@ -1,6 +1,5 @@
 package org.jmca.runtime.progress;
 
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;

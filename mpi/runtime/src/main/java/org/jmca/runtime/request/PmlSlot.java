@@ -16,7 +16,7 @@ public final class PmlSlot implements ActivePml {
 
   private final Router router;
   private final Channels channels;
-  private final Observation observation;
+  private final ProgramObservers observers;
   private volatile @Nullable Selection<PmlModule> selection;
   private volatile String protocol;
   private PmlModule module;
@@ -25,7 +25,7 @@ public final class PmlSlot implements ActivePml {
   public PmlSlot(Selection<PmlModule> first, ProgressEngine progress, Router router) {
     this.router = router;
     this.channels = new Channels(progress, this::module);
-    this.observation = new Observation(progress);
+    this.observers = new ProgramObservers(progress);
     this.protocol = protocolOf(first);
     this.module = first.module();
     use(first, module);
@@ -50,8 +50,8 @@ public final class PmlSlot implements ActivePml {
     return channels;
   }
 
-  public Observation observation() {
-    return observation;
+  public ProgramObservers observers() {
+    return observers;
   }
 
   /** Null while the runtime keeps the pml's state for a successor. */
@@ -70,7 +70,7 @@ public final class PmlSlot implements ActivePml {
     protocol = layers == null ? protocol : protocolOf(layers);
     module = outermost;
     channels.unbind();
-    observation.follow(layers);
+    observers.follow(layers);
     router.handle(0, PML_TAGS, outermost);
   }
 

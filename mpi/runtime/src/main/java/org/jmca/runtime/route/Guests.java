@@ -22,13 +22,13 @@ public final class Guests implements OtherJobs {
 
   private static final class Guest {
     final Peer peer;
-    final Contact contact;
+    final PeerContact contact;
     int holds;
 
     /** Nothing holds it, and it has not been admitted since. */
     boolean dismissed;
 
-    Guest(Peer peer, Contact contact) {
+    Guest(Peer peer, PeerContact contact) {
       this.peer = peer;
       this.contact = contact;
     }
@@ -47,7 +47,7 @@ public final class Guests implements OtherJobs {
   }
 
   /** Makes a peer of another job known, if it is not yet, and lets its job connect. */
-  public Peer admit(Contact contact) {
+  public Peer admit(PeerContact contact) {
     String known = secretWith(contact.id().job());
     // Outside the monitor, which a thread that holds the rank's lock may need.
     String secret = known != null ? known : JobKeys.shared(job.secret(), contact.jobKey());
@@ -148,7 +148,7 @@ public final class Guests implements OtherJobs {
     return guest.peer;
   }
 
-  synchronized Contact contact(Peer peer) {
+  synchronized PeerContact contact(Peer peer) {
     return at(peer.index()).contact;
   }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
 import java.util.concurrent.ConcurrentMap;
-import org.jmca.runtime.ending.Ending;
+import org.jmca.runtime.ending.JobEnding;
 import org.jmca.spi.Doorbell;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.PartingListener;
@@ -25,15 +25,15 @@ public final class LocalRank implements RankView {
   private final Progress progress;
   private final boolean listensToOtherHosts;
   private final @Nullable ConcurrentMap<String, Object> sharedWithThreads;
-  private final Ending ending;
+  private final JobEnding ending;
   private volatile boolean ownCore;
 
   public LocalRank(
-      Launcher launcher,
+      LauncherConnection launcher,
       Peers peers,
       Router router,
       Progress progress,
-      Ending ending,
+      JobEnding ending,
       boolean listensToOtherHosts) {
     this.job = launcher.job();
     this.sharedWithThreads = launcher.module().sharedWithThreads();

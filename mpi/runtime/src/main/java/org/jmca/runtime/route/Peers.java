@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Peers {
   private static final String CARD_KEY = "card";
 
-  private final Launcher launcher;
+  private final LauncherConnection launcher;
   private final JobInfo job;
   private final PeerId ownId;
   private final Guests guests;
@@ -27,7 +27,7 @@ public final class Peers {
   private final Map<Peer, Card> cards = new ConcurrentHashMap<>();
 
   /** {@code guestCards} asks a rank of another job for its card. */
-  public Peers(Launcher launcher, Function<Peer, Card> guestCards) {
+  public Peers(LauncherConnection launcher, Function<Peer, Card> guestCards) {
     this.guestCards = guestCards;
     this.guests = new Guests(launcher.job());
     this.launcher = launcher;
@@ -71,9 +71,9 @@ public final class Peers {
   }
 
   /** It may ask the launcher, so not under the rank's lock. */
-  public Contact contact(Peer peer) {
+  public PeerContact contact(Peer peer) {
     return peer.sameJob()
-        ? new Contact(peer.id(), peer.host(), card(peer).control(), guests.ownKey())
+        ? new PeerContact(peer.id(), peer.host(), card(peer).control(), guests.ownKey())
         : guests.contact(peer);
   }
 

@@ -1,6 +1,5 @@
 package org.jmca.runtime.swap;
 
-
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -19,7 +19,7 @@ import org.jmca.runtime.control.Handlers;
 import org.jmca.runtime.control.Nothing;
 import org.jmca.runtime.control.Topic;
 import org.jmca.runtime.progress.MissingComponent;
-import org.jmca.runtime.route.Launcher;
+import org.jmca.runtime.route.LauncherConnection;
 import org.jmca.spi.ptl.PtlComponent;
 import org.jmca.spi.ptl.PtlModule;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class PtlSwap implements JobSwap {
   /** The rule of the ptl framework. */
   public record Rule(
-      Components<PtlComponent> ptls, Query<PtlComponent, PtlModule> query, Launcher launcher)
+      Components<PtlComponent> ptls,
+      Query<PtlComponent, PtlModule> query,
+      LauncherConnection launcher)
       implements JobSwapRule {
     @Override
     public Framework<?> framework() {
@@ -47,7 +49,7 @@ public final class PtlSwap implements JobSwap {
 
   private final Change change;
   private final boolean bystander;
-  private final Launcher launcher;
+  private final LauncherConnection launcher;
   private final Components<PtlComponent> ptls;
   private final Query<PtlComponent, PtlModule> query;
   private final @Nullable MissingComponent missing;

@@ -80,6 +80,7 @@ public final class Swaps implements AutoCloseable {
         new FrameworkLookup(
             mca,
             () -> rules.values().stream().<Framework<?>>map(JobSwapRule::framework).toList(),
+            List::of,
             scope.child("the frameworks for tools"));
     participant = scope.own(new Participant(this::prepare, traffic.progress(), history, log));
     follower =

@@ -219,11 +219,11 @@ class ControlChannelTest {
 
   @Test
   void aRangeOfPortsIsKeptTo() throws IOException {
-    try (ServerSocketChannel taken = Listening.LOOPBACK.open()) {
+    try (ServerSocketChannel taken = ListenSettings.LOOPBACK.open()) {
       int port = taken.socket().getLocalPort();
-      Listening onlyTaken = new Listening(false, port, 1);
+      ListenSettings onlyTaken = new ListenSettings(false, port, 1);
       assertThatThrownBy(onlyTaken::open).hasMessageContaining("no port from " + port);
-      try (ServerSocketChannel next = new Listening(false, port, 1000).open()) {
+      try (ServerSocketChannel next = new ListenSettings(false, port, 1000).open()) {
         assertThat(next.socket().getLocalPort()).isBetween(port + 1, port + 999);
         assertThat(next.socket().getInetAddress().isLoopbackAddress()).isTrue();
       }
@@ -236,7 +236,7 @@ class ControlChannelTest {
     scopes.add(own);
     JobInfo job = new JobInfo("id", "my job", secret, rank, size, local, 0, size, folder);
     return new ControlChannel(
-        job, peer -> ranks.get(peer).address(), new Guests(job), Listening.LOOPBACK, own, log);
+        job, peer -> ranks.get(peer).address(), new Guests(job), ListenSettings.LOOPBACK, own, log);
   }
 
   private InetSocketAddress addressOf(int rank) throws IOException {

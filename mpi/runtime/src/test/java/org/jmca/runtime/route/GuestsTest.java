@@ -13,7 +13,7 @@ import org.jmca.base.Scope;
 import org.jmca.base.container.Container;
 import org.jmca.base.container.ParamSources;
 import org.jmca.runtime.control.ControlChannel;
-import org.jmca.runtime.control.Listening;
+import org.jmca.runtime.control.ListenSettings;
 import org.jmca.runtime.control.Nothing;
 import org.jmca.runtime.control.Reply;
 import org.jmca.runtime.control.Topic;
@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Who may ask what of another job's control channel. */
 class GuestsTest {
-  private record Job(Guests guests, ControlChannel control, Contact contact) {
+  private record Job(Guests guests, ControlChannel control, PeerContact contact) {
     Reply<String> ask(Job other, String topic) {
       int peer = guests.admit(other.contact).index();
       return control.ask(peer, topic(topic), Nothing.NOTHING, Duration.ofMinutes(1));
@@ -66,11 +66,11 @@ class GuestsTest {
   @Test
   void onlyTheLastGuestsToPartAreRemembered() throws IOException {
     Guests guests = job("host").guests();
-    Contact model = job("model").contact();
+    PeerContact model = job("model").contact();
     List<Peer> forgotten = new ArrayList<>();
     for (int rank = 0; rank < 300; rank++) {
-      Contact contact =
-          new Contact(new PeerId(rank < 9 ? "early" : "late", rank), "", "", model.jobKey());
+      PeerContact contact =
+          new PeerContact(new PeerId(rank < 9 ? "early" : "late", rank), "", "", model.jobKey());
       Peer guest = guests.admit(contact);
       guests.dismiss(guest.index());
       if (rank == 9) {
@@ -93,12 +93,12 @@ class GuestsTest {
     JobInfo job = new JobInfo(id, id, JobIds.newSecret(), 0, 1, List.of(0), 0, 1, own);
     Guests guests = new Guests(job);
     ControlChannel control =
-        new ControlChannel(job, _ -> "", guests, Listening.LOOPBACK, scope, log);
+        new ControlChannel(job, _ -> "", guests, ListenSettings.LOOPBACK, scope, log);
     control.serveGuests(topic("open"), _ -> "open");
     control.serve(topic("private"), _ -> "private");
     control.start();
-    Contact contact =
-        new Contact(new PeerId(id, 0), Hosts.localName(), control.address(), guests.ownKey());
+    PeerContact contact =
+        new PeerContact(new PeerId(id, 0), Hosts.localName(), control.address(), guests.ownKey());
     return new Job(guests, control, contact);
   }
 

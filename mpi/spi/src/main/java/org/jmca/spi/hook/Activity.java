@@ -1,6 +1,5 @@
 package org.jmca.spi.hook;
 
-
 /**
  * What one thread of a program is doing.
  *

@@ -10,7 +10,7 @@ import org.jmca.spi.pml.ProgramObserver;
 import org.jspecify.annotations.Nullable;
 
 /** Passes what the facades say to the pml wrappers that observe the program, if there are any. */
-public final class Observation implements ProgramObserver {
+public final class ProgramObservers implements ProgramObserver {
   private static final ProgramObserver[] NONE = {};
 
   private final Progress progress;
@@ -18,7 +18,7 @@ public final class Observation implements ProgramObserver {
   // Stays set in the middle of a swap, so that a caller waits for the lock and loses no event.
   private volatile boolean wanted;
 
-  Observation(Progress progress) {
+  ProgramObservers(Progress progress) {
     this.progress = progress;
   }
 

@@ -7,7 +7,7 @@ import org.jmca.spi.ptl.PtlModule;
 import org.jmca.support.launch.FolderHold;
 
 /** What a rank does when its job ends badly, which depends on whose JVM it runs in. */
-public interface Ending extends PtlEvents {
+public interface JobEnding extends PtlEvents {
   /** The rank's container keeps its files here. Returns the hold, for the rank to close. */
   default FolderHold using(FolderHold containerFolder) {
     return containerFolder;

@@ -9,4 +9,4 @@ import org.jmca.spi.PeerId;
  * @param control the address of the peer's control channel
  * @param jobKey its job's {@linkplain JobKeys public key}
  */
-public record Contact(PeerId id, String host, String control, String jobKey) {}
+public record PeerContact(PeerId id, String host, String control, String jobKey) {}

@@ -14,9 +14,9 @@ import org.jmca.support.net.PortRange;
  * @param firstPort 0 to leave the choice to the system
  * @param ports how many to try
  */
-public record Listening(boolean forOtherHosts, int firstPort, int ports) {
+public record ListenSettings(boolean forOtherHosts, int firstPort, int ports) {
 
-  public static final Listening LOOPBACK = new Listening(false, 0, 1);
+  public static final ListenSettings LOOPBACK = new ListenSettings(false, 0, 1);
 
   /** Listens on the first port that is free. */
   ServerSocketChannel open() throws IOException {

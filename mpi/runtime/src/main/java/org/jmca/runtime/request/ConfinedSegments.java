@@ -9,15 +9,16 @@ import org.jspecify.annotations.Nullable;
  * may be the one that moves its bytes. The owner cannot close the arena meanwhile, as it is in the
  * call.
  */
-public final class Confined {
-  private static final boolean NATIVE_ACCESS = Confined.class.getModule().isNativeAccessEnabled();
+public final class ConfinedSegments {
+  private static final boolean NATIVE_ACCESS =
+      ConfinedSegments.class.getModule().isNativeAccessEnabled();
   private static final int RECENT_VIEWS = 4;
 
   // A view is only an address and a size, so it can be reused for whatever lives there now.
   private static final ThreadLocal<@Nullable MemorySegment[]> RECENT =
       ThreadLocal.withInitial(() -> new @Nullable MemorySegment[RECENT_VIEWS]);
 
-  private Confined() {}
+  private ConfinedSegments() {}
 
   /** The offset after the last data byte. Elements that reach backwards may lie anywhere. */
   public static long end(long count, TypeMap type) {

@@ -13,7 +13,7 @@ import org.jmca.spi.pml.SendRequest.Mode;
  *
  * @param rank the destination or the source
  */
-public record Posting(
+public record TransferArguments(
     Communicator comm, int rank, int tag, Object base, long offset, long count, TypeMap type) {
 
   public SendRequest send(Messages messages, Mode mode) {

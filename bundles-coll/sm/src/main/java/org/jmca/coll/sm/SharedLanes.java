@@ -16,7 +16,7 @@ import org.jmca.spi.datatype.ModuleMemory;
  * <p>A member publishes every round, with or without data, by releasing its number. That also says
  * that it has finished reading all earlier rounds, which is what frees a lane.
  */
-final class Board {
+final class SharedLanes {
   static final int PIECE = 32 * 1024;
 
   private static final int SPINS = 32;
@@ -42,7 +42,7 @@ final class Board {
   private int patience;
 
   /** {@code lanes} is a power of two, and {@code bells} are the other members'. */
-  Board(ModuleMemory memory, int rank, int lanes, Doorbell[] bells, boolean ownCore) {
+  SharedLanes(ModuleMemory memory, int rank, int lanes, Doorbell[] bells, boolean ownCore) {
     this.memory = memory;
     this.rank = rank;
     this.size = bells.length + 1;

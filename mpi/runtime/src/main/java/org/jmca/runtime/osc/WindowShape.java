@@ -13,4 +13,4 @@ import org.jmca.spi.osc.Flavor;
  * @param kinds what the program sees in each part of a created window
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared, and read on every access
-record Shape(Flavor flavor, long[] sizes, long[] units, int[] numbers, ElementKind[] kinds) {}
+record WindowShape(Flavor flavor, long[] sizes, long[] units, int[] numbers, ElementKind[] kinds) {}

@@ -17,7 +17,7 @@ import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** The link to the launcher, and the ptl module that serves it now. Its calls may block. */
-public final class Launcher implements AutoCloseable {
+public final class LauncherConnection implements AutoCloseable {
   private static final String HOSTS_KEY = "hosts";
 
   private final JobInfo job;
@@ -32,7 +32,7 @@ public final class Launcher implements AutoCloseable {
   private @Nullable LauncherLink unserved;
   private @Nullable MissingComponent absence;
 
-  public Launcher(Selection<PtlModule> selection, PtlEvents events) throws IOException {
+  public LauncherConnection(Selection<PtlModule> selection, PtlEvents events) throws IOException {
     this.events = events;
     this.selection = selection;
     this.module = selection.module();

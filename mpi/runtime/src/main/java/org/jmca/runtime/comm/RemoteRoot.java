@@ -6,4 +6,4 @@ package org.jmca.runtime.comm;
  * @param peer its index in the table of peers
  * @param bridge an id that only these two use
  */
-public record Partner(int peer, long bridge) {}
+public record RemoteRoot(int peer, long bridge) {}
