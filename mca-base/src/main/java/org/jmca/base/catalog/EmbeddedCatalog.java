@@ -26,12 +26,16 @@ public final class EmbeddedCatalog implements Catalog {
    * @param framework if not null, files that are known to belong to another are passed over
    */
   public record Search(List<Path> places, boolean named, @Nullable String framework) {
+    /** A tool's class path is the installation's, which holds no component. */
+    boolean includesClassPath() {
+      return !named && framework == null;
+    }
+
     boolean passesOver(@Nullable Identity known) {
       return framework != null && known != null && !known.framework().equals(framework);
     }
   }
 
-  private final ClassPathBundles classPath;
   private final List<String> extraPackages;
   private final Path cacheParent;
   private final List<Entry> linked = new ArrayList<>();
@@ -42,10 +46,10 @@ public final class EmbeddedCatalog implements Catalog {
   private final List<String> order = new ArrayList<>();
 
   private volatile @Nullable ShadedBundleCatalog bundles;
+  private @Nullable ClassPathBundles classPath;
   private boolean closed;
 
-  private EmbeddedCatalog(List<String> extraPackages, Path cacheParent) throws IOException {
-    this.classPath = new ClassPathBundles(EmbeddedCatalog.class.getClassLoader());
+  private EmbeddedCatalog(List<String> extraPackages, Path cacheParent) {
     this.extraPackages = extraPackages;
     this.cacheParent = cacheParent;
   }
@@ -77,7 +81,7 @@ public final class EmbeddedCatalog implements Catalog {
         problems.add("mca_base_component_path names " + place + ", which does not exist");
       }
     }
-    files.addAll(search.named() ? List.of() : classPath.components());
+    files.addAll(search.includesClassPath() ? classPath().components() : List.of());
     for (Found file : files) {
       Entry entry = known.entryOf(file);
       if (search.passesOver(entry == null ? Identities.ofFile(file.origin()) : entry.identity())) {
@@ -90,7 +94,7 @@ public final class EmbeddedCatalog implements Catalog {
       }
       order.add(file.origin());
     }
-    for (Found file : search.named() ? List.<Found>of() : classPath.nested()) {
+    for (Found file : search.includesClassPath() ? classPath().nested() : List.<Found>of()) {
       // It takes a copy to install, and would only be hidden.
       String promised = String.valueOf(Identities.ofFile(file.origin()));
       if (entries().stream().noneMatch(entry -> entry.identity().toString().equals(promised))) {
@@ -131,7 +135,7 @@ public final class EmbeddedCatalog implements Catalog {
 
   @Override
   public List<FrameworkEntry> frameworks() {
-    List<FrameworkEntry> declared = classPath.frameworks();
+    List<FrameworkEntry> declared = classPath().frameworks();
     ShadedBundleCatalog booted = bundles;
     declared.addAll(booted == null ? List.of() : booted.frameworks());
     return declared;
@@ -183,13 +187,26 @@ public final class EmbeddedCatalog implements Catalog {
     }
   }
 
+  /** Reading every manifest takes some 10 ms, which a launcher can do without. */
+  private synchronized ClassPathBundles classPath() {
+    try {
+      classPath =
+          classPath == null
+              ? new ClassPathBundles(EmbeddedCatalog.class.getClassLoader())
+              : classPath;
+    } catch (IOException e) {
+      throw EmbeddedFelix.failure(e, cacheParent);
+    }
+    return classPath;
+  }
+
   private synchronized ShadedBundleCatalog bundles() {
     ShadedBundleCatalog booted = bundles;
     if (booted == null) {
       if (closed) {
         throw new McaException("the component container has closed");
       }
-      booted = EmbeddedFelix.boot(classPath, extraPackages, cacheParent);
+      booted = EmbeddedFelix.boot(classPath(), extraPackages, cacheParent);
       watchers.forEach(booted::addWatcher);
       bundles = booted;
     }
