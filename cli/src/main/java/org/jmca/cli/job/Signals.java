@@ -35,13 +35,19 @@ final class Signals {
             handler.accept((String) getName.invoke(args[0]));
             return null;
           };
-      Object proxy = Proxy.newProxyInstance(null, new Class<?>[] {callback}, forward);
+      Object proxy = proxyOf(callback, forward);
       for (String name : isWindows() ? List.of("INT", "TERM") : HANDLED) {
         signal.getMethod("handle", signal, callback).invoke(null, named(name), proxy);
       }
     } catch (ReflectiveOperationException _) {
       // As with -Xrs. A signal then ends the launcher outright, and its plm ends the ranks.
     }
+  }
+
+  /** Makes the class of the handler, which takes the JVM 10 ms. */
+  static void warmUp() throws ReflectiveOperationException {
+    var _ = proxyOf(Class.forName(SIGNAL_CLASS + "Handler"), (_, _, _) -> null);
+    var _ = named("INT");
   }
 
   /** Such as "was killed by signal 9 (SIGKILL)" or "exited with status 3". */
@@ -59,6 +65,10 @@ final class Signals {
     } catch (ReflectiveOperationException _) {
       return plain;
     }
+  }
+
+  private static Object proxyOf(Class<?> callback, InvocationHandler forward) {
+    return Proxy.newProxyInstance(null, new Class<?>[] {callback}, forward);
   }
 
   private static Object named(String name) throws ReflectiveOperationException {

@@ -9,6 +9,7 @@ import org.jmca.base.container.ParamSources;
 import org.jmca.cli.command.Command;
 import org.jmca.cli.command.CommandFailure;
 import org.jmca.cli.command.Installation;
+import org.jmca.cli.job.JdkWarmUp;
 import org.jmca.cli.job.Job;
 import org.jmca.cli.job.JobPlan;
 import org.jmca.spi.hook.ReportingHook;
@@ -49,6 +50,7 @@ public final class RunCommand implements Command {
       System.out.println("jmca " + installation.version());
       return 0;
     }
+    JdkWarmUp.start();
     JobPlan plan = new Planner(line, installation, environment).plan();
     String nodes = environment.getOrDefault("SLURM_JOB_NUM_NODES", "1");
     if (!nodes.equals("1") && !environment.containsKey("SLURM_STEP_ID")) {
