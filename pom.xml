@@ -234,13 +234,15 @@
             <groupId>org.jacoco</groupId>
             <artifactId>jacoco-maven-plugin</artifactId>
             <version>${jacoco.version}</version>
+            <configuration>
+              <includes><include>org.jmca.*:mpi.*:mpjbuf.*:mpjdev.*</include></includes>
+              <excludes><exclude>org.jmca.shaded.*:org.jmca.itests.*</exclude></excludes>
+            </configuration>
             <executions>
               <execution>
                 <goals><goal>prepare-agent</goal></goals>
                 <configuration>
                   <propertyName>coverage.agent</propertyName>
-                  <includes><include>org.jmca.*:mpi.*:mpjbuf.*:mpjdev.*</include></includes>
-                  <excludes><exclude>org.jmca.shaded.*:org.jmca.itests.*</exclude></excludes>
                 </configuration>
               </execution>
             </executions>

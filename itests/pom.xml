@@ -185,6 +185,18 @@
             </configuration>
           </plugin>
           <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <executions>
+              <!-- Maven would put in the empty default of coverage.agent before any plugin has run. -->
+              <execution>
+                <id>for-jobs</id>
+                <goals><goal>prepare-agent</goal></goals>
+                <configuration><propertyName>agent.of.jobs</propertyName></configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <artifactId>maven-antrun-plugin</artifactId>
             <version>3.1.0</version>
             <dependencies>
@@ -204,7 +216,7 @@
                       </manifest>
                     </jar>
                     <echo file="../assembly/target/jmca/etc/jvm.options" append="true">
-                      ${coverage.agent} "-javaagent:${project.build.directory}/dump-at-halt.jar"
+                      ${agent.of.jobs} "-javaagent:${project.build.directory}/dump-at-halt.jar"
                     </echo>
                   </target>
                 </configuration>
