@@ -192,7 +192,7 @@
               <execution>
                 <id>for-jobs</id>
                 <goals><goal>prepare-agent</goal></goals>
-                <configuration><propertyName>agent.of.jobs</propertyName></configuration>
+                <configuration><propertyName>agent.of.jobs</propertyName><output>none</output></configuration>
               </execution>
             </executions>
           </plugin>
@@ -209,15 +209,16 @@
                 <goals><goal>run</goal></goals>
                 <configuration>
                   <target>
-                    <jar destfile="target/dump-at-halt.jar" basedir="target/test-classes" includes="**/DumpAtHalt*">
+                    <jar destfile="target/coverage-agent.jar" basedir="target/test-classes" includes="**/CoverageAgent*">
                       <manifest>
-                        <attribute name="Premain-Class" value="org.jmca.itests.harness.DumpAtHalt"/>
+                        <attribute name="Premain-Class" value="org.jmca.itests.harness.CoverageAgent"/>
                         <attribute name="Can-Retransform-Classes" value="true"/>
                       </manifest>
                     </jar>
                     <echo file="../assembly/target/jmca/etc/jvm.options" append="true">
-                      ${agent.of.jobs} "-javaagent:${project.build.directory}/dump-at-halt.jar"
+                      ${agent.of.jobs} "-javaagent:${project.build.directory}/coverage-agent.jar=${project.build.directory}/coverage-data"
                     </echo>
+                    <mkdir dir="target/coverage-data"/>
                   </target>
                 </configuration>
               </execution>
@@ -229,7 +230,7 @@
                   <target>
                     <taskdef resource="org/jacoco/ant/antlib.xml"/>
                     <report>
-                      <executiondata><fileset dir=".." includes="**/target/jacoco.exec"/></executiondata>
+                      <executiondata><fileset dir=".." includes="**/target/jacoco.exec,itests/target/coverage-data/*.exec"/></executiondata>
                       <structure name="jmca">
                         <group name="all but the MPJ facade">
                           <classfiles>

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
@@ -153,6 +154,28 @@ class HostTest {
         });
     host.stop("lamp/bulb");
     assertThat(host.mca().frameworks().getFirst().instance("candle").modules()).isOne();
+  }
+
+  @Test
+  void aBundleThatTheContainerStartsAndThatFailsIsAWarning() throws Exception {
+    Bundle bundle = bundle();
+    host.set("lamp_bulb_blown", "true");
+    bundle.update(Files.newInputStream(bulb));
+    assertThat(light()).isEqualTo("candle");
+    assertThat(stderr.lines()).singleElement().asString().contains("which is not used", "Blown");
+  }
+
+  @Test
+  void aComponentThatAnswersNullIsLeftOut() {
+    for (Offer<String> broken : Arrays.<Offer<String>>asList(null, Offer.of(null))) {
+      LiveSelection<String> live =
+          host.select(
+              Lamp.FRAMEWORK,
+              "the attic",
+              (_, base) -> base.owner().equals("lamp/bulb") ? broken : Offer.of(base.owner()));
+      assertThat(live.call(String::strip)).isEqualTo("lamp/candle");
+      assertThat(live.decisions()).anyMatch(decision -> decision.reason().contains("null"));
+    }
   }
 
   private String light() {

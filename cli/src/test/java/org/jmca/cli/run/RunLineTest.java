@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import org.jmca.base.FatalException;
 import org.jmca.cli.command.CommandFailure;
 import org.jmca.cli.command.Installation;
@@ -23,6 +25,7 @@ class RunLineTest {
 
   private JobPlan plan(String words) throws IOException {
     RunLine line = new RunLine(List.of(words.split(" ")), Map.of());
+    Files.createDirectories(folder.resolve("lib"));
     return new Planner(line, new Installation(folder), Map.of()).plan();
   }
 
@@ -45,6 +48,28 @@ class RunLineTest {
       })
   void eachWayToAskForThreeRanks(String options) throws IOException {
     assertThat(plan(options + " sh").ranks()).hasSize(3);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--app %s sh, -n 1 sh, not in both",
+    "--app %s, # nothing, names no program",
+    "--app %s, -n zero sh, zero",
+    "--hostfile %s sh, localhost slots=0, no slots",
+    "-n 1 java -jar %s, text, as a jar"
+  })
+  void aMistakeInAFileIsNamed(String option, String text, String told) {
+    assertThatThrownBy(() -> planWithFile(option, text))
+        .isInstanceOf(CommandFailure.class)
+        .hasMessageContaining(told);
+  }
+
+  @Test
+  void aJarWithNoMainClassSaysWhatToDo() throws IOException {
+    Path jar = folder.resolve("a.jar");
+    new JarOutputStream(Files.newOutputStream(jar), new Manifest()).close();
+    assertThatThrownBy(() -> plan("-n 1 " + jar))
+        .hasMessageContainingAll("no Main-Class", "-cp " + jar);
   }
 
   @Test
@@ -76,6 +101,11 @@ class RunLineTest {
           -J-Xmx1g sh                  | JDK_JAVA_OPTIONS
           --tune absent.conf sh        | absent.conf
           --hostfile absent sh         | absent does not exist
+          -x =1 sh                     | -x takes NAME
+          --job-name= sh               | --job-name takes one line
+          --threads -n 1 A : -n 1 B    | runs one program
+          --threads --bind-to core A   | cannot bind
+          -cp . -jar absent.jar        | absent.jar
           """)
   void aMistakeIsNamed(String words, String told) {
     assertThatThrownBy(() -> plan(words))

@@ -13,11 +13,13 @@ import java.util.Map;
 import java.util.function.Supplier;
 import mpi.Datatype;
 import mpi.File;
+import mpi.Intercomm;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.jmca.itests.harness.Cases;
 import org.jmca.itests.harness.Needs;
 import org.jmca.junit.MpiTest;
 import org.jmca.runtime.Rank;
@@ -168,5 +170,13 @@ class FileErrorsIT {
       fails(MPI.ERR_NO_SPACE, FULL_DISK, () -> file.iWrite(ints, 1, MPI.INT).waitFor());
     }
     assertThat(heard).containsExactly(MPI.ERR_IO, MPI.ERR_ARG, MPI.ERR_NO_SPACE);
+  }
+
+  @MpiTest
+  void aFileOnAnIntercommunicatorIsRefused(Intracomm world) throws MPIException {
+    Intercomm inter =
+        world.createIntercomm(world.split(world.getRank(), 0), 0, 1 - world.getRank(), 0);
+    Cases.fails(
+        MPI.ERR_COMM, "intercommunicator", () -> new File(inter, FULL_DISK, MPI.MODE_RDONLY));
   }
 }

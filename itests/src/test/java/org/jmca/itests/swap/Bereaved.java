@@ -4,7 +4,10 @@ import mpi.Session;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.RankOptions;
 
-/** Rank 1's container stops a bundle under traffic, and never starts it again. */
+/**
+ * Rank 1's container stops a bundle under traffic, and never starts it again. With a second
+ * argument, it waits for input first.
+ */
 public final class Bereaved {
   private Bereaved() {}
 
@@ -13,6 +16,11 @@ public final class Bereaved {
     Session session = Session.over(rank, rank::close);
     Traffic traffic = new Traffic(session.world());
     traffic.round();
+    if (args.length > 1) {
+      session.world().barrier();
+      System.out.println("ready " + rank.job().rank() + " " + ProcessHandle.current().pid());
+      var _ = System.in.read();
+    }
     if (rank.job().rank() == 1) {
       Soak.bundleOf(rank, args[0]).stop();
     }

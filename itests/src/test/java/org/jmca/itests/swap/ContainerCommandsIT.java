@@ -9,7 +9,10 @@ import mpi.Intracomm;
 import mpi.MPI;
 import mpi.Session;
 import org.jmca.itests.harness.Launch;
+import org.jmca.itests.harness.Outcome;
+import org.jmca.itests.harness.Running;
 import org.jmca.itests.harness.Threads;
+import org.jmca.itests.swap.marked.Marked;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.RankOptions;
 import org.jmca.shaded.osgi.framework.Bundle;
@@ -39,6 +42,37 @@ class ContainerCommandsIT {
                 .assertClean()
                 .out())
         .containsPattern("(?s)rank 1 +to rank 0 +btl/sm 2.0.0.*rank 1 +to rank 0 +btl/sm (?!2)");
+  }
+
+  @Test
+  void aVersionThatFailsToOpenIsAWarningAndTheOldOneGoesOn(@TempDir Path folder)
+      throws IOException {
+    Path jar = Jars.marked(folder, "btl/sm", Marked.Btl.class, "throws=open");
+    Outcome outcome =
+        Launch.job(2, TwoVersions.class, jar.toUri())
+            .options("-J-D" + Marked.RANK + "=1")
+            .withNothingLinked()
+            .run()
+            .assertStatus(0);
+    assertThat(outcome.err()).contains("which is not used", "planned failure in open");
+    assertThat(outcome.out())
+        .containsPattern("rank 1 +to rank 0 +btl/sm 0")
+        .doesNotContainPattern("to rank . +btl/(sm 2|tcp)");
+  }
+
+  @Test
+  void aRankFailsIfTheJobCannotFollowItsContainer() {
+    try (Running job =
+        Launch.job(3, Bereaved.class, "btl/sm", "on a line of input")
+            .options("--stdin", 1)
+            .mca("mpi_swap_timeout", 1)
+            .withNothingLinked()
+            .start()) {
+      job.signal("STOP", Long.parseLong(job.awaitLines("ready 2", 1).getFirst().split(" ", -1)[2]));
+      job.type("\n");
+      job.await()
+          .assertFailed("stopped the bundle of btl/sm", "could not follow", "rank 2: no answer");
+    }
   }
 
   @Test

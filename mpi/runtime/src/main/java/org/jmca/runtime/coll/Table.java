@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Table implements Planner, AutoCloseable {
   private static final List<Collective> FUNCTIONS = List.of(Collective.values());
 
-  private record Link(CollModule module, Planner next) implements Planner {
+  private record Link(String component, CollModule module, Planner next) implements Planner {
     @Override
     public void plan(Call call, Schedule schedule) {
       module.plan(call, schedule, next);
@@ -44,16 +44,16 @@ public final class Table implements Planner, AutoCloseable {
   /** Takes the selection over, and fails if a function is left without a provider. */
   Table(Communicator comm, Selection<CollModule> selection) {
     this.selection = selection;
-    List<CollModule> lowestFirst = new ArrayList<>();
-    for (Selected<CollModule> selected : selection.modules().reversed()) {
-      lowestFirst.add(selected.module());
-    }
+    List<Selected<CollModule>> lowestFirst = selection.modules().reversed();
     List<Collective> missing = new ArrayList<>();
     Planner end = new End();
     for (Collective function : FUNCTIONS) {
       Planner chain = end;
-      for (CollModule module : lowestFirst) {
-        chain = module.provides(function) ? new Link(module, chain) : chain;
+      for (Selected<CollModule> selected : lowestFirst) {
+        CollModule module = selected.module();
+        if (module.provides(function)) {
+          chain = new Link(selected.instance().identity().name(), module, chain);
+        }
       }
       chains[function.ordinal()] = chain;
       if (chain instanceof End && function.isDefinedOn(comm)) {
@@ -74,12 +74,18 @@ public final class Table implements Planner, AutoCloseable {
     return selection;
   }
 
-  /** The names of the components that provide a function, from the one that is asked first. */
+  /**
+   * The names of the components that provide a function, from the one that is asked first. It calls
+   * no module, since a tool may ask while the communicator is being freed.
+   */
   public List<String> providers(Collective function) {
-    return selection.modules().stream()
-        .filter(selected -> selected.module().provides(function))
-        .map(selected -> selected.instance().identity().name())
-        .toList();
+    List<String> names = new ArrayList<>();
+    for (Planner chain = chains[function.ordinal()];
+        chain instanceof Link link;
+        chain = link.next()) {
+      names.add(link.component());
+    }
+    return names;
   }
 
   @Override

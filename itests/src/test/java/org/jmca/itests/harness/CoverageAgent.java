@@ -3,6 +3,10 @@ package org.jmca.itests.harness;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.MTD_void;
 
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;
@@ -16,15 +20,21 @@ import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
 
 /**
- * An agent for the coverage profile. JaCoCo writes its data in a shutdown hook, and a rank that
- * fails halts, which runs none.
+ * Saves JaCoCo's data in the JVMs of jobs, for the coverage profile. JaCoCo's own way would miss a
+ * rank that halts, and one that is killed while it writes would spoil the file of all.
  */
-public final class DumpAtHalt implements ClassFileTransformer, Runnable {
-  private static final String KEY = DumpAtHalt.class.getName();
+public final class CoverageAgent implements ClassFileTransformer, Runnable {
+  private static final String KEY = CoverageAgent.class.getName();
 
-  public static void premain(String arguments, Instrumentation jvm)
-      throws UnmodifiableClassException {
-    DumpAtHalt agent = new DumpAtHalt();
+  private final String folder;
+
+  private CoverageAgent(String folder) {
+    this.folder = folder;
+  }
+
+  public static void premain(String folder, Instrumentation jvm) throws UnmodifiableClassException {
+    CoverageAgent agent = new CoverageAgent(folder);
+    Runtime.getRuntime().addShutdownHook(new Thread(agent));
     System.getProperties().put(KEY, agent); // The JDK's own classes can see no other place.
     jvm.addTransformer(agent, true);
     jvm.retransformClasses(Runtime.class);
@@ -69,10 +79,16 @@ public final class DumpAtHalt implements ClassFileTransformer, Runnable {
   public void run() {
     try {
       Object jacoco = Class.forName("org.jacoco.agent.rt.RT").getMethod("getAgent").invoke(null);
-      Class.forName("org.jacoco.agent.rt.IAgent")
-          .getMethod("dump", boolean.class)
-          .invoke(jacoco, true);
-    } catch (ReflectiveOperationException | OutOfMemoryError _) {
+      Object data =
+          Class.forName("org.jacoco.agent.rt.IAgent")
+              .getMethod("getExecutionData", boolean.class)
+              .invoke(jacoco, false);
+      File draft = new File(folder, ProcessHandle.current().pid() + "-" + System.nanoTime());
+      try (OutputStream out = new FileOutputStream(draft)) {
+        out.write((byte[]) data);
+      }
+      var _ = draft.renameTo(new File(draft + ".exec"));
+    } catch (ReflectiveOperationException | IOException | OutOfMemoryError _) {
       // The JVM must halt all the same.
     }
   }
