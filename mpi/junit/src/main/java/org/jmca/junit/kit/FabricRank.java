@@ -4,8 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -34,6 +36,7 @@ public final class FabricRank implements Progress, Routes {
       (_, _, _, _, _) -> {
         throw new AssertionError("a fragment has come before any could be taken");
       };
+  private final Queue<Runnable> deferred = new ArrayDeque<>();
   private boolean held;
 
   FabricRank(SimulatedFabric fabric, int index, int size, Path jobFolder) {
@@ -139,7 +142,8 @@ public final class FabricRank implements Progress, Routes {
 
   @Override
   public void defer(Runnable userCode) {
-    throw new UnsupportedOperationException("a simulated rank has no program to defer to");
+    requireLock("defer");
+    deferred.add(userCode);
   }
 
   @Override
@@ -155,6 +159,10 @@ public final class FabricRank implements Progress, Routes {
   }
 
   int takeTurn(Random random) {
+    if (!held && !deferred.isEmpty()) {
+      deferred.remove().run();
+      return 1;
+    }
     return held
         ? 0
         : locked(
