@@ -5,8 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import mpi.Intercomm;
 import mpi.Intracomm;
 import mpi.MPI;
+import mpi.MPIException;
+import mpi.Request;
 import mpi.Session;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Outcome;
@@ -85,6 +90,78 @@ class ContainerCommandsIT {
                 .out())
         .containsPattern("coll/tuned +\\S+ +open +ranks 0,2")
         .doesNotContainPattern("MPI_COMM_WORLD +coll/tuned");
+  }
+
+  /**
+   * While a bundle is away, one rank makes and uses a communicator that another cannot get to make.
+   */
+  public static final class HalfMadeMeanwhile {
+    public static void main(String[] args) throws Exception {
+      Rank rank = Rank.start(RankOptions.ofProcess());
+      Session session = Session.over(rank, rank::close);
+      Intracomm world = session.world();
+      Intracomm half = world.split(world.getRank() % 2, 0);
+      Intercomm first = join(world, half);
+
+      Thread operator = away(rank, "coll/basic", "coll/tuned");
+      join(world, half).barrier();
+      operator.join();
+      world.barrier();
+
+      operator = away(rank, "coll/inter");
+      Request stuck = first.iBarrier();
+      if (world.getRank() != 0) {
+        stuck.waitFor();
+      }
+      int[] value = {world.getRank() == 0 ? 7 : 0};
+      world.dup().bcast(value, 1, MPI.INT, 0);
+      Traffic.check(value[0] == 7, "the broadcast");
+      stuck.waitFor();
+      operator.join();
+      world.barrier();
+      session.close();
+    }
+
+    private static Intercomm join(Intracomm world, Intracomm half) throws MPIException {
+      return world.createIntercomm(half, 0, 1 - world.getRank() % 2, 0);
+    }
+
+    /** Returns once rank 2 has stopped the first. The others stop later, and then all start. */
+    private static Thread away(Rank rank, String... components) throws Exception {
+      List<Bundle> bundles =
+          rank.job().rank() == 2
+              ? Stream.of(components).map(name -> Soak.bundleOf(rank, name)).toList()
+              : List.of();
+      Intracomm world = Session.over(rank, () -> {}).world();
+      if (bundles.isEmpty()) {
+        world.recv(new int[0], 0, MPI.INT, 2, 9);
+      } else {
+        bundles.getFirst().stop();
+        world.send(new int[0], 0, MPI.INT, 0, 9);
+        world.send(new int[0], 0, MPI.INT, 1, 9);
+      }
+      return Threads.start(
+          Thread.ofPlatform(),
+          0,
+          _ -> {
+            Thread.sleep(500);
+            for (Bundle bundle : bundles) {
+              bundle.stop();
+            }
+            for (Bundle bundle : bundles) {
+              bundle.start();
+            }
+          });
+    }
+  }
+
+  @Test
+  void aSuccessorComesInThoughItsAbsenceHasLeftACommunicatorHalfMade() {
+    Launch.job(3, HalfMadeMeanwhile.class)
+        .withNothingLinked()
+        .mca("mpi_successor_timeout", 15)
+        .run()
+        .assertClean();
   }
 
   /** Two threads of rank 1 wait, and the probed message comes while that rank has no pml. */

@@ -105,7 +105,8 @@ public final class TableSwitch {
   private void select(@Nullable MissingComponent missing) {
     Table table = null;
     try {
-      table = selector.chooseAmongOpen(comm);
+      table =
+          missing != null && selector.waitsWithWorld(comm) ? null : selector.chooseAmongOpen(comm);
     } catch (MpiError unprovided) {
       if (missing == null && !selected) {
         throw unprovided;
@@ -154,6 +155,16 @@ public final class TableSwitch {
         held = new Position(count, starts);
       }
       return held;
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  /** Whether it has no modules for its next call, and waits for a successor. */
+  public boolean isVacant() {
+    progress.lock();
+    try {
+      return watchdog != null;
     } finally {
       progress.unlock();
     }

@@ -21,6 +21,7 @@ import org.jmca.runtime.coll.CollSelector;
 import org.jmca.runtime.coll.Position;
 import org.jmca.runtime.coll.Table;
 import org.jmca.runtime.coll.TableSwitch;
+import org.jmca.runtime.comm.Communicators;
 import org.jmca.runtime.control.ControlException;
 import org.jmca.runtime.control.Handlers;
 import org.jmca.runtime.control.Nothing;
@@ -38,7 +39,9 @@ import org.jspecify.annotations.Nullable;
  * has got, and changes modules at that point.
  *
  * <p>A member that has yet to make a communicator would choose new modules for calls that others
- * have made with the old. So the switch waits for a moment when no communicator is half made.
+ * have made with the old. So the switch waits for a moment when no communicator is half made. That
+ * member may itself be waiting on a communicator that has no modules, which therefore gets its new
+ * ones first.
  */
 public final class CollSwap implements JobSwap {
   /** The rule of the coll framework. */
@@ -73,8 +76,8 @@ public final class CollSwap implements JobSwap {
   /** For each component that some ranks have, the ranks that do not. */
   private record Gaps(Map<String, Set<Integer>> ranksWithout) {}
 
-  /** See {@link CollSelector.Census} for the balance. */
-  private record Held(long balance, Positions positions) {}
+  /** See {@link CollSelector.Census} for the balance. The vacant ones have no modules. */
+  private record Held(long balance, Positions positions, Positions vacant) {}
 
   /** The modules that a rank would use, by the key of each communicator. */
   private record Choices(Map<String, String> modules) {}
@@ -92,6 +95,10 @@ public final class CollSwap implements JobSwap {
       new Topic<>("agree", Positions.class, Choices.class);
   private static final Topic<Unserved, Nothing> VACATE =
       new Topic<>("vacate", Unserved.class, Nothing.class);
+  private static final Topic<Positions, Choices> PROPOSE =
+      new Topic<>("propose", Positions.class, Choices.class);
+  private static final Topic<Positions, Nothing> FILL =
+      new Topic<>("fill", Positions.class, Nothing.class);
   private static final String UNPROVIDED = "none";
   private static final int CATCH_UPS = 8;
   private static final long CATCH_UP_NANOS = 500_000;
@@ -102,7 +109,7 @@ public final class CollSwap implements JobSwap {
   private final Duration limit;
   private final @Nullable MissingComponent missing;
   private final Map<TableSwitch, Table> tables = new HashMap<>();
-  private final Set<String> vacant = new HashSet<>();
+  private final Set<String> unserved = new HashSet<>();
   private List<TableSwitch> held = List.of();
   private Positions agreed = new Positions();
   private @Nullable BiPredicate<Identity, Communicator> onAllMembers;
@@ -118,8 +125,9 @@ public final class CollSwap implements JobSwap {
   public void lead(Rounds rounds) {
     rounds.run(CHOOSE, lacking(rounds.run(OFFER)));
     Deadline deadline = Deadline.after(limit);
-    Positions furthest = hold(rounds);
-    while (furthest == null) {
+    Held all = hold(rounds);
+    while (all.balance() != 0) {
+      fillVacancies(rounds, all.vacant());
       rounds.run(RESUME);
       if (deadline.hasPassed()) {
         throw new ControlException(
@@ -128,12 +136,13 @@ public final class CollSwap implements JobSwap {
                 + ", some ranks have had a communicator that others have yet to make");
       }
       LockSupport.parkNanos(RETRY_NANOS);
-      furthest = hold(rounds);
+      all = hold(rounds);
     }
+    Positions furthest = all.positions();
     furthest.dropIncomplete();
-    Set<String> unserved = disagreements(rounds.run(AGREE, furthest));
-    if (!unserved.isEmpty()) {
-      rounds.run(VACATE, new Unserved(unserved));
+    Set<String> keys = disagreements(rounds.run(AGREE, furthest), mayLeaveGaps());
+    if (!keys.isEmpty()) {
+      rounds.run(VACATE, new Unserved(keys));
     }
   }
 
@@ -143,17 +152,22 @@ public final class CollSwap implements JobSwap {
         .on(OFFER, _ -> offer())
         .run(CHOOSE, this::choose)
         .on(HOLD, this::pause)
+        .on(PROPOSE, this::choices)
+        .run(FILL, this::fill)
         .run(RESUME, _ -> selector.admitNew().forEach(TableSwitch::release))
         .on(AGREE, this::agree)
-        .run(VACATE, unserved -> vacant.addAll(unserved.keys()));
+        .run(VACATE, all -> unserved.addAll(all.keys()));
   }
 
   @Override
   public void commit() {
-    selector.chooseBy(onAllMembers, missing);
+    boolean vacantWorld =
+        held.stream()
+            .anyMatch(comm -> comm.comm().id() == Communicators.WORLD_ID && isUnserved(comm));
+    selector.chooseBy(onAllMembers, missing, vacantWorld);
     for (TableSwitch comm : held) {
       Position position = agreed.of(comm.comm());
-      if (position != null && vacant.contains(Positions.keyOf(comm.comm()))) {
+      if (position != null && (isUnserved(comm) || (vacantWorld && comm.hasNeverBeenServed()))) {
         comm.vacateAt(position, requireNonNull(missing));
       } else if (position != null) {
         comm.switchAt(position, requireNonNull(tables.remove(comm)));
@@ -196,26 +210,49 @@ public final class CollSwap implements JobSwap {
     return new Gaps(gaps);
   }
 
-  /** Null if some communicator is still half made after those behind have had time to catch up. */
-  private static @Nullable Positions hold(Rounds rounds) {
+  /** The balance is not 0 if some communicator is half made after those behind have had time. */
+  private static Held hold(Rounds rounds) {
     Positions furthest = new Positions();
-    for (int attempt = 0; attempt < CATCH_UPS; attempt++) {
+    for (int attempt = 1; ; attempt++) {
       List<Held> reports = rounds.run(HOLD, furthest);
       furthest = new Positions();
+      Positions vacant = new Positions();
       long balance = 0;
       for (Held report : reports) {
         balance += report.balance();
         furthest.merge(report.positions());
+        vacant.merge(report.vacant());
       }
-      if (balance == 0) {
-        return furthest;
+      if (balance == 0 || attempt == CATCH_UPS) {
+        return new Held(balance, furthest, vacant);
       }
       LockSupport.parkNanos(CATCH_UP_NANOS);
     }
-    return null;
   }
 
-  private Set<String> disagreements(List<Choices> choices) {
+  /** Such a communicator keeps its new modules even if the change is then refused. */
+  private void fillVacancies(Rounds rounds, Positions vacant) {
+    vacant.dropIncomplete();
+    if (!vacant.entries().isEmpty() && !change.writes()) {
+      vacant.entries().keySet().removeAll(disagreements(rounds.run(PROPOSE, vacant), true));
+      rounds.deliver(FILL, vacant);
+    }
+  }
+
+  private void fill(Positions served) {
+    for (TableSwitch comm : held) {
+      Position position = served.of(comm.comm());
+      if (position != null && comm.isVacant()) {
+        comm.switchAt(position, requireNonNull(tables.remove(comm)));
+      }
+    }
+  }
+
+  private boolean isUnserved(TableSwitch comm) {
+    return unserved.contains(Positions.keyOf(comm.comm()));
+  }
+
+  private static Set<String> disagreements(List<Choices> choices, boolean tolerated) {
     Map<String, String> first = new HashMap<>();
     Set<String> unserved = new HashSet<>();
     for (int rank = 0; rank < choices.size(); rank++) {
@@ -225,7 +262,7 @@ public final class CollSwap implements JobSwap {
         if (modules.equals(others) && !modules.equals(UNPROVIDED)) {
           continue;
         }
-        if (!mayLeaveGaps()) {
+        if (!tolerated) {
           throw new ControlException(
               "on one communicator, rank %d would use %s and another member %s"
                   .formatted(rank, modules, others));
@@ -270,6 +307,7 @@ public final class CollSwap implements JobSwap {
     CollSelector.Census census = selector.holdNew();
     held = ofThisJob(census.communicators());
     Positions own = new Positions();
+    Positions vacant = new Positions();
     long balance = census.balance();
     for (TableSwitch comm : held) {
       Position position = comm.hold();
@@ -279,19 +317,26 @@ public final class CollSwap implements JobSwap {
         comm.catchUp(position);
       }
       // It may stay half made until a successor comes, and no call has begun on it.
-      boolean unserved = comm.hasNeverBeenServed();
-      balance -= unserved ? selector.shareOfBalance(comm.comm()) : 0;
-      own.report(comm.comm(), position, unserved);
+      boolean unused = comm.hasNeverBeenServed();
+      balance -= unused ? selector.shareOfBalance(comm.comm()) : 0;
+      own.report(comm.comm(), position, unused);
+      if (comm.isVacant()) {
+        vacant.report(comm.comm(), position, false);
+      }
     }
-    return new Held(balance, own);
+    return new Held(balance, own, vacant);
   }
 
   private Choices agree(Positions furthest) {
     agreed = furthest;
     change.write();
+    return choices(furthest);
+  }
+
+  private Choices choices(Positions among) {
     Map<String, String> choices = new HashMap<>();
     for (TableSwitch comm : held) {
-      if (agreed.of(comm.comm()) != null) {
+      if (among.of(comm.comm()) != null) {
         Table table = tableFor(comm);
         choices.put(Positions.keyOf(comm.comm()), table == null ? UNPROVIDED : modules(table));
       }

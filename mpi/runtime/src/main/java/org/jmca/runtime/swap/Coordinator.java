@@ -13,6 +13,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -93,7 +94,7 @@ final class Coordinator implements AutoCloseable {
       try {
         round(Participant.PREPARE, _ -> order);
         Participant.Part part = requireNonNull(own.part(), "the job has ended");
-        part.swap().lead(this::round);
+        part.swap().lead(new ChangeRounds());
         outcome = part.outcome();
       } catch (RuntimeException | Error failure) {
         refusal = "refused: " + ControlException.reasonOf(failure);
@@ -101,7 +102,12 @@ final class Coordinator implements AutoCloseable {
       String verdict = refusal == null ? outcome : refusal;
       for (Topic<String, Nothing> step :
           List.of(refusal == null ? Participant.COMMIT : Participant.ABORT, Participant.FINISH)) {
-        deliver(step, verdict, result);
+        repeat(
+            step,
+            verdict,
+            silent ->
+                result.completeExceptionally(
+                    new ControlException(verdict + "; not yet confirmed by " + silent)));
       }
       if (refusal == null) {
         result.complete(outcome);
@@ -123,18 +129,16 @@ final class Coordinator implements AutoCloseable {
   }
 
   /** Repeats until every rank has it, since one that is only suspended will come back. */
-  private void deliver(
-      Topic<String, Nothing> step, String verdict, CompletableFuture<String> result) {
+  private <I> void repeat(Topic<I, Nothing> step, I input, Consumer<String> onSilence) {
     List<Integer> left = ranks;
     while (!closed) {
-      List<Reply<Nothing>> silent = new ArrayList<>(ask(left, step, _ -> verdict));
+      List<Reply<Nothing>> silent = new ArrayList<>(ask(left, step, _ -> input));
       silent.removeIf(reply -> reply.refusal() == null);
       if (silent.isEmpty()) {
         return;
       }
       left = silent.stream().map(Reply::rank).toList();
-      result.completeExceptionally(
-          new ControlException(verdict + "; not yet confirmed by " + refusals(silent)));
+      onSilence.accept(refusals(silent));
       LockSupport.parkNanos(RETRY_NANOS);
     }
   }
@@ -162,5 +166,17 @@ final class Coordinator implements AutoCloseable {
                     ? said.getKey()
                     : said.getValue() + ": " + said.getKey())
         .collect(Collectors.joining("\n"));
+  }
+
+  private final class ChangeRounds implements JobSwap.Rounds {
+    @Override
+    public <I, O> List<O> runEach(Topic<I, O> step, IntFunction<I> inputFor) {
+      return round(step, inputFor);
+    }
+
+    @Override
+    public <I> void deliver(Topic<I, Nothing> step, I input) {
+      repeat(step, input, _ -> {});
+    }
   }
 }

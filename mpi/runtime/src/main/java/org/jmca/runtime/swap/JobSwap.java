@@ -22,6 +22,9 @@ public interface JobSwap {
      */
     <I, O> List<O> runEach(Topic<I, O> step, IntFunction<I> inputFor);
 
+    /** Repeats a step until every rank has taken it. It is for one that no abort takes back. */
+    <I> void deliver(Topic<I, Nothing> step, I input);
+
     default <I, O> List<O> run(Topic<I, O> step, I input) {
       return runEach(step, _ -> input);
     }
