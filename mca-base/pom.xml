@@ -29,6 +29,18 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.cm</artifactId>
+      <version>1.6.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.metatype</artifactId>
+      <version>1.4.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
@@ -122,7 +134,7 @@
                   <regexpmapper from="^(.*catalog.)(\w+\.java)$" to="\1Shaded\2"/>
                   <filterchain>
                     <replacestring from="org.osgi." to="org.jmca.shaded.osgi."/>
-                    <replaceregex pattern="\b(BundleCatalog|BundleEntry|Identities|Refusal)\b" replace="Shaded\1" flags="g"/>
+                    <replaceregex pattern="\b(BundleCatalog|BundleEntry|BundleJar|Identities|Refusal)\b" replace="Shaded\1" flags="g"/>
                   </filterchain>
                 </copy>
               </target>
@@ -151,10 +163,14 @@
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
         <configuration>
-          <!-- Only the embedded Felix uses javax.security and sun.misc, and only from a class path. Either SLF4J will do. -->
+          <!-- Only the embedded Felix uses javax.security and sun.misc, and only from a class path. Either SLF4J will do.
+               The dynamic imports serve an API that is installed after this bundle has resolved. -->
           <bnd><![CDATA[
             Bundle-SymbolicName: ${bundle.name}
-            Import-Package: !org.jspecify.*, !org.jmca.*, !javax.security.*, !sun.misc, org.slf4j;version="[1.7,3)", *
+            Import-Package: !org.jspecify.*, !org.jmca.*, !javax.security.*, !sun.misc, org.slf4j;version="[1.7,3)", \
+              org.osgi.service.cm;version="[1.6,2)";resolution:=optional, \
+              org.osgi.service.metatype;version="[1.2,2)";resolution:=optional, *
+            DynamicImport-Package: org.osgi.service.cm;version="[1.6,2)", org.osgi.service.metatype;version="[1.2,2)"
             -noimportjava: true
             -reproducible: true
             -snapshot: SNAPSHOT

@@ -38,11 +38,23 @@
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
         <configuration>
-          <!-- The facades reach all of a rank. x-friends says that it is nobody else's API. -->
+          <!-- The facades reach all of a rank. x-friends says that it is nobody else's API.
+               A resolver such as bnd's follows the requirements on components. A container ignores them, as they
+               are effective only when active, so a swap never unresolves this bundle. -->
           <bnd><![CDATA[
             Bundle-SymbolicName: ${bundle.name}
             Import-Package: !org.jspecify.*, !org.jmca.runtime.*, jdk.jfr;resolution:=optional, *
             -exportcontents: org.jmca.runtime.*;version=1.0.0;x-friends:="org.jmca.api,org.jmca.mpj,org.jmca.junit"
+            component: org.jmca.component;effective:=active;filter:="(&(framework=${1})(name=${2}))"
+            Require-Capability: \
+              ${component;btl;self}, ${component;btl;sm}, ${component;btl;tcp}, \
+              ${component;pml;ob1}, \
+              ${component;coll;basic}, ${component;coll;self}, ${component;coll;inter}, ${component;coll;tuned}, ${component;coll;sm}, ${component;coll;han}, \
+              ${component;ptl;singleton}, ${component;ptl;tcp}, ${component;ptl;pmi}, ${component;ptl;pmix}, \
+              ${component;osc;sm}, ${component;osc;pt2pt}, \
+              ${component;io;nio}, \
+              ${component;plm;local}, \
+              ${component;hook;status}
             -noimportjava: true
             -reproducible: true
             -snapshot: SNAPSHOT

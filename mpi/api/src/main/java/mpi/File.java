@@ -37,7 +37,9 @@ public final class File extends FileTransfers implements AutoCloseable {
   /** Removes a file, with hints. */
   public static void delete(String filename, Info info) throws MPIException {
     Objects.requireNonNull(filename, "filename");
-    Rank rank = Session.any(MPI.COMM_WORLD.session).rank();
+    Session any = Session.any(MPI.COMM_WORLD.session);
+    any.noteCaller();
+    Rank rank = any.rank();
     try {
       rank.files().delete(rank.communicators().self(), filename, info.hints());
     } catch (MpiError e) {
@@ -179,7 +181,8 @@ public final class File extends FileTransfers implements AutoCloseable {
     comm.session.check();
     try {
       OpenCommunicator parent = comm.openFor(comm.session);
-      return comm.session.rank().files().open(parent, filename, amode, () -> info.hints());
+      return comm.session.add(
+          comm.session.rank().files().open(parent, filename, amode, () -> info.hints()));
     } catch (MpiError e) {
       throw new MPIException(e);
     }

@@ -740,9 +740,9 @@ public final class MPI {
   /** Throws unless {@link #isActive()}. */
   static void check() throws MPIException {
     if (!isActive()) {
-      ENVIRONMENT.session().check();
+      ENVIRONMENT.session().requireOpen();
     }
-    ENVIRONMENT.session().noteCaller();
+    ENVIRONMENT.session().noteThread();
   }
 
   /** Hands an error that concerns no session to the handler of COMM_WORLD, if that is in use. */

@@ -2,6 +2,8 @@ package mpi;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -9,7 +11,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.comm.OpenCommunicator;
+import org.jmca.runtime.io.OpenFile;
 import org.jmca.runtime.osc.Window;
+import org.jmca.runtime.progress.Cancellation;
+import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.request.Channels;
 import org.jmca.runtime.request.Messages;
 import org.jmca.runtime.request.ProgramObservers;
@@ -39,6 +44,7 @@ public final class Session implements AutoCloseable {
   private final Intercomm parent = new Intercomm(this);
   private final Set<Comm> communicators = ConcurrentHashMap.newKeySet();
   private final Set<Window> windows = ConcurrentHashMap.newKeySet();
+  private final Set<OpenFile> files = ConcurrentHashMap.newKeySet();
   private final Set<ReceiveRequest> receives = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closing = new AtomicBoolean();
   private volatile @Nullable Lease lease;
@@ -52,6 +58,10 @@ public final class Session implements AutoCloseable {
 
   @SuppressWarnings("NullAway.Init")
   private ProgramObservers observation;
+
+  // Null if no other session can use its rank, and so no call has to say whose it is.
+  private @Nullable ProgressEngine shared;
+  private @Nullable Cancellation cancellation;
 
   private @Nullable Thread opener;
   private volatile boolean hasOpened;
@@ -109,9 +119,12 @@ public final class Session implements AutoCloseable {
   }
 
   /**
-   * Deletes the attributes of {@link #self()} and then of {@link #world()}, frees the session's
-   * communicators, cancels its pending receives and gives back its windows' locks. A second call
-   * does nothing.
+   * Deletes the attributes of {@link #self()} and then of {@link #world()}, ends the calls that
+   * threads are blocked in with an error, cancels its pending receives, and releases its
+   * communicators, windows and files. It waits for no other rank's call. A second call does
+   * nothing.
+   *
+   * @throws MPIException if an access to one of its files has failed unnoticed
    */
   @Override
   public void close() throws MPIException {
@@ -132,6 +145,8 @@ public final class Session implements AutoCloseable {
     channels = rank.channels();
     observation = rank.observers();
     lease = new Lease(rank, release);
+    shared = isDefault && rank.ownsJvm() ? null : rank.progress();
+    cancellation = isDefault ? null : new Cancellation(rank.progress());
     world.bindWorld(rank.communicators().world());
     self.bind(rank.communicators().self());
     OpenCommunicator spawners = rank.dynamics().parent();
@@ -153,7 +168,8 @@ public final class Session implements AutoCloseable {
   /** The preferred session if it is open, or else any that is. */
   static Session any(Session preferred) throws MPIException {
     Session found = preferred.open ? preferred : OPEN.stream().findAny().orElse(preferred);
-    found.check();
+    found.requireOpen();
+    found.noteThread(); // The call may be another session's, which has asked about a datatype.
     return found;
   }
 
@@ -163,15 +179,27 @@ public final class Session implements AutoCloseable {
 
   /** Throws unless it is open. No handler sees this error. */
   void check() throws MPIException {
+    requireOpen();
+    noteCaller();
+  }
+
+  void requireOpen() throws MPIException {
     if (!open) {
       String early = hasOpened ? "MPI is finalized." : "MPI is not initialized.";
       throw new MPIException(isDefault ? early : "This handle's session is closed.");
     }
-    noteCaller();
+  }
+
+  /** The thread's waits are this session's from here on. */
+  void noteCaller() {
+    if (shared != null && open) {
+      shared.callFor(cancellation);
+    }
+    noteThread();
   }
 
   /** An uncaught exception ends the job if its thread has come by here. */
-  void noteCaller() {
+  void noteThread() {
     if (Thread.currentThread() != opener && open) {
       rank().callers().addCurrent();
     }
@@ -222,6 +250,20 @@ public final class Session implements AutoCloseable {
 
   void add(Window window) {
     windows.add(window);
+    if (!open && windows.remove(window)) {
+      release(window);
+    }
+  }
+
+  OpenFile add(OpenFile file) {
+    if (!isDefault) {
+      files.removeIf(other -> !other.isOpen());
+      files.add(file);
+      if (!open && files.remove(file)) {
+        rank().files().leave(file);
+      }
+    }
+    return file;
   }
 
   void remove(Window window) {
@@ -280,18 +322,62 @@ public final class Session implements AutoCloseable {
     world.unbind();
     self.unbind();
     parent.unbind();
+    List<Runnable> steps = new ArrayList<>();
+    steps.add(this::endCalls);
+    steps.add(() -> List.copyOf(communicators).forEach(Comm::release));
+    List.copyOf(windows)
+        .forEach(
+            window ->
+                steps.add(
+                    () -> {
+                      if (windows.remove(window)) {
+                        release(window);
+                      }
+                    }));
+    List.copyOf(files)
+        .forEach(
+            file ->
+                steps.add(
+                    () -> {
+                      if (files.remove(file)) {
+                        rank().files().leave(file);
+                      }
+                    }));
+    steps.add(Objects.requireNonNull(lease).release());
     try {
-      try {
-        List.copyOf(communicators).forEach(Comm::release);
-        receives.forEach(messages()::cancel);
-        receives.clear();
-        windows.forEach(Window::releaseLocks);
-        windows.clear();
-      } finally {
-        Objects.requireNonNull(lease).release().run();
-      }
+      runAll(steps.iterator());
     } catch (MpiError e) {
       throw new MPIException(e);
+    }
+  }
+
+  private static void runAll(Iterator<Runnable> steps) {
+    try {
+      while (steps.hasNext()) {
+        steps.next().run();
+      }
+    } finally {
+      if (steps.hasNext()) {
+        runAll(steps);
+      }
+    }
+  }
+
+  private void endCalls() {
+    if (cancellation != null) {
+      rank().progress().callFor(null);
+      cancellation.cancel(new MpiError(ErrorClass.OTHER, "this call's session is closed"));
+    }
+    receives.forEach(messages()::cancel);
+    receives.clear();
+  }
+
+  /** After MPI.Finalize a window still serves the ranks that have yet to get there. */
+  private void release(Window window) {
+    if (isDefault) {
+      window.releaseLocks();
+    } else {
+      window.leave();
     }
   }
 }

@@ -5,8 +5,9 @@ import org.osgi.annotation.versioning.ProviderType;
 /**
  * The OSGi service that gives out sessions. All of a container's sessions share one rank.
  *
- * <p>The sessions that a bundle has left open close when it releases the service or stops, and when
- * the container begins to stop.
+ * <p>It is registered while a session can be opened, or open ones wait for a component to come
+ * back. The sessions that a bundle has left open close when it releases the service or stops, and
+ * when the container begins to stop.
  */
 @ProviderType
 public interface SessionService {

@@ -1,5 +1,6 @@
 package mpi;
 
+import org.jmca.base.util.ClassLoaders;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.RankLease;
 import org.jmca.runtime.RankSource;
@@ -28,6 +29,9 @@ final class Lifecycle {
   // A program may assign another communicator to the field.
   private static final Intracomm WORLD = MPI.COMM_WORLD;
 
+  private static final boolean IN_CONTAINER =
+      ClassLoaders.isOfBundle(Lifecycle.class.getClassLoader());
+
   private static volatile State state = State.NEW;
   private static volatile @Nullable Rank host;
   private static volatile @Nullable Thread mainThread;
@@ -48,8 +52,9 @@ final class Lifecycle {
 
   /** An uncaught exception ends the job if its thread has called MPI. */
   static void noteCaller() {
-    Rank rank = isMainThread() ? null : host;
+    Rank rank = isMainThread() && !IN_CONTAINER ? null : host;
     if (rank != null) {
+      rank.progress().callFor(null); // The thread's last call may have been a session's.
       rank.callers().addCurrent();
     }
   }

@@ -13,6 +13,14 @@ public interface Component {
   /** Acquires what all of this component's modules share, into the context's scope. */
   default void open(Context context) throws Exception {}
 
+  /**
+   * Whether it only adds to what another component of its framework does, as a wrapper or a
+   * speed-up for some cases. A host that has no other knows that it cannot start yet.
+   */
+  default boolean isSupplement() {
+    return false;
+  }
+
   /** Runs after the last module has closed and before the scope does, if {@code open} returned. */
   default void close() throws Exception {}
 }

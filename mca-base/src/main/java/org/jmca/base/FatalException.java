@@ -10,4 +10,8 @@ public final class FatalException extends McaException {
   public FatalException(String message) {
     super(message);
   }
+
+  public FatalException(String message, Throwable cause) {
+    super(message, cause);
+  }
 }

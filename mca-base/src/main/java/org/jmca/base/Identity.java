@@ -1,6 +1,8 @@
 package org.jmca.base;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What a component's capability says of it. Versions are written {@code major.minor.micro}. */
 public record Identity(
@@ -25,5 +27,14 @@ public record Identity(
   @Override
   public String toString() {
     return framework + "/" + name;
+  }
+
+  /** Orders by version alone, the lowest first. */
+  public int compareVersion(Identity other) {
+    return Arrays.compare(numbers(version), numbers(other.version));
+  }
+
+  private static int[] numbers(String version) {
+    return Stream.of(version.split("\\.")).mapToInt(Integer::parseInt).toArray();
   }
 }

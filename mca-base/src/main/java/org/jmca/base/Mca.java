@@ -52,6 +52,12 @@ public interface Mca extends AutoCloseable {
   /** Keeps warnings back until the scope closes, for a rank that does not know its job yet. */
   void holdWarnings(Scope until);
 
+  /**
+   * Keeps the container's stops and starts back until the scope closes, for a host that cannot
+   * follow them yet. Its components stay open meanwhile.
+   */
+  void holdContainerEvents(Scope until);
+
   /** Adds a listener until the scope closes. */
   void listen(Scope scope, ContainerListener listener);
 

@@ -96,6 +96,8 @@ public final class CtlCommand implements Command {
           case STATUS -> ask(job, ToolVerbs.STATUS, new ToolVerbs.StatusFormat(json), STATUS_LIMIT);
           case INSTALL -> ask(job, ToolVerbs.INSTALL, jar(words.getFirst()), LIMIT);
           case UPDATE -> ask(job, ToolVerbs.UPDATE, jar(words.getFirst()), LIMIT);
+          case ROLLBACK -> ask(job, ToolVerbs.ROLLBACK, words.getFirst(), LIMIT);
+          case UNINSTALL -> ask(job, ToolVerbs.UNINSTALL, words.getFirst(), LIMIT);
           case STOP -> ask(job, ToolVerbs.STOP, words.getFirst(), LIMIT);
           case START -> ask(job, ToolVerbs.START, words.getFirst(), LIMIT);
           case SET ->

@@ -11,6 +11,8 @@ enum CtlVerb {
   STATUS("", "Show what each rank is doing, its queues and its traffic."),
   INSTALL("JAR", "Add a component and start it."),
   UPDATE("JAR", "Replace a component, also with the same version."),
+  ROLLBACK("FRAMEWORK/NAME", "Go back to the version before the last update."),
+  UNINSTALL("FRAMEWORK/NAME", "Stop using a component, and remove it from the job."),
   STOP("FRAMEWORK/NAME", "Stop using a component, such as btl/sm."),
   START("FRAMEWORK/NAME", "Use a component that was stopped or left out."),
   SET("NAME VALUE", "Write a live parameter on every rank.");

@@ -7,11 +7,8 @@ import java.io.File;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -56,9 +53,10 @@ public final class Cases {
             Launch.jmca("run", "-n", ranks, java, quiet, "-cp", classPath, Cases.class.getName()));
   }
 
-  private Stream<DynamicTest> tests(Supplier<Launch> job) {
+  /** Runs them in a command that calls {@link CaseList#run} with its last arguments. */
+  public Stream<DynamicTest> tests(Supplier<Launch> job) {
     Object[] names = suites.stream().map(Class::getName).toArray();
-    List<String> cases = suites.stream().flatMap(Cases::casesOf).map(Cases::nameOf).toList();
+    List<String> cases = suites.stream().flatMap(CaseList::casesOf).map(CaseList::nameOf).toList();
     return new CaseResults(cases, skipped -> job.get().args(skipped).args(names)).tests();
   }
 
@@ -67,7 +65,8 @@ public final class Cases {
     return Launch.jmca("run", "-n", ranks, "-cp", classPath(), main.getName()).args(args);
   }
 
-  private static String classPath() {
+  /** The test classes and AssertJ. */
+  public static String classPath() {
     String assertj = Assertions.class.getProtectionDomain().getCodeSource().getLocation() + "";
     return Distribution.TEST_CLASSES + File.pathSeparator + Path.of(URI.create(assertj));
   }
@@ -91,18 +90,14 @@ public final class Cases {
   public static void main(String[] args) throws Throwable {
     MPI.InitThread(args, MPI.THREAD_MULTIPLE);
     Intracomm world = MPI.COMM_WORLD;
-    List<Method> cases = new ArrayList<>();
-    for (String suite : List.of(args).subList(1, args.length)) {
-      casesOf(Class.forName(suite)).forEach(cases::add);
-    }
     report(world, CaseResults.STARTED);
-    for (Method method : cases.subList(Integer.parseInt(args[0]), cases.size())) {
+    for (Method method : CaseList.of(args)) {
       world.setErrhandler(MPI.ERRORS_RETURN);
       run(method, world);
       world.barrier();
       assertThat(world.iProbe(MPI.ANY_SOURCE, MPI.ANY_TAG)).as("left by %s", method).isNull();
       world.barrier();
-      report(world, nameOf(method));
+      report(world, CaseList.nameOf(method));
     }
     MPI.Finalize();
   }
@@ -115,10 +110,6 @@ public final class Cases {
     world.barrier();
   }
 
-  private static String nameOf(Method method) {
-    return method.getDeclaringClass().getSimpleName() + "." + method.getName();
-  }
-
   private static void run(Method method, Intracomm world) throws Throwable {
     method.setAccessible(true);
     try {
@@ -126,11 +117,5 @@ public final class Cases {
     } catch (InvocationTargetException e) {
       throw e.getCause();
     }
-  }
-
-  private static Stream<Method> casesOf(Class<?> suite) {
-    return Stream.of(suite.getDeclaredMethods())
-        .filter(method -> !Modifier.isPrivate(method.getModifiers()) && !method.isSynthetic())
-        .sorted(Comparator.comparing(Method::getName));
   }
 }

@@ -19,6 +19,7 @@ import org.jmca.base.Instance;
 import org.jmca.base.Mca;
 import org.jmca.base.Offer;
 import org.jmca.base.container.Container;
+import org.jmca.base.container.ForeignContainer;
 import org.jmca.base.container.ParamSources;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.spi.btl.BtlComponent;
@@ -72,7 +73,7 @@ public class FelixIT {
 
   @Test
   public void startedBundlesAreDiscovered() throws Exception {
-    try (Container container = Container.of(context)) {
+    try (Container container = ForeignContainer.of(context)) {
       Components<BtlComponent> btls =
           container.newMca(ParamSources.none()).open(BtlComponent.FRAMEWORK);
       assertEquals(List.of("self", "sm"), names(btls));
@@ -92,7 +93,7 @@ public class FelixIT {
   @Test
   public void aBundleForAnotherApiDoesNotResolveAndBothVersionsAreNamed() throws Exception {
     Bundle future = context.installBundle("reference:file:" + context.getProperty("future.jar"));
-    try (Container container = Container.of(context)) {
+    try (Container container = ForeignContainer.of(context)) {
       Components<CollComponent> colls =
           container.newMca(ParamSources.none()).open(CollComponent.FRAMEWORK);
       assertEquals(List.of("basic", "self"), names(colls));
@@ -109,7 +110,7 @@ public class FelixIT {
   }
 
   private String winner(ParamSources sources) {
-    try (Container container = Container.of(context)) {
+    try (Container container = ForeignContainer.of(context)) {
       return container
           .newMca(sources)
           .open(CollComponent.FRAMEWORK)
@@ -127,7 +128,7 @@ public class FelixIT {
   @Test
   public void aFrameworkClosesBeforeTheOneItDependsOn() {
     List<String> closed = new ArrayList<>();
-    try (Container container = Container.of(context)) {
+    try (Container container = ForeignContainer.of(context)) {
       Mca rank = container.newMca(ParamSources.none());
       rank.open(PmlComponent.FRAMEWORK);
       for (Components<?> framework : rank.frameworks().reversed()) {

@@ -22,7 +22,8 @@ import org.osgi.framework.launch.FrameworkFactory;
 
 /**
  * A program that runs a scenario in the framework on its class path, stops that, and lives on to
- * print what was left. Its arguments are a folder for the cache, and bundles, the scenario's last.
+ * print what was left. Its arguments are a folder for the cache, the scenario's two properties, and
+ * bundles, the scenario's last.
  */
 public final class Host {
   private static final long PATIENCE_MILLIS = 60_000;
@@ -45,11 +46,15 @@ public final class Host {
                     Constants.FRAMEWORK_STORAGE,
                     cache.toString(),
                     Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
-                    "org.slf4j;version=2.0"));
+                    "org.slf4j;version=2.0",
+                    "cycled",
+                    args[1],
+                    "blocked",
+                    args[2]));
     framework.start();
     framework.getBundleContext().addFrameworkListener(Host::report);
     List<Bundle> bundles = new ArrayList<>();
-    for (String jar : List.of(args).subList(1, args.length)) {
+    for (String jar : List.of(args).subList(3, args.length)) {
       bundles.add(framework.getBundleContext().installBundle(Path.of(jar).toUri().toString()));
     }
     for (Bundle bundle : bundles) {
@@ -89,7 +94,7 @@ public final class Host {
   }
 
   /** Threads, shared mappings, sockets, selectors and shared-memory files. */
-  private static Set<String> held() throws IOException {
+  static Set<String> held() throws IOException {
     Set<String> held = new TreeSet<>();
     Thread.getAllStackTraces().keySet().forEach(thread -> held.add("thread " + thread));
     for (String line : Files.readAllLines(Path.of("/proc/self/maps"))) {

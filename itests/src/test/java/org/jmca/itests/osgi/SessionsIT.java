@@ -213,14 +213,16 @@ public class SessionsIT {
   }
 
   @Test(timeout = LIMIT)
-  public void aRankThatCannotStartSaysWhyAndTheNextCan() throws Exception {
+  public void theServiceComesAndGoesWithANeededComponent() throws Exception {
     Bundle ob1 = Operator.bundle(context, "pml.ob1");
     ob1.stop();
     try {
-      assertRefused("org.jmca.pml.ob1 is not started", sessions::open);
+      assertNull(context.getServiceReference(SessionService.class));
+      assertRefused("has closed", sessions::open);
     } finally {
       ob1.start();
     }
+    takeTheService();
     assertEquals(5, echo(sessions.open().world(), 5));
   }
 

@@ -21,15 +21,15 @@ import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleEvent;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
-import org.osgi.framework.ServiceRegistration;
 import org.osgi.framework.SynchronousBundleListener;
-import org.osgi.framework.Version;
-import org.osgi.framework.hooks.bundle.CollisionHook;
 import org.osgi.framework.wiring.BundleCapability;
 import org.osgi.framework.wiring.BundleRevision;
 
-/** Tracks the component bundles of an OSGi container, ours or somebody else's. */
-public final class BundleCatalog implements Catalog, SynchronousBundleListener {
+/**
+ * Tracks the component bundles of the embedded container. {@link ForeignCatalog} adds what somebody
+ * else's needs.
+ */
+public class BundleCatalog implements Catalog, SynchronousBundleListener {
   private final BundleContext context;
   private final Scope scope;
   private final List<BundleEntry> tracked = new CopyOnWriteArrayList<>();
@@ -41,22 +41,22 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
   private final Map<String, Provenance> installing = new ConcurrentHashMap<>();
 
   private final AtomicLong copies = new AtomicLong(System.currentTimeMillis());
-  private final boolean embedded;
-
-  /** Tracks somebody else's container, where the highest version of a component is preferred. */
-  public BundleCatalog(BundleContext context) {
-    this(context, new Scope("the container"), false);
-  }
 
   /** The scope closes with this catalog. */
-  BundleCatalog(BundleContext context, Scope scope, boolean embedded) {
+  BundleCatalog(BundleContext context, Scope scope) {
     this.context = context;
     this.scope = scope;
-    this.embedded = embedded;
+  }
+
+  final void open() {
     context.addBundleListener(this);
     for (Bundle bundle : context.getBundles()) {
-      rescan(bundle);
+      rescan(bundle, false);
     }
+  }
+
+  final BundleContext context() {
+    return context;
   }
 
   @Override
@@ -69,22 +69,27 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
     }
     visible.sort(this::comparePreference);
     List<Entry> all = new ArrayList<>(visible);
-    all.addAll(unreadable);
+    for (Entry entry : unreadable) {
+      if (!entry.isWithdrawn()) {
+        all.add(entry);
+      }
+    }
     return all;
   }
 
-  /** The copy that was swapped in last; then the path's order, or elsewhere the highest version. */
+  /** The copy that was swapped in last comes first. */
   private int comparePreference(BundleEntry a, BundleEntry b) {
-    int olderFirst = Long.compare(a.bundleId(), b.bundleId());
     if (a.isPublished() || b.isPublished()) {
-      return a.isPublished() == b.isPublished() ? -olderFirst : a.isPublished() ? -1 : 1;
+      return a.isPublished() == b.isPublished()
+          ? Long.compare(b.bundleId(), a.bundleId())
+          : a.isPublished() ? -1 : 1;
     }
-    int higherFirst = embedded ? 0 : version(b).compareTo(version(a));
-    return higherFirst != 0 ? higherFirst : olderFirst;
+    return compareFound(a, b);
   }
 
-  private static Version version(Entry entry) {
-    return Version.parseVersion(entry.identity().version());
+  /** In the order of the component path. */
+  int compareFound(BundleEntry a, BundleEntry b) {
+    return Long.compare(a.bundleId(), b.bundleId());
   }
 
   @Override
@@ -141,25 +146,29 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
 
   @Override
   public Entry install(String origin, InputStream jar) {
-    String location = "jmca:" + copies.incrementAndGet() + "/" + origin;
-    Thread installer = Thread.currentThread();
-    CollisionHook allowEqualVersion =
-        (_, _, collisions) -> {
-          if (Thread.currentThread() == installer) {
-            collisions.clear();
-          }
-        };
-    ServiceRegistration<CollisionHook> hook =
-        context.registerService(CollisionHook.class, allowEqualVersion, null);
+    String location = copyPrefix() + copies.incrementAndGet() + "/" + origin;
     try {
       return soleComponent(installAt(location, jar, new Provenance(origin, true, true)));
     } catch (BundleException e) {
       throw new McaException(origin + " is not a readable bundle: " + rootMessage(e));
     } catch (McaException | LinkageError e) {
       throw new McaException(origin + " is refused: " + e.getMessage());
-    } finally {
-      hook.unregister();
     }
+  }
+
+  /** How the location of a private copy begins. */
+  String copyPrefix() {
+    return "jmca:";
+  }
+
+  /** Starts a bundle that this catalog has installed. */
+  void start(Bundle bundle) throws BundleException {
+    bundle.start();
+  }
+
+  /** Whether a bundle that somebody else has installed is any of our business. */
+  boolean tracks(Bundle bundle) {
+    return true;
   }
 
   private Entry soleComponent(Bundle bundle) throws BundleException {
@@ -195,12 +204,13 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
   public void bundleChanged(BundleEvent event) {
     Bundle bundle = event.getBundle();
     switch (event.getType()) {
-      case BundleEvent.INSTALLED, BundleEvent.UPDATED, BundleEvent.UNINSTALLED -> rescan(bundle);
-      case BundleEvent.STARTED -> {
-        rescan(bundle); // a refresh may have made a new revision
+      case BundleEvent.INSTALLED, BundleEvent.UNINSTALLED -> rescan(bundle, false);
+      case BundleEvent.UPDATED -> rescan(bundle, true);
+      case BundleEvent.STARTED, BundleEvent.LAZY_ACTIVATION -> {
+        rescan(bundle, false); // a refresh may have made a new revision
         for (BundleEntry entry : entriesOf(bundle)) {
           if (entry.markStarted()) {
-            watchers.forEach(watcher -> watcher.started(entry));
+            started(entry);
           }
         }
       }
@@ -208,25 +218,22 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
         if (bundle.getBundleId() == 0) {
           watchers.reversed().forEach(Watcher::shuttingDown);
         }
-        entriesOf(bundle).forEach(this::stop);
+        entriesOf(bundle).forEach(this::stopping);
       }
       default -> {}
     }
   }
 
-  private void stop(BundleEntry entry) {
+  void started(BundleEntry entry) {
+    watchers.forEach(watcher -> watcher.started(entry));
+  }
+
+  void stopping(BundleEntry entry) {
     entry.markStopped();
-    if (entry.isInUse()) {
-      try {
-        entry.linkAll(); // calls that are under way may outlast the bundle's files
-      } catch (McaException | LinkageError | IllegalStateException _) {
-        // The call that needs the class will say so.
-      }
-    }
     watchers.forEach(watcher -> watcher.stopping(entry));
   }
 
-  private void rescan(Bundle bundle) {
+  private void rescan(Bundle bundle, boolean updated) {
     BundleRevision revision =
         bundle.getState() == Bundle.UNINSTALLED ? null : bundle.adapt(BundleRevision.class);
     String location = bundle.getLocation();
@@ -237,18 +244,34 @@ public final class BundleCatalog implements Catalog, SynchronousBundleListener {
         return;
       }
       tracked.removeAll(outdated);
-      if (revision != null) {
+      if (revision != null && (installing.containsKey(location) || tracks(bundle))) {
         Provenance from = installing.getOrDefault(location, new Provenance(location, false, false));
-        tracked.addAll(BundleEntry.allOf(context, revision, from));
+        for (BundleEntry entry : BundleEntry.allOf(this, revision, from)) {
+          for (BundleEntry old : outdated) {
+            if (old.identity().toString().equals(entry.identity().toString())) {
+              if (updated) {
+                entry.succeed(old);
+              } else {
+                entry.inheritHistory(old);
+              }
+            }
+          }
+          tracked.add(entry);
+        }
       }
     }
     for (BundleEntry entry : outdated) {
-      stop(entry); // a bundle that was in use before its start gets no STOPPING event
+      stopping(entry); // a recalled one gets no STOPPING event
       entry.forget();
     }
   }
 
-  private List<BundleEntry> entriesOf(Bundle bundle) {
+  /** Hidden and withdrawn ones too. */
+  final List<BundleEntry> tracked() {
+    return List.copyOf(tracked);
+  }
+
+  final List<BundleEntry> entriesOf(Bundle bundle) {
     List<BundleEntry> entries = new ArrayList<>();
     for (BundleEntry entry : tracked) {
       if (entry.bundleId() == bundle.getBundleId()) {

@@ -1,5 +1,6 @@
 package org.jmca.base.catalog;
 
+import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.jmca.base.Identity;
@@ -9,17 +10,15 @@ import org.jmca.base.McaFramework;
 import org.jmca.base.NotAvailableException;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
-import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
-import org.osgi.framework.startlevel.BundleStartLevel;
+import org.osgi.framework.Constants;
 import org.osgi.framework.wiring.BundleCapability;
 import org.osgi.framework.wiring.BundleRevision;
 import org.osgi.framework.wiring.BundleWiring;
-import org.osgi.framework.wiring.FrameworkWiring;
 
 /** A component of one revision of a bundle. */
 final class BundleEntry extends Entry {
-  private final BundleContext context;
+  private final BundleCatalog catalog;
   private final long bundleId;
   private final String className;
   private final @Nullable String problem;
@@ -31,32 +30,36 @@ final class BundleEntry extends Entry {
   private final Object startLock = new Object();
 
   private volatile @Nullable BundleRevision revision;
-  private volatile boolean hidden;
-  private volatile boolean published;
   private volatile boolean stopped;
+  private volatile boolean recalled;
+
+  /** Taken when it stops in use, since an update gives no later chance. */
+  private volatile @Nullable EarlierVersion archived;
 
   /** Where a bundle came from, and whether we installed it, in the open or in private. */
   record Provenance(String origin, boolean ours, boolean hidden) {}
 
   private BundleEntry(
-      BundleContext context,
+      BundleCatalog catalog,
       BundleRevision revision,
       Provenance from,
       Identity identity,
       String className,
       @Nullable String problem) {
     super(identity, from.origin());
-    this.context = context;
+    this.catalog = catalog;
     this.revision = revision;
     this.bundleId = revision.getBundle().getBundleId();
     this.className = className;
     this.problem = problem;
     this.ours = from.ours();
-    this.hidden = from.hidden();
+    if (from.hidden()) {
+      hide();
+    }
   }
 
   /** The revision's components, or one unloadable entry if its file's name promises another. */
-  static List<BundleEntry> allOf(BundleContext context, BundleRevision revision, Provenance from) {
+  static List<BundleEntry> allOf(BundleCatalog catalog, BundleRevision revision, Provenance from) {
     Identity promised = Identities.ofFile(from.origin());
     List<BundleEntry> entries = new ArrayList<>();
     List<String> claims = new ArrayList<>();
@@ -64,7 +67,7 @@ final class BundleEntry extends Entry {
       Identity identity = Identities.ofCapability(capability);
       String className = Identities.text(capability.getAttributes(), "class", "");
       String problem = identity.name().isEmpty() ? "its capability gives no name" : null;
-      entries.add(new BundleEntry(context, revision, from, identity, className, problem));
+      entries.add(new BundleEntry(catalog, revision, from, identity, className, problem));
       claims.add(identity.toString());
     }
     boolean isApi = !revision.getDeclaredCapabilities(McaFramework.NAMESPACE).isEmpty();
@@ -74,7 +77,7 @@ final class BundleEntry extends Entry {
     String claim =
         claims.isEmpty() ? "declares no component" : "says '" + String.join("', '", claims) + "'";
     String problem = "its file name says '" + promised + "', but its manifest " + claim;
-    return List.of(new BundleEntry(context, revision, from, promised, "", problem));
+    return List.of(new BundleEntry(catalog, revision, from, promised, "", problem));
   }
 
   @Override
@@ -88,12 +91,13 @@ final class BundleEntry extends Entry {
     }
     Bundle bundle = current.getBundle();
     try {
-      if (bundle.getState() != Bundle.ACTIVE || stopped) {
+      if (!isActive()) {
         activate(bundle, current);
       }
       return bundle.loadClass(className);
     } catch (BundleException e) {
-      throw new McaException(Refusal.explain(context, current, String.valueOf(e.getMessage())));
+      throw new McaException(
+          Refusal.explain(catalog.context(), current, String.valueOf(e.getMessage())));
     } catch (ClassNotFoundException e) {
       throw new McaException("its bundle has no class '" + className + "'");
     }
@@ -126,18 +130,40 @@ final class BundleEntry extends Entry {
   private void activate(Bundle bundle, BundleRevision current) throws BundleException {
     if (ours && !stopped) {
       synchronized (startLock) {
-        bundle.start();
+        catalog.start(bundle);
       }
-      return;
-    }
-    if (bundle.getState() == Bundle.INSTALLED
-        && !context.getBundle(0).adapt(FrameworkWiring.class).resolveBundles(List.of(bundle))) {
-      throw new McaException(Refusal.explain(context, current, "see the container's log"));
-    }
-    // While a container starts, an application may run before the bundles that follow it do.
-    if (stopped || !bundle.adapt(BundleStartLevel.class).isPersistentlyStarted()) {
+    } else if (bundle.getState() == Bundle.INSTALLED
+        && !Refusal.unmet(catalog.context(), current).isEmpty()) {
+      throw new BundleException("it cannot resolve");
+    } else {
       throw new NotAvailableException("its bundle " + bundle.getSymbolicName() + " is not started");
     }
+  }
+
+  /** A bundle with a lazy activation policy stays STARTING until its first class is loaded. */
+  @Override
+  public boolean isActive() {
+    Bundle bundle = bundle();
+    if (bundle == null || stopped) {
+      return bundle != null && recalled;
+    }
+    return bundle.getState() == Bundle.ACTIVE
+        || (bundle.getState() == Bundle.STARTING
+            && bundle.getHeaders("").get(Constants.BUNDLE_ACTIVATIONPOLICY) != null);
+  }
+
+  @Override
+  @Nullable EarlierVersion archive() {
+    Bundle bundle = bundle();
+    EarlierVersion taken = archived;
+    if (taken != null || bundle == null || bundle.adapt(BundleRevision.class) != revision) {
+      return taken;
+    }
+    // The result must not hold this entry.
+    BundleCatalog installer = catalog;
+    String origin = origin();
+    byte[] jar = BundleJar.of(bundle);
+    return () -> installer.install(origin, new ByteArrayInputStream(jar));
   }
 
   @Override
@@ -147,12 +173,6 @@ final class BundleEntry extends Entry {
         && problem == null
         && current.getDeclaredCapabilities(McaComponent.NAMESPACE).stream()
             .allMatch(capability -> "true".equals(capability.getAttributes().get("onDemand")));
-  }
-
-  @Override
-  public void publish() {
-    published |= hidden;
-    hidden = false;
   }
 
   @Override
@@ -175,12 +195,10 @@ final class BundleEntry extends Entry {
     return revision == other;
   }
 
-  boolean isHidden() {
-    return hidden;
-  }
-
-  boolean isPublished() {
-    return published;
+  /** Null once it has been updated or uninstalled. */
+  @Nullable Bundle bundle() {
+    BundleRevision current = revision;
+    return current == null ? null : current.getBundle();
   }
 
   /**
@@ -189,11 +207,43 @@ final class BundleEntry extends Entry {
   boolean markStarted() {
     boolean news = stopped || !ours;
     stopped = false;
-    return news && !hidden;
+    recalled = false;
+    archived = null;
+    return news && !isHidden();
   }
 
   void markStopped() {
     stopped = true;
+    recalled = false;
+    if (isInUse()) {
+      try {
+        archived = archive();
+        linkAll(); // calls that are under way may outlast the bundle's files
+      } catch (McaException | LinkageError | IllegalStateException _) {
+        // The call that needs the class, or the rollback, will say so.
+      }
+    }
+  }
+
+  /** Lets it be loaded though its bundle is stopped. False unless it was stopped while in use. */
+  boolean recall() {
+    Bundle bundle = bundle();
+    boolean possible =
+        stopped
+            && !recalled
+            && archived != null
+            && bundle != null
+            && bundle.getState() == Bundle.RESOLVED;
+    recalled |= possible;
+    return possible;
+  }
+
+  boolean isRecalled() {
+    return recalled;
+  }
+
+  boolean hasBeenStopped() {
+    return stopped;
   }
 
   /** Lets go of the revision, through which its class loader would stay reachable. */

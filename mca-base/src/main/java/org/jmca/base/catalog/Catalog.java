@@ -30,6 +30,21 @@ public interface Catalog extends AutoCloseable {
   /** Installs a private copy of a jar, which is not among the entries until it is published. */
   Entry install(String origin, InputStream jar);
 
+  /** Removes entries once no host uses them. A published copy may take their place. */
+  default void replace(List<Entry> replaced, @Nullable Entry successor) {
+    for (Entry entry : replaced) {
+      var _ = entry.withdraw();
+    }
+  }
+
+  /**
+   * Waits until somebody else's container shows what {@link #replace} has begun, unless that still
+   * has to drain.
+   *
+   * @throws org.jmca.base.McaException if the container has refused
+   */
+  default void awaitReplacements() {}
+
   void addWatcher(Watcher watcher);
 
   void removeWatcher(Watcher watcher);

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jmca.base.Identity;
 import org.jmca.base.McaException;
 import org.jmca.base.catalog.ComponentFiles.Found;
@@ -38,7 +39,7 @@ public final class EmbeddedCatalog implements Catalog {
 
   private final List<String> extraPackages;
   private final Path cacheParent;
-  private final List<Entry> linked = new ArrayList<>();
+  private final List<Entry> linked = new CopyOnWriteArrayList<>();
   private final List<String> problems = new ArrayList<>();
   private final List<Watcher> watchers = new ArrayList<>();
 
@@ -72,7 +73,8 @@ public final class EmbeddedCatalog implements Catalog {
   }
 
   private void find(Search search) throws IOException {
-    LinkedComponents known = new LinkedComponents(EmbeddedCatalog.class.getClassLoader());
+    LinkedComponents known =
+        new LinkedComponents(EmbeddedCatalog.class.getClassLoader(), this::addLinked);
     List<Found> files = new ArrayList<>();
     for (Path place : search.places()) {
       if (Files.exists(place)) {
@@ -108,7 +110,7 @@ public final class EmbeddedCatalog implements Catalog {
   public List<Entry> entries() {
     List<Entry> all = new ArrayList<>();
     for (Entry entry : linked) {
-      if (!entry.isWithdrawn()) {
+      if (!entry.isWithdrawn() && !entry.isHidden()) {
         all.add(entry);
       }
     }
@@ -120,11 +122,16 @@ public final class EmbeddedCatalog implements Catalog {
     return all;
   }
 
+  private void addLinked(Entry again) {
+    linked.removeIf(Entry::isWithdrawn);
+    linked.add(again);
+  }
+
   /**
    * Felix's catalog has put those that were swapped in into their order, and unreadable ones last.
    */
   private int rankOf(Entry entry) {
-    if (entry instanceof ShadedBundleEntry bundle && bundle.isPublished()) {
+    if (entry.isPublished()) {
       return -1;
     }
     boolean readable = entry instanceof ShadedBundleEntry || linked.contains(entry);

@@ -51,7 +51,9 @@ final class EmbeddedFelix {
           });
       startOnDaemon(felix);
       felix.getBundleContext().addBundleListener(new SpareSlf4j(felix.getBundleContext()));
-      return new ShadedBundleCatalog(felix.getBundleContext(), scope, true);
+      var catalog = new ShadedBundleCatalog(felix.getBundleContext(), scope);
+      catalog.open();
+      return catalog;
     } catch (IOException | RuntimeException e) {
       McaException failure = failure(e, cacheParent);
       scope.close();

@@ -1,18 +1,34 @@
 package org.jmca.base.catalog;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jmca.base.Candidate;
 import org.jmca.base.Identity;
 import org.jmca.base.McaException;
+import org.jspecify.annotations.Nullable;
 
 /** A candidate, and the count of instances that keep it installed. */
 public abstract class Entry implements Candidate {
+  /** A version that has been replaced. It holds no class loader. */
+  interface EarlierVersion {
+    /** A hidden entry of it, as {@link Catalog#install} gives. */
+    Entry reinstall();
+  }
+
+  private static final int VERSIONS_KEPT = 4;
+
   private final Identity identity;
   private final String origin;
   private final CompletableFuture<Void> uninstalled = new CompletableFuture<>();
+  private final List<Runnable> onUnused = new ArrayList<>();
   private int users;
   private boolean withdrawn;
+  private volatile boolean hidden;
+  private volatile boolean published;
+  private volatile List<EarlierVersion> earlier = List.of();
 
   Entry(Identity identity, String origin) {
     this.identity = identity;
@@ -52,8 +68,61 @@ public abstract class Entry implements Candidate {
     return false;
   }
 
+  /** Whether its bundle is started, or it needs none. */
+  public boolean isActive() {
+    return true;
+  }
+
   /** Lets ranks that open the framework from now on find it, ahead of any other of its name. */
-  public void publish() {}
+  public final void publish() {
+    published |= hidden;
+    hidden = false;
+  }
+
+  /** Notes that it replaces that entry, so that {@link #reinstallPredecessor} can go back. */
+  public final void succeed(Entry predecessor) {
+    EarlierVersion version = predecessor.archive();
+    if (version != null) {
+      earlier =
+          Stream.concat(Stream.of(version), predecessor.earlier.stream())
+              .limit(VERSIONS_KEPT)
+              .toList();
+    }
+  }
+
+  /** A hidden entry of the version that this one replaced, or null if there is none. */
+  public final @Nullable Entry reinstallPredecessor() {
+    List<EarlierVersion> versions = earlier;
+    if (versions.isEmpty()) {
+      return null;
+    }
+    Entry predecessor = versions.getFirst().reinstall();
+    predecessor.earlier = List.copyOf(versions.subList(1, versions.size()));
+    return predecessor;
+  }
+
+  /** For an entry of the same code as the other. */
+  final void inheritHistory(Entry other) {
+    earlier = other.earlier;
+  }
+
+  /** Null if it cannot be kept. */
+  @Nullable EarlierVersion archive() {
+    return null;
+  }
+
+  final void hide() {
+    hidden = true;
+  }
+
+  final boolean isHidden() {
+    return hidden;
+  }
+
+  /** Whether it is a private copy that has been swapped in. */
+  public final boolean isPublished() {
+    return published;
+  }
 
   /** Removes it from the container. */
   void uninstall() {}
@@ -68,15 +137,18 @@ public abstract class Entry implements Candidate {
 
   /** Counts one instance less. */
   public final synchronized void release() {
-    users--;
-    uninstallIfUnused();
+    if (--users == 0) {
+      onUnused.forEach(Runnable::run);
+      onUnused.clear();
+    }
   }
 
   /** Hides it at once, and uninstalls it after its last instance. */
   public final synchronized CompletableFuture<Void> withdraw() {
     if (!withdrawn) {
       withdrawn = true;
-      uninstallIfUnused();
+      whenUnused(
+          () -> Thread.ofPlatform().daemon().name("jmca-uninstall").start(this::uninstallAndTell));
     }
     return uninstalled.copy();
   }
@@ -89,10 +161,12 @@ public abstract class Entry implements Candidate {
     return withdrawn;
   }
 
-  private void uninstallIfUnused() {
-    if (withdrawn && users == 0) {
-      // The last module may close under a rank's lock, where no OSGi call may be made.
-      Thread.ofPlatform().daemon().name("jmca-uninstall").start(this::uninstallAndTell);
+  /** The last module may close under a rank's lock, so the action only hands work to a thread. */
+  final synchronized void whenUnused(Runnable action) {
+    if (users == 0) {
+      action.run();
+    } else {
+      onUnused.add(action);
     }
   }
 

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import org.jmca.base.Identity;
 import org.jmca.base.McaComponent;
 import org.jmca.base.McaException;
@@ -24,24 +25,27 @@ import org.jspecify.annotations.Nullable;
 final class LinkedComponents {
   static final String INDEX = "META-INF/jmca/linked";
 
-  private static final class Linked extends Entry {
+  private final class Linked extends Entry {
     private final String className;
     private final int priority;
     private final boolean onDemand;
-    private final ClassLoader loader;
 
-    Linked(
-        Identity identity,
-        String origin,
-        String className,
-        int priority,
-        boolean onDemand,
-        ClassLoader loader) {
+    Linked(Identity identity, String origin, String className, int priority, boolean onDemand) {
       super(identity, origin);
       this.className = className;
       this.priority = priority;
       this.onDemand = onDemand;
-      this.loader = loader;
+    }
+
+    /** Its classes stay, whereas its file may have been replaced. */
+    @Override
+    EarlierVersion archive() {
+      return () -> {
+        Entry again = new Linked(identity(), origin(), className, priority, onDemand);
+        again.hide();
+        onReinstall.accept(again);
+        return again;
+      };
     }
 
     /** The JVM would spend 25 ms on making the classes of the first annotation that is read. */
@@ -67,9 +71,11 @@ final class LinkedComponents {
 
   private final Map<String, String[]> byLocation = new HashMap<>();
   private final ClassLoader loader;
+  private final Consumer<Entry> onReinstall;
 
-  LinkedComponents(ClassLoader loader) {
+  LinkedComponents(ClassLoader loader, Consumer<Entry> onReinstall) {
     this.loader = loader;
+    this.onReinstall = onReinstall;
     try (InputStream index = loader.getResourceAsStream(INDEX)) {
       String text = index == null ? "" : new String(index.readAllBytes(), UTF_8);
       for (String line : text.split("\n", 0)) {
@@ -114,7 +120,6 @@ final class LinkedComponents {
         file.origin(),
         fields[0],
         Integer.parseInt(fields[8]),
-        Boolean.parseBoolean(fields[9]),
-        loader);
+        Boolean.parseBoolean(fields[9]));
   }
 }

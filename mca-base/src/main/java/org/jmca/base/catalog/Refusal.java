@@ -20,6 +20,13 @@ final class Refusal {
   private Refusal() {}
 
   static String explain(BundleContext context, BundleRevision revision, String resolversWords) {
+    List<String> unmet = unmet(context, revision);
+    return "its bundle does not resolve: "
+        + (unmet.isEmpty() ? resolversWords : String.join("; ", unmet));
+  }
+
+  /** Each requirement that no installed bundle meets, in words. */
+  static List<String> unmet(BundleContext context, BundleRevision revision) {
     List<String> unmet = new ArrayList<>();
     for (BundleRequirement need : revision.getDeclaredRequirements(null)) {
       if (!need.getDirectives().containsKey("resolution")
@@ -30,8 +37,7 @@ final class Refusal {
         }
       }
     }
-    return "its bundle does not resolve: "
-        + (unmet.isEmpty() ? resolversWords : String.join("; ", unmet));
+    return unmet;
   }
 
   private static List<BundleCapability> offers(BundleContext context, String namespace) {

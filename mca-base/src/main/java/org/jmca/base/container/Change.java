@@ -39,7 +39,7 @@ public final class Change {
   private @Nullable Write write;
   private String component = "";
   private String outcome = "";
-  private boolean staysStopped;
+
   private boolean stops;
   private boolean forced;
 
@@ -148,10 +148,9 @@ public final class Change {
     if (leaving != null) {
       leaving.retire(forced ? outcome : "stopped by an operator");
     }
-    if (installed != null && staysStopped) {
-      container.publish(installed);
+    if (installed != null || !replaced.isEmpty()) {
+      container.replace(replaced, installed);
     }
-    replaced.forEach(this::uninstall);
   }
 
   public void abort() {
@@ -168,42 +167,38 @@ public final class Change {
 
   /** Adds a component, or replaces one. {@code origin} names the jar's file. */
   public void prepareJar(String origin, byte[] jar, boolean update) {
-    Candidate candidate = container.install(origin, new ByteArrayInputStream(jar));
-    installed = candidate;
-    Identity identity = candidate.identity();
-    component = identity.toString();
-    Components<?> framework = frameworks.open(identity.framework());
-    components = framework;
-    boolean failed = false;
-    for (Instance<?> instance : framework.instances()) {
-      if (isOurs(instance.identity())) {
-        replaced.add(instance.candidate());
-        failed |= instance.state() == ComponentState.FAILED;
-      }
-    }
-
-    if (update && replaced.isEmpty()) {
+    Candidate copy = container.install(origin, new ByteArrayInputStream(jar));
+    installed = copy;
+    findVersions(copy.identity());
+    if (!replaced.isEmpty()) {
+      container.keepPredecessor(copy, replaced.getFirst());
+    } else if (update) {
       throw new McaException("there is no " + component + " to update; use install");
     }
-    leaving = openInstance();
-    Instance<?> opened = framework.prepare(candidate);
-    outcome =
-        (update ? "updated %s to %s" : "installed %s %s").formatted(component, identity.version());
-    staysStopped = update && leaving == null && !failed;
-    if (staysStopped) {
-      opened.retire("updated while it was not open");
-      outcome += ", which is not open until it is started";
-    } else {
-      standby = opened;
-    }
+    prepareCopy(copy, update ? "updated %s to %s" : "installed %s %s", update);
+  }
+
+  /** Goes back to the version before the component's last update. */
+  public void prepareRollback(String name) {
+    findInstalled(name);
+    Candidate copy = container.reinstallPredecessor(replaced.getFirst());
+    installed = copy;
+    prepareCopy(copy, "rolled %s back to %s", true);
+  }
+
+  /** Stops a component, and removes every version of it. */
+  public void prepareUninstall(String name) {
+    findInstalled(name);
+    prepareStop(name);
+    outcome = "uninstalled " + component;
   }
 
   /** The component is named like {@code btl/sm}. */
   public void prepareStop(String name) {
-    Instance<?> named = frameworks.instanceOf(name);
+    Identity identity = frameworks.identityOf(name);
     stops = true;
-    component = named.identity().toString();
-    components = frameworks.open(named.identity().framework());
+    component = identity.toString();
+    components = frameworks.open(identity.framework());
     leaving = openInstance();
     outcome = leaving == null ? component + " was not open" : "stopped " + component;
     if (leaving != null && roster(components).isEmpty() && !components.framework().isOptional()) {
@@ -212,7 +207,7 @@ public final class Change {
   }
 
   public void prepareStart(String name) {
-    Identity identity = frameworks.instanceOf(name).identity();
+    Identity identity = frameworks.identityOf(name);
     component = identity.toString();
     components = frameworks.open(identity.framework());
     if (openInstance() == null) {
@@ -238,6 +233,42 @@ public final class Change {
       if (checked.name().startsWith(prefix) && !checked.name().equals(prefix + "base_verbose")) {
         components = framework;
       }
+    }
+  }
+
+  private void findInstalled(String name) {
+    findVersions(frameworks.identityOf(name));
+    if (replaced.isEmpty()) {
+      throw new McaException(component + " is not installed");
+    }
+  }
+
+  /** Lists those that are installed, the one in use first. */
+  private void findVersions(Identity identity) {
+    component = identity.toString();
+    components = frameworks.open(identity.framework());
+    leaving = openInstance();
+    container.candidates().stream()
+        .filter(other -> isOurs(other.identity()))
+        .forEach(replaced::add);
+    if (leaving != null) {
+      replaced.remove(leaving.candidate());
+      replaced.addFirst(leaving.candidate());
+    }
+  }
+
+  private void prepareCopy(Candidate copy, String done, boolean keepsStopped) {
+    Components<?> framework = requireNonNull(components);
+    boolean failed =
+        framework.instances().stream()
+            .anyMatch(old -> isOurs(old.identity()) && old.state() == ComponentState.FAILED);
+    Instance<?> opened = framework.prepare(copy);
+    outcome = done.formatted(component, copy.identity().version());
+    if (keepsStopped && leaving == null && !failed) {
+      opened.retire("updated while it was not open");
+      outcome += ", which is not open until it is started";
+    } else {
+      standby = opened;
     }
   }
 

@@ -11,30 +11,31 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jmca.base.Candidate;
 import org.jmca.base.Framework;
 import org.jmca.base.Log;
 import org.jmca.base.Mca;
 import org.jmca.base.McaException;
+import org.jmca.base.ParamInfo;
 import org.jmca.base.Scope;
-import org.jmca.base.catalog.BundleCatalog;
 import org.jmca.base.catalog.Catalog;
 import org.jmca.base.catalog.ClassCatalog;
 import org.jmca.base.catalog.EmbeddedCatalog;
 import org.jmca.base.catalog.Entry;
 import org.jmca.base.catalog.FrameworkEntry;
 import org.jmca.base.lifecycle.OpenMca;
+import org.jmca.base.param.Assignment;
 import org.jmca.base.param.Assignments;
 import org.jmca.base.param.BaseParams;
 import org.jspecify.annotations.Nullable;
-import org.osgi.framework.BundleContext;
 
 /** Holds components, for any number of ranks. The ranks share their classes and nothing else. */
-public final class Container implements AutoCloseable {
+public sealed class Container implements AutoCloseable permits ForeignContainer {
   private final Scope scope = new Scope("the container");
   private final Catalog catalog;
 
-  private Container(Catalog catalog) {
+  Container(Catalog catalog) {
     this.catalog = scope.own(catalog);
   }
 
@@ -71,11 +72,6 @@ public final class Container implements AutoCloseable {
     var search = new EmbeddedCatalog.Search(places, named, only == null ? null : only.name());
     return new Container(
         EmbeddedCatalog.open(search, set.valueOf(BaseParams.SYSTEM_PACKAGES), cacheParent));
-  }
-
-  /** Uses the started bundles of somebody else's container, and its properties. */
-  public static Container of(BundleContext context) {
-    return new Container(new BundleCatalog(context));
   }
 
   /** Uses these classes, with no OSGi: for components that are linked in, and for their tests. */
@@ -140,9 +136,51 @@ public final class Container implements AutoCloseable {
     return catalog.install(origin, jar);
   }
 
-  /** Lets ranks find an installed copy that none of them has committed. */
-  public void publish(Candidate candidate) {
-    entryOf(candidate).publish();
+  /**
+   * Installs the version that the candidate replaced, as {@link #install(Path)} would.
+   *
+   * @throws McaException if it has replaced none
+   */
+  public Candidate reinstallPredecessor(Candidate candidate) {
+    Entry predecessor = entryOf(candidate).reinstallPredecessor();
+    if (predecessor == null) {
+      throw new McaException(
+          "there is no earlier version of " + candidate.identity() + " to go back to");
+    }
+    return predecessor;
+  }
+
+  /** Keeps the predecessor's code, for {@link #reinstallPredecessor} of an installed copy. */
+  public void keepPredecessor(Candidate copy, Candidate predecessor) {
+    entryOf(copy).succeed(entryOf(predecessor));
+  }
+
+  /**
+   * Removes candidates once no rank uses them, and lets ranks find an installed copy in their
+   * place.
+   *
+   * @param replaced the one that ran comes first
+   */
+  public void replace(List<Candidate> replaced, @Nullable Candidate copy) {
+    Entry successor = copy == null ? null : entryOf(copy);
+    if (successor != null) {
+      successor.publish();
+    }
+    catalog.replace(replaced.stream().map(Container::entryOf).toList(), successor);
+  }
+
+  /**
+   * See {@link Catalog#awaitReplacements}. A host calls it outside its changes, as it makes more.
+   */
+  public void awaitReplacements() {
+    catalog.awaitReplacements();
+  }
+
+  /** The value that these sources give a parameter, or else its default. */
+  public String valueOf(ParamInfo param, ParamSources sources) {
+    List<String> names = Stream.concat(Stream.of(param.name()), param.synonyms().stream()).toList();
+    Assignment set = sources.resolve(catalog::property).strongest(names);
+    return set == null ? param.defaultValue() : set.value();
   }
 
   /**

@@ -6,9 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jmca.base.Candidate;
 import org.jmca.base.Component;
 import org.jmca.base.Components;
 import org.jmca.base.Framework;
+import org.jmca.base.Identity;
 import org.jmca.base.Instance;
 import org.jmca.base.Mca;
 import org.jmca.base.McaException;
@@ -16,6 +18,7 @@ import org.jmca.base.Scope;
 
 /** Finds a host's frameworks and components by name. What it opens stays open with the scope. */
 public final class FrameworkLookup {
+  private final Container container;
   private final Mca mca;
   private final Supplier<List<Framework<?>>> known;
   private final Supplier<List<Framework<?>>> others;
@@ -24,10 +27,12 @@ public final class FrameworkLookup {
 
   /** The {@code others} open only when they are named. */
   public FrameworkLookup(
+      Container container,
       Mca mca,
       Supplier<List<Framework<?>>> known,
       Supplier<List<Framework<?>>> others,
       Scope scope) {
+    this.container = container;
     this.others = others;
     this.mca = mca;
     this.known = known;
@@ -59,8 +64,8 @@ public final class FrameworkLookup {
     return mca.frameworks();
   }
 
-  /** An instance, in any state, of the component that the user calls FRAMEWORK/NAME. */
-  public Instance<?> instanceOf(String component) {
+  /** The component, in any state, that the user calls FRAMEWORK/NAME. */
+  public Identity identityOf(String component) {
     String[] parts = component.strip().split("/", -1);
     if (parts.length != 2) {
       throw new McaException(
@@ -69,9 +74,15 @@ public final class FrameworkLookup {
     Components<?> framework = open(parts[0]);
     for (Instance<?> instance : framework.instances()) {
       if (instance.identity().answersTo(parts[1])) {
-        return instance;
+        return instance.identity();
       }
     }
-    return framework.instance(parts[1]); // which throws, with the valid names
+    for (Candidate installed : container.candidates()) {
+      if (installed.identity().framework().equals(framework.framework().name())
+          && installed.identity().answersTo(parts[1])) {
+        return installed.identity();
+      }
+    }
+    return framework.instance(parts[1]).identity(); // which throws, with the valid names
   }
 }

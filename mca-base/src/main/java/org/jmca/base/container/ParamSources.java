@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code etc/mca-params-override.conf} of the installation
  *   <li>a run-time write
  *   <li>{@link #with}, then a launcher's {@code --mca}
+ *   <li>{@link #withConfiguration}
  *   <li>the framework or system property {@code jmca.NAME}
  *   <li>{@code JMCA_MCA_NAME}, then {@code OMPI_MCA_NAME}
  *   <li>a launcher's {@code --tune} files, the leftmost first
@@ -40,8 +41,11 @@ public final class ParamSources {
 
   private final ProcessSources surroundings;
   private final List<Assignment> own;
+  private final List<Assignment> configured;
 
-  private ParamSources(ProcessSources surroundings, List<Assignment> own) {
+  private ParamSources(
+      ProcessSources surroundings, List<Assignment> own, List<Assignment> configured) {
+    this.configured = configured;
     this.surroundings = surroundings;
     this.own = own;
   }
@@ -82,7 +86,7 @@ public final class ParamSources {
             properties,
             installation == null ? null : Path.of(installation),
             userHome.isEmpty() ? null : Path.of(userHome));
-    return new ParamSources(surroundings, List.of());
+    return new ParamSources(surroundings, List.of(), List.of());
   }
 
   /** A program on a plain class path sets no property, but has this jar from the folder lib. */
@@ -109,7 +113,16 @@ public final class ParamSources {
   public ParamSources with(String name, String value) {
     List<Assignment> more = new ArrayList<>(own);
     more.addFirst(new Assignment(name, value, "command line", Assignment.Kind.OURS));
-    return new ParamSources(surroundings, List.copyOf(more));
+    return new ParamSources(surroundings, List.copyOf(more), configured);
+  }
+
+  /** These sources, with the values of an OSGi container's Configuration Admin. */
+  public ParamSources withConfiguration(Map<String, String> values) {
+    List<Assignment> all = new ArrayList<>();
+    values.forEach(
+        (name, value) ->
+            all.add(new Assignment(name, value, "Configuration Admin", Assignment.Kind.OURS)));
+    return new ParamSources(surroundings, own, List.copyOf(all));
   }
 
   /** The value of a parameter by its full name, for a launcher, which has no rank to ask. */
@@ -158,7 +171,7 @@ public final class ParamSources {
   }
 
   Assignments resolve(Function<String, @Nullable String> frameworkProperties) {
-    return new Assignments(surroundings, own, frameworkProperties);
+    return new Assignments(surroundings, own, configured, frameworkProperties);
   }
 
   List<Path> componentFolders() {

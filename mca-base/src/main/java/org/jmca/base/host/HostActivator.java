@@ -1,11 +1,14 @@
 package org.jmca.base.host;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jmca.base.Framework;
 import org.jmca.base.ParamInfo;
 import org.jmca.base.Scope;
-import org.jmca.base.container.Container;
+import org.jmca.base.admin.ContainerConfiguration;
+import org.jmca.base.admin.LiveConfiguration;
+import org.jmca.base.container.ForeignContainer;
 import org.jmca.base.container.ParamSources;
 import org.jmca.base.shell.ShellCommands;
 import org.jmca.base.shell.ShellTarget;
@@ -33,6 +36,7 @@ public final class HostActivator implements BundleActivator {
   public void start(BundleContext context) {
     service = context.registerService(McaService.class, new PerBundle(context), null);
     var _ = ShellCommands.register(context);
+    var _ = ContainerConfiguration.describe(context);
   }
 
   @Override
@@ -61,9 +65,37 @@ public final class HostActivator implements BundleActivator {
     @Override
     public McaHost open() {
       Scope ofHost = scope.child("a host of " + user);
-      McaHost host = new McaHost(ofHost, Container.of(context), ParamSources.ofProcess());
+      McaHost host;
+      try {
+        host = configuredHost(ofHost);
+      } catch (RuntimeException failure) {
+        try (ofHost) {
+          throw failure;
+        }
+      }
       ofHost.onClose(
           context.registerService(ShellTarget.class, new Target(host, user), null)::unregister);
+      return host;
+    }
+
+    private McaHost configuredHost(Scope ofHost) {
+      ContainerConfiguration configuration = ofHost.own(new ContainerConfiguration(context));
+      Map<String, String> configured = configuration.read();
+      ParamSources others = ParamSources.ofProcess();
+      ForeignContainer container = ForeignContainer.of(context);
+      McaHost host = new McaHost(ofHost, container, others.withConfiguration(configured));
+      container.startPending();
+      LiveConfiguration live =
+          new LiveConfiguration(
+              configured,
+              host.mca()::params,
+              param -> container.valueOf(param, others),
+              host::set,
+              host.mca().context("mca").log());
+      Runnable follow = () -> live.follow(configuration);
+      configuration.onChange(follow);
+      container.onChange(follow);
+      host.onSelect(follow);
       return host;
     }
   }
@@ -77,6 +109,14 @@ public final class HostActivator implements BundleActivator {
     @Override
     public String list() {
       return "The host of " + user + ":\n" + host.list();
+    }
+
+    @Override
+    public String status() {
+      long selections =
+          host.mca().frameworks().stream().mapToLong(open -> open.selections().size()).sum();
+      return "The host of %s has the frameworks %s open, and %d selections."
+          .formatted(user, frameworks(), selections);
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jmca.base.Component;
 import org.jmca.base.Components;
 import org.jmca.base.Framework;
@@ -32,6 +33,7 @@ public final class McaHost implements AutoCloseable {
   private final Log log;
   private final FrameworkLookup lookup;
   private final HostChanges changes;
+  private volatile Runnable onSelect = () -> {};
 
   /** The container joins the scope, and the scope closes with this. */
   McaHost(Scope scope, Container container, ParamSources sources) {
@@ -47,7 +49,11 @@ public final class McaHost implements AutoCloseable {
     log = mca.context("mca").log();
     lookup =
         new FrameworkLookup(
-            mca, this::openFrameworks, this::frameworks, new Scope("the host's frameworks"));
+            container,
+            mca,
+            this::openFrameworks,
+            this::frameworks,
+            new Scope("the host's frameworks"));
     changes = new HostChanges(() -> new Change(container, mca, lookup), log);
     scope.onClose(changes::closeSelections);
     mca.listen(scope, changes);
@@ -94,17 +100,31 @@ public final class McaHost implements AutoCloseable {
    */
   public <C extends Component, M> LiveSelection<M> select(
       Framework<C> framework, String subject, Query<C, M> query) {
-    return changes.select(lookup.open(framework), subject, query);
+    Components<C> components = lookup.open(framework);
+    onSelect.run();
+    return changes.select(components, subject, query);
   }
 
   /** Adds a component, in place of any that has its name. */
   public String install(Path jar) {
-    return changes.apply(change -> change.prepareJar(jar.toString(), read(jar), false));
+    return replace(change -> change.prepareJar(jar.toString(), read(jar), false));
   }
 
   /** Replaces a component, also with the same version. One that is stopped stays so. */
   public String update(Path jar) {
-    return changes.apply(change -> change.prepareJar(jar.toString(), read(jar), true));
+    return replace(change -> change.prepareJar(jar.toString(), read(jar), true));
+  }
+
+  /**
+   * Goes back to the version before a component's last update. It is named {@code FRAMEWORK/NAME}.
+   */
+  public String rollback(String component) {
+    return replace(change -> change.prepareRollback(component));
+  }
+
+  /** Stops a component and removes it. */
+  public String uninstall(String component) {
+    return replace(change -> change.prepareUninstall(component));
   }
 
   /** Takes a component out of use. It is named {@code FRAMEWORK/NAME}. */
@@ -146,6 +166,21 @@ public final class McaHost implements AutoCloseable {
 
   List<Framework<?>> openFrameworks() {
     return mca.frameworks().stream().<Framework<?>>map(Components::framework).toList();
+  }
+
+  /** The action runs when a framework may have opened, with parameters that are new to the host. */
+  void onSelect(Runnable action) {
+    onSelect = action;
+  }
+
+  private String replace(Consumer<Change> preparation) {
+    String outcome = changes.apply(preparation);
+    try {
+      container.awaitReplacements();
+      return outcome;
+    } catch (McaException refused) {
+      return outcome + ", but " + refused.getMessage();
+    }
   }
 
   private static byte[] read(Path jar) {

@@ -1,19 +1,28 @@
 package org.jmca.base.lifecycle;
 
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jmca.base.ComponentState;
 import org.jmca.base.ContainerListener;
 import org.jmca.base.Log;
 import org.jmca.base.Scope;
 import org.jmca.base.catalog.Catalog;
 import org.jmca.base.catalog.Entry;
+import org.jspecify.annotations.Nullable;
 
 /** Applies a container's own stop, start, update and uninstall to one rank. */
 final class BundleEvents implements Catalog.Watcher {
   private final OpenMca rank;
   private final Log log;
   private final List<ContainerListener> listeners = new CopyOnWriteArrayList<>();
+
+  private final ReentrantLock following = new ReentrantLock();
+
+  // Null unless events are being held.
+  private @Nullable Queue<Runnable> held;
 
   BundleEvents(OpenMca rank, Log log) {
     this.rank = rank;
@@ -27,6 +36,50 @@ final class BundleEvents implements Catalog.Watcher {
 
   @Override
   public void stopping(Entry entry) {
+    inTurn(() -> followStop(entry));
+  }
+
+  @Override
+  public void started(Entry entry) {
+    inTurn(() -> followStart(entry));
+  }
+
+  void holdUntilClosed(Scope scope) {
+    synchronized (this) {
+      held = new ArrayDeque<>();
+    }
+    following.lock(); // An event that is being followed ends first.
+    following.unlock();
+    scope.onClose(
+        () -> {
+          for (Runnable event = nextHeld(); event != null; event = nextHeld()) {
+            event.run();
+          }
+        });
+  }
+
+  private synchronized @Nullable Runnable nextHeld() {
+    Runnable event = held == null ? null : held.poll();
+    held = event == null ? null : held;
+    return event;
+  }
+
+  private void inTurn(Runnable event) {
+    following.lock();
+    try {
+      synchronized (this) {
+        if (held != null) {
+          held.add(event);
+          return;
+        }
+      }
+      event.run();
+    } finally {
+      following.unlock();
+    }
+  }
+
+  private void followStop(Entry entry) {
     String reason = "the container stopped its bundle " + entry.origin();
     for (OpenFramework<?> framework : rank.registeredFrameworks()) {
       for (ComponentInstance<?> instance : framework.members()) {
@@ -44,11 +97,14 @@ final class BundleEvents implements Catalog.Watcher {
     }
   }
 
-  @Override
-  public void started(Entry entry) {
+  private void followStart(Entry entry) {
+    if (!entry.isActive()) {
+      return;
+    }
     for (OpenFramework<?> framework : rank.registeredFrameworks()) {
       if (framework.allows(entry.identity())
           && !isInUse(framework, entry)
+          && !isOutranked(framework, entry)
           && !framework.registerUnlessOpen(entry)) {
         for (ContainerListener listener : listeners) {
           attempt(() -> listener.started(framework, entry));
@@ -60,6 +116,19 @@ final class BundleEvents implements Catalog.Watcher {
         attempt(() -> listener.wanted(entry.identity().framework()));
       }
     }
+  }
+
+  /** Of the active versions the highest is used, whichever started last. */
+  private static boolean isOutranked(OpenFramework<?> framework, Entry entry) {
+    return framework.members().stream()
+        .filter(
+            instance ->
+                instance.state() == ComponentState.OPEN && !instance.candidate().isPublished())
+        .map(ComponentInstance::identity)
+        .anyMatch(
+            open ->
+                open.name().equals(entry.identity().name())
+                    && open.compareVersion(entry.identity()) > 0);
   }
 
   private static boolean isInUse(OpenFramework<?> framework, Entry entry) {

@@ -301,6 +301,11 @@ public final class OpenMca implements Mca {
   }
 
   @Override
+  public void holdContainerEvents(Scope until) {
+    events.holdUntilClosed(until);
+  }
+
+  @Override
   public void listen(Scope until, ContainerListener listener) {
     events.listen(until, listener);
   }

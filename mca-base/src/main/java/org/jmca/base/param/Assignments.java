@@ -24,9 +24,11 @@ public final class Assignments {
   public Assignments(
       ProcessSources surroundings,
       List<Assignment> ranksOwn,
+      List<Assignment> configured,
       Function<String, @Nullable String> frameworkProperties) {
     this.frameworkProperties = frameworkProperties;
     addAll(surroundings.aboveProperties(ranksOwn));
+    addAll(configured);
     propertiesPosition = all.size();
     addAll(surroundings.aboveFiles());
     Assignment files = strongest(List.of(BaseParams.PARAM_FILES.name()));
@@ -67,7 +69,7 @@ public final class Assignments {
   }
 
   /** The strongest assignment to any of a parameter's names. */
-  @Nullable Assignment strongest(List<String> names) {
+  public @Nullable Assignment strongest(List<String> names) {
     int best = all.size();
     for (String name : names) {
       List<Integer> positions = positionsByName.get(plainName(name));
@@ -106,7 +108,8 @@ public final class Assignments {
               + ", from "
               + set.source()
               + ": "
-              + e.getMessage());
+              + e.getMessage(),
+          e);
     }
   }
 

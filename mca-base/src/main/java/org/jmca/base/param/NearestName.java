@@ -4,13 +4,13 @@ import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the name that a mistyped one was probably meant to be. */
-final class NearestName {
+public final class NearestName {
   private static final int LONGEST_COMPARED = 128;
 
   private NearestName() {}
 
   /** The end of a message, which suggests the nearest name if there is any. */
-  static String hint(String typed, Collection<String> known) {
+  public static String hint(String typed, Collection<String> known) {
     String nearest = of(typed, known);
     return nearest == null ? "" : "; the nearest name is " + nearest;
   }

@@ -1,33 +1,21 @@
 package org.jmca.base.shell;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.BiFunction;
-import java.util.stream.Collectors;
-import org.jmca.base.Framework;
-import org.jmca.base.Instance;
-import org.jmca.base.Mca;
 import org.jmca.base.ParamInfo;
 import org.jmca.base.container.ComponentTable;
-import org.jmca.base.container.Container;
-import org.jmca.base.container.ParamSources;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
-import org.osgi.framework.InvalidSyntaxException;
-import org.osgi.framework.ServiceReference;
 import org.osgi.framework.ServiceRegistration;
 
 /** The shell finds these commands by reflection, and shows what they throw. */
 public final class ShellCommands {
-  private final BundleContext context;
+  private final ContainerHosts container;
 
   private ShellCommands(BundleContext context) {
-    this.context = context;
+    this.container = new ContainerHosts(context);
   }
 
   /** Several bundles may do this, as their commands all act alike. */
@@ -37,21 +25,31 @@ public final class ShellCommands {
             "osgi.command.scope",
             "mca",
             "osgi.command.function",
-            new String[] {"list", "params", "set"});
+            new String[] {"list", "params", "set", "status"});
     return context.registerService(
         ShellCommands.class, new ShellCommands(context), FrameworkUtil.asDictionary(names));
   }
 
   /** Prints each host's components, and then those of the frameworks that nobody hosts. */
   public void list() {
-    List<ShellTarget> hosts = hosts();
+    List<ShellTarget> hosts = container.all();
     hosts.forEach(host -> System.out.println(host.list().stripTrailing()));
-    String rest = withUnhosted(hosts, (_, instances) -> ComponentTable.of(instances, "ready"));
+    String rest =
+        container.withUnhosted(hosts, (_, instances) -> ComponentTable.of(instances, "ready"));
     if (!rest.isEmpty() || hosts.isEmpty()) {
       System.out.print(
           rest.isEmpty()
               ? "There is no component.\n"
               : "Of frameworks that no host has open:\n" + rest);
+    }
+  }
+
+  /** Prints what each host is doing. */
+  public void status() {
+    List<ShellTarget> hosts = container.all();
+    hosts.forEach(host -> System.out.println(host.status().stripTrailing()));
+    if (hosts.isEmpty()) {
+      System.out.println("No host is open.");
     }
   }
 
@@ -62,15 +60,8 @@ public final class ShellCommands {
 
   /** Prints the parameters whose names begin so. */
   public void params(String prefix) {
-    List<ShellTarget> hosts = hosts();
-    List<ParamInfo> all = new ArrayList<>();
-    hosts.forEach(host -> all.addAll(host.params()));
-    Set<String> hosted = all.stream().map(ParamInfo::name).collect(Collectors.toSet());
-    withUnhosted(hosts, (mca, _) -> mca.params()).stream()
-        .filter(param -> !hosted.contains(param.name()))
-        .forEach(all::add);
     List<String> lines =
-        all.stream()
+        container.params().stream()
             .filter(param -> param.name().startsWith(prefix))
             .sorted(Comparator.comparing(ParamInfo::name))
             .map(
@@ -91,7 +82,7 @@ public final class ShellCommands {
 
   /** Writes a settable parameter in every host that has it. */
   public void set(String name, String value) {
-    List<ShellTarget> hosts = hosts();
+    List<ShellTarget> hosts = container.all();
     if (hosts.isEmpty()) {
       throw new IllegalArgumentException("no host is open, so " + name + " cannot be set");
     }
@@ -106,39 +97,5 @@ public final class ShellCommands {
     String lower = name.toLowerCase(Locale.ROOT);
     return host.params().stream()
         .anyMatch(param -> param.name().equals(lower) || param.synonyms().contains(lower));
-  }
-
-  private List<ShellTarget> hosts() {
-    List<ShellTarget> hosts = new ArrayList<>();
-    try {
-      for (ServiceReference<ShellTarget> service :
-          new TreeSet<>(context.getServiceReferences(ShellTarget.class, null)).reversed()) {
-        ShellTarget host = context.getService(service);
-        if (host != null) {
-          hosts.add(host);
-          context.ungetService(service);
-        }
-      }
-    } catch (InvalidSyntaxException noFilter) {
-      throw new AssertionError(noFilter);
-    }
-    return hosts;
-  }
-
-  /** It registers their components, which opens nothing. */
-  private <T> T withUnhosted(
-      List<ShellTarget> hosts, BiFunction<Mca, List<Instance<?>>, T> question) {
-    List<String> hosted =
-        hosts.stream().flatMap(host -> host.frameworks().stream()).map(Framework::name).toList();
-    try (Container container = Container.of(context);
-        Mca mca = container.newMca(ParamSources.ofProcess())) {
-      List<Instance<?>> instances = new ArrayList<>();
-      for (Framework<?> framework : container.frameworks(mca.context("mca").log())) {
-        if (!hosted.contains(framework.name())) {
-          instances.addAll(mca.register(framework));
-        }
-      }
-      return question.apply(mca, instances);
-    }
   }
 }

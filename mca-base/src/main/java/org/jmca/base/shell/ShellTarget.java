@@ -11,6 +11,8 @@ public interface ShellTarget {
 
   String list();
 
+  String status();
+
   List<ParamInfo> params();
 
   /** Returns what was done, if there is anything to say. */

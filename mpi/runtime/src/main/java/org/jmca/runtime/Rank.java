@@ -55,6 +55,7 @@ import org.jmca.runtime.swap.Swaps;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Peer;
+import org.jmca.spi.coll.CollComponent;
 import org.jmca.spi.hook.Figures;
 import org.jmca.spi.hook.WaitView;
 import org.jmca.spi.io.IoComponent;
@@ -116,6 +117,8 @@ public final class Rank implements AutoCloseable {
               ? given
               : scope.own(Container.embedded(options.sources(), containerFolder(options)));
       mca = scope.own(container.newMca(options.sources(), warning -> isNewWarning.test(warning)));
+      Scope starting = new Scope("the rank's start");
+      mca.holdContainerEvents(starting);
       try (Scope linking = new Scope("the rank's linking")) {
         mca.holdWarnings(linking);
         launcher = link(options);
@@ -126,6 +129,8 @@ public final class Rank implements AutoCloseable {
       Context mpi = mca.context("mpi");
       RankParams.register(mpi);
       messaging = scope.child("the rank's messaging");
+      Components<CollComponent> colls = starting.own(mca.open(CollComponent.FRAMEWORK));
+      CommonCollectives common = new CommonCollectives(launcher, colls);
       layers = new MessagingLayers(mca, launcher, ending, messaging);
       ProgressEngine progress = layers.progress;
       progress.waits().setFirstCaller(caller);
@@ -136,9 +141,10 @@ public final class Rank implements AutoCloseable {
       messages = new Messages(progress, layers.pml);
       bufferedSends = new BufferedSends(messages);
       CollSelector collectives = messaging.own(new CollSelector(mca, layers.view, layers.pml));
+      common.restrict(collectives);
       communicators =
           messaging.own(new Communicators(layers.view, layers.pml, collectives, layers.joins));
-      files = new OpenFiles(mca, progress, layers.pml, messages, messaging);
+      files = new OpenFiles(mca, progress, layers.pml, messages, layers.control, messaging);
       // So that a bad coll setting fails Init, and not some later call.
       communicators.world().collectives().tableSwitch().selectNow();
       windows =
@@ -168,6 +174,7 @@ public final class Rank implements AutoCloseable {
       hooks = ofHooks.own(new Hooks(mca, viewForHooks(collectives)));
       swaps.follow(swapRules(options, collectives));
       start(mpi, caller);
+      starting.close();
     } catch (IOException | RuntimeException | LinkageError failure) {
       String shortage = ResourceShortages.ofDescriptors(failure);
       String reason =
@@ -335,12 +342,23 @@ public final class Rank implements AutoCloseable {
     }
   }
 
+  /** Whether a container has stopped its ptl, so that it cannot finalize. */
+  public boolean lacksPtl() {
+    return launcher.absence() != null;
+  }
+
+  /** What each rank of the job is doing, as {@code jmca ctl status} shows it. */
+  public String status() {
+    return hooks.status(false);
+  }
+
   /** Finalizes: waits for every rank of the job, unless this one has failed, and closes. */
   @Override
   public void close() {
     if (closed.getAndSet(true)) {
       return;
     }
+    layers.progress.callFor(null);
     try (Scope closing = new Scope("the rank's end")) {
       closing.onClose(() -> Uninterruptible.run("jmca-finalize", scope::close));
       MpiError failure = layers.progress.failure();

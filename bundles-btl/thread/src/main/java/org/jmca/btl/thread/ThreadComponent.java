@@ -47,4 +47,9 @@ public final class ThreadComponent implements BtlComponent {
             context.guarded());
     return Offer.of(context.scope().own(module), context.get(EXCLUSIVITY));
   }
+
+  @Override
+  public boolean isSupplement() {
+    return true;
+  }
 }

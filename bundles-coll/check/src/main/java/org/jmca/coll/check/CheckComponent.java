@@ -26,4 +26,9 @@ public final class CheckComponent implements CollComponent {
         : Offer.of(
             new CheckModule(new CallComparison(context.rank(), context.comm(), context.log())));
   }
+
+  @Override
+  public boolean isSupplement() {
+    return true;
+  }
 }

@@ -48,4 +48,9 @@ public final class HanComponent implements CollComponent {
   private static Counter calls(Context context) {
     return context.counter("calls", "Calls that were served in two levels.");
   }
+
+  @Override
+  public boolean isSupplement() {
+    return true;
+  }
 }

@@ -17,4 +17,9 @@ public final class InterComponent implements CollComponent {
         ? Offer.of(new InterModule(context.team(context.comm().localSide())))
         : Offer.decline("it is an intracommunicator");
   }
+
+  @Override
+  public boolean isSupplement() {
+    return true;
+  }
 }

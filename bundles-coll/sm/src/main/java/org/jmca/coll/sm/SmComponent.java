@@ -67,4 +67,9 @@ public final class SmComponent implements CollComponent {
     Counter served = context.counter("calls", "Calls that were served in shared memory.");
     return Offer.of(new SmModule(attachment, context.get(CALLS_BEFORE_USE), served));
   }
+
+  @Override
+  public boolean isSupplement() {
+    return true;
+  }
 }

@@ -108,4 +108,9 @@ public final class TunedComponent implements CollComponent {
     }
     return forced;
   }
+
+  @Override
+  public boolean isSupplement() {
+    return true;
+  }
 }

@@ -35,4 +35,9 @@ public final class CheckComponent implements PmlComponent {
     boolean handles = context.get(HANDLES);
     return Offer.wrapping(inner -> new CheckModule(inner, context, synchronous, handles));
   }
+
+  @Override
+  public boolean isSupplement() {
+    return true;
+  }
 }

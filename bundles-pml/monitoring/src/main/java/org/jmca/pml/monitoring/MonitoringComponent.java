@@ -31,4 +31,9 @@ public final class MonitoringComponent implements PmlComponent {
     Tally tally = new Tally(context, context.rank().worldSize());
     return Offer.wrapping(inner -> new MonitoringModule(inner, tally));
   }
+
+  @Override
+  public boolean isSupplement() {
+    return true;
+  }
 }

@@ -1,6 +1,5 @@
 package org.jmca.ptl.singleton;
 
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -48,8 +47,8 @@ final class SiblingTasks {
 
   private SiblingTasks() {}
 
-  /** A task runs alone only if every launcher around it says that it is the only one. */
-  static void refuse(Map<String, String> environment) throws IOException {
+  /** Why it cannot run alone; null if every launcher around it says that it is the only task. */
+  static @Nullable String describe(Map<String, String> environment) {
     for (Sign sign : SIGNS) {
       String index = environment.get(sign.index());
       if (index == null || (isSlurm(sign) && !isInSlurmStep(environment))) {
@@ -64,14 +63,14 @@ final class SiblingTasks {
           count.isEmpty() || count.equals("1")
               ? "a launcher's task (%s=%s)".formatted(sign.index(), index)
               : "one of %s tasks (%s)".formatted(count, counter);
-      throw new IOException(
-          "this process is "
-              + task
-              + ", but has no link to the others. "
-              + sign.advice()
-              + " To run each task as a job of its own, set"
-              + " JMCA_MCA_ptl_singleton_separate_tasks=true.");
+      return "this process is "
+          + task
+          + ", but has no link to the others. "
+          + sign.advice()
+          + " To run each task as a job of its own, set"
+          + " JMCA_MCA_ptl_singleton_separate_tasks=true.";
     }
+    return null;
   }
 
   private static @Nullable String counterOf(Sign sign, Map<String, String> environment) {

@@ -18,6 +18,10 @@ public final class SingletonComponent implements PtlComponent {
 
   @Override
   public Offer<PtlModule> query(PtlContext context) {
-    return Offer.of(new SingletonModule(context.environment(), context.get(SEPARATE_TASKS)));
+    String siblings =
+        context.get(SEPARATE_TASKS) ? null : SiblingTasks.describe(context.environment());
+    return siblings != null
+        ? Offer.decline(siblings)
+        : Offer.of(new SingletonModule(context.environment()));
   }
 }

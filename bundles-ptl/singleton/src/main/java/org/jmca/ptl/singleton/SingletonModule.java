@@ -20,20 +20,17 @@ final class SingletonModule implements PtlModule {
   private static final String PROTOCOL = "singleton/1";
 
   private final Map<String, String> environment;
-  private final boolean separateTasks;
+
   private final Map<String, Object> values = new ConcurrentHashMap<>();
   private volatile @Nullable LauncherLink link;
 
-  SingletonModule(Map<String, String> environment, boolean separateTasks) {
+  SingletonModule(Map<String, String> environment) {
     this.environment = environment;
-    this.separateTasks = separateTasks;
   }
 
   @Override
   public LauncherLink connect() throws IOException {
-    if (!separateTasks) {
-      SiblingTasks.refuse(environment);
-    }
+
     String id = JobIds.newId();
     String name = environment.getOrDefault(JobIds.NAME_VARIABLE, id);
     FolderHold hold = JobFolders.open(environment).enter(id);

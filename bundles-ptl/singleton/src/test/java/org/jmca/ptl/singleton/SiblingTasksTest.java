@@ -1,8 +1,7 @@
 package org.jmca.ptl.singleton;
 
 import static java.util.stream.Collectors.toMap;
-import static org.assertj.core.api.Assertions.assertThatCode;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
 import java.util.stream.Stream;
@@ -27,7 +26,7 @@ class SiblingTasksTest {
     "PALS_RANKID=0, PALS_RANKID=0",
   })
   void aTaskThatMayHaveSiblingsIsRefused(String variables, String told) {
-    assertThatThrownBy(() -> SiblingTasks.refuse(parse(variables))).hasMessageContaining(told);
+    assertThat(SiblingTasks.describe(parse(variables))).contains(told);
   }
 
   @ParameterizedTest
@@ -43,7 +42,7 @@ class SiblingTasksTest {
         "PMIX_RANK=0 OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=1",
       })
   void aScriptOrAnOnlyTaskRuns(String variables) {
-    assertThatCode(() -> SiblingTasks.refuse(parse(variables))).doesNotThrowAnyException();
+    assertThat(SiblingTasks.describe(parse(variables))).isNull();
   }
 
   private static Map<String, String> parse(String variables) {

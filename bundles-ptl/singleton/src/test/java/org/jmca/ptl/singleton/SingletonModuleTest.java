@@ -13,12 +13,11 @@ import org.junit.jupiter.api.io.TempDir;
 class SingletonModuleTest {
   @Test
   void aSuccessorHasTheValuesAndTheFolderGoesWithTheLink(@TempDir Path tmp) throws IOException {
-    SingletonModule old =
-        new SingletonModule(Map.of(JobFolders.TMPDIR_VARIABLE, tmp.toString()), false);
+    SingletonModule old = new SingletonModule(Map.of(JobFolders.TMPDIR_VARIABLE, tmp.toString()));
     old.attach(old.connect(), null);
     old.put("key", new byte[] {7});
 
-    SingletonModule successor = new SingletonModule(Map.of(), false);
+    SingletonModule successor = new SingletonModule(Map.of());
     successor.attach(old.detach(), null);
     assertThat(successor.get(0, "key")).containsExactly(7);
     assertThat(successor.get(0, "other")).isNull();

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Queue;
 import org.jmca.base.Context;
 import org.jmca.base.Counter;
+import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
 import org.jmca.spi.RankView;
@@ -66,7 +67,7 @@ final class Engine implements Progress.Source {
         state != Execution.State.DONE;
         state = execution.advance()) {
       if (state == Execution.State.WAITING) {
-        progress.await(execution);
+        awaitOrAbandon(execution);
       } else {
         progress.unlock();
         try {
@@ -79,6 +80,17 @@ final class Engine implements Progress.Source {
     MpiError failure = recycle(execution);
     if (failure != null) {
       throw failure;
+    }
+  }
+
+  private void awaitOrAbandon(Execution execution) {
+    try {
+      progress.await(execution);
+    } catch (MpiError cancelled) {
+      if (progress instanceof ProgressEngine engine && engine.failure() == null) {
+        execution.abandon(cancelled);
+      }
+      throw cancelled;
     }
   }
 

@@ -16,6 +16,8 @@ public final class ToolVerbs {
   public static final Topic<StatusFormat, String> STATUS = verb("status", StatusFormat.class);
   public static final Topic<Jar, String> INSTALL = verb("install", Jar.class);
   public static final Topic<Jar, String> UPDATE = verb("update", Jar.class);
+  public static final Topic<String, String> ROLLBACK = verb("rollback", String.class);
+  public static final Topic<String, String> UNINSTALL = verb("uninstall", String.class);
   public static final Topic<String, String> STOP = verb("stop", String.class);
   public static final Topic<String, String> START = verb("start", String.class);
   public static final Topic<Write, String> SET = verb("set", Write.class);

@@ -49,7 +49,7 @@ public final class Hooks implements AutoCloseable {
     this.mca = mca;
     this.shared = shared;
     shared.control().serve(RankHookContext.TOPIC, envelope -> open().answer(envelope));
-    shared.control().serveTool(ToolVerbs.STATUS, format -> open().status(format.json()));
+    shared.control().serveTool(ToolVerbs.STATUS, format -> status(format.json()));
     shared.progress().waits().onLongWait(this::longWait);
     mca.listen(listening, new NewHooks());
   }
@@ -69,6 +69,10 @@ public final class Hooks implements AutoCloseable {
     } else if (!isClosed()) {
       openAfter(AFTER_MAIN_MILLIS);
     }
+  }
+
+  public String status(boolean json) {
+    return open().status(json);
   }
 
   public void finalizing() {

@@ -29,10 +29,12 @@ final class FileMembers implements FileGroup {
   private static final int FAILURE = 2;
   private static final int RESULT = 3;
 
+  final FileWaits waits;
   private final OpenCommunicator comm;
   private final Messages messages;
 
-  FileMembers(OpenCommunicator comm, Messages messages) {
+  FileMembers(OpenCommunicator comm, Messages messages, FileWaits waits) {
+    this.waits = waits;
     this.comm = comm;
     this.messages = messages;
   }
@@ -102,7 +104,7 @@ final class FileMembers implements FileGroup {
     CollCall call = comm.collectives().call(Collective.ALLGATHER, 0, false);
     call.send().set(own, 0, own.length, TypeMap.LONG);
     call.receive().set(all, 0, own.length, TypeMap.LONG);
-    call.run();
+    waits.meet(call);
     long[][] each = new long[comm().size()][];
     Arrays.setAll(each, i -> Arrays.copyOfRange(all, i * own.length, (i + 1) * own.length));
     return each;
@@ -115,7 +117,7 @@ final class FileMembers implements FileGroup {
     CollCall call = comm.collectives().call(Collective.ALLGATHERV, 0, false);
     call.send().set(own, 0, own.length, TypeMap.BYTE);
     call.receive().setConsecutive(all, 0, lengths, TypeMap.BYTE);
-    call.run();
+    waits.meet(call);
     byte[][] each = new byte[lengths.length][];
     for (int rank = 0, at = 0; rank < each.length; at += lengths[rank++]) {
       each[rank] = Arrays.copyOfRange(all, at, at + lengths[rank]);
@@ -125,21 +127,24 @@ final class FileMembers implements FileGroup {
 
   @Override
   public void exchange(int destination, MemorySegment out, int source, MemorySegment in) {
-    messages.sendReceive(
-        comm(),
-        out.byteSize() == 0 ? Communicator.PROC_NULL : destination,
-        DATA_TAG,
-        out,
-        0,
-        out.byteSize(),
-        TypeMap.BYTE,
-        in.byteSize() == 0 ? Communicator.PROC_NULL : source,
-        DATA_TAG,
-        in,
-        0,
-        in.byteSize(),
-        TypeMap.BYTE,
-        (_, _, _, _) -> in);
+    var _ =
+        waits.guard(
+            () ->
+                messages.sendReceive(
+                    comm(),
+                    out.byteSize() == 0 ? Communicator.PROC_NULL : destination,
+                    DATA_TAG,
+                    out,
+                    0,
+                    out.byteSize(),
+                    TypeMap.BYTE,
+                    in.byteSize() == 0 ? Communicator.PROC_NULL : source,
+                    DATA_TAG,
+                    in,
+                    0,
+                    in.byteSize(),
+                    TypeMap.BYTE,
+                    (_, _, _, _) -> in));
   }
 
   static MpiError asError(Throwable failure) {

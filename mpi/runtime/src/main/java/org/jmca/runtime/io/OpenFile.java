@@ -72,7 +72,7 @@ public final class OpenFile {
     this.members = members;
     this.selected = selected;
     this.scope = scope;
-    this.shared = new SharedStateClient(comm(), messages);
+    this.shared = new SharedStateClient(comm(), messages, members.waits);
     Supplier<AccessQueue> queue = () -> scope.own(new AccessQueue(progress, messages));
     this.accesses = new Accesses(this, members, shared, queue.get(), queue.get());
     members.byFirst(
@@ -196,6 +196,10 @@ public final class OpenFile {
     try {
       meet(CollectiveStep.CLOSE, 0, () -> {});
     } catch (MpiError e) {
+      if (members.waits.hasLostMember()) {
+        closeAlone();
+        return;
+      }
       if (e.errorClass() != ErrorClass.NOT_SAME) {
         scope.close();
       }
@@ -207,6 +211,21 @@ public final class OpenFile {
       } finally {
         if (mode.contains(Mode.DELETE_ON_CLOSE)) {
           members.byFirst(CollectiveStep.CLOSE, () -> module().delete());
+        }
+      }
+    }
+  }
+
+  /**
+   * Completes this member's own accesses and closes its side. It reports as {@link #close} does.
+   */
+  void closeAlone() {
+    try (Scope _ = scope) {
+      accesses.drain();
+      if (selected.scope().isOpen()) {
+        finish();
+        if (mode.contains(Mode.DELETE_ON_CLOSE) && members.isFirst()) {
+          module().delete();
         }
       }
     }

@@ -1,9 +1,12 @@
 package org.jmca.runtime.io;
 
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -17,16 +20,21 @@ import org.jmca.base.Selected;
 import org.jmca.base.Selection;
 import org.jmca.runtime.comm.Duplication;
 import org.jmca.runtime.comm.OpenCommunicator;
+import org.jmca.runtime.control.ControlChannel;
+import org.jmca.runtime.control.Nothing;
+import org.jmca.runtime.control.Topic;
+import org.jmca.runtime.io.FileWaits.Departure;
+import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.request.Messages;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
-import org.jmca.spi.Progress;
 import org.jmca.spi.io.IoComponent;
 import org.jmca.spi.io.IoContext;
 import org.jmca.spi.io.IoModule;
 import org.jmca.spi.io.Mode;
 import org.jmca.spi.pml.ActivePml;
+import org.jmca.support.thread.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's io framework, and the files that it has open. */
@@ -34,7 +42,12 @@ public final class OpenFiles {
   private static final int SELECTIONS = 20;
   private static final long SELECTION_PAUSE_NANOS = 50_000_000;
 
-  private final Progress progress;
+  private static final Topic<Departure, Nothing> DEPARTURE =
+      new Topic<>("file.departure", Departure.class, Nothing.class);
+  private static final Duration TELLING = Duration.ofSeconds(10);
+
+  private final ProgressEngine progress;
+  private final ControlChannel control;
   private final ActivePml pml;
   private final Messages messages;
   private final Scope scope;
@@ -43,13 +56,25 @@ public final class OpenFiles {
   // By the id of the file's communicator: an order that all ranks agree on.
   private final NavigableMap<Long, OpenFile> open = new ConcurrentSkipListMap<>();
 
+  // Also of those that are being opened, which another member may be through with.
+  private final Map<Long, FileWaits> waitsById = new ConcurrentHashMap<>();
+
   /** Opens the framework into the scope. */
-  public OpenFiles(Mca mca, Progress progress, ActivePml pml, Messages messages, Scope scope) {
+  public OpenFiles(
+      Mca mca,
+      ProgressEngine progress,
+      ActivePml pml,
+      Messages messages,
+      ControlChannel control,
+      Scope scope) {
+    this.control = control;
     this.progress = progress;
     this.pml = pml;
     this.messages = messages;
     this.components = scope.own(mca.open(IoComponent.FRAMEWORK));
     this.scope = scope.child("the rank's files");
+    control.serve(DEPARTURE, this::memberLeft);
+    control.serveGuests(DEPARTURE, this::memberLeft);
   }
 
   /** Collective. It fails on every member if it fails on one. */
@@ -63,7 +88,9 @@ public final class OpenFiles {
     Scope owner = scope.child("the file " + name);
     try {
       owner.onClose(comm::free);
-      FileMembers members = new FileMembers(comm, messages);
+      FileMembers members = new FileMembers(comm, messages, new FileWaits(progress, name));
+      waitsById.put(comm.view().id(), members.waits);
+      owner.onClose(() -> waitsById.remove(comm.view().id()));
       Set<Mode> mode = members.make(CollectiveStep.OPEN, amode, () -> Modes.parse(amode));
       Selected<IoModule> selected = selectTogether(name, members, owner);
       members.together(CollectiveStep.OPEN, 0, () -> selected.module().hint(hints.get()));
@@ -78,6 +105,40 @@ public final class OpenFiles {
     }
   }
 
+  /**
+   * Closes this rank's side of a file alone, for an owner that is gone. The other members'
+   * collective and shared accesses fail from then on.
+   *
+   * @throws MpiError if an access has failed and the program has not heard of it
+   */
+  public void leave(OpenFile file) {
+    Communicator comm = file.comm();
+    FileWaits waits = waitsById.get(comm.id());
+    if (waits == null) {
+      return;
+    }
+    Departure departure = new Departure(comm.id(), comm.rank(), waits.leave());
+    List<Integer> others =
+        comm.local().stream()
+            .filter(peer -> peer != comm.local().peer(comm.rank()))
+            .boxed()
+            .toList();
+    try {
+      file.closeAlone();
+    } finally {
+      if (!others.isEmpty() && progress.failure() == null) {
+        var _ =
+            Uninterruptible.call(
+                "jmca-io", () -> control.ask(others, DEPARTURE, _ -> departure, TELLING));
+      }
+    }
+  }
+
+  /** Those that have not been closed. */
+  public List<OpenFile> live() {
+    return List.copyOf(open.values());
+  }
+
   /** Whether the communicator is an open file's own. */
   public boolean uses(Communicator comm) {
     return open.containsKey(comm.id());
@@ -85,7 +146,8 @@ public final class OpenFiles {
 
   /** Removes a file. {@code self} is this rank alone. */
   public void delete(OpenCommunicator self, String name, Map<String, String> hints) {
-    try (Selection<IoModule> selection = select(name, new FileMembers(self, messages))) {
+    try (Selection<IoModule> selection =
+        select(name, new FileMembers(self, messages, new FileWaits(progress, name)))) {
       selection.module().hint(hints);
       selection.module().delete();
     }
@@ -137,6 +199,14 @@ public final class OpenFiles {
         }
       }
     }
+  }
+
+  private Nothing memberLeft(Departure departure) {
+    FileWaits waits = waitsById.get(departure.file());
+    if (waits != null) {
+      waits.memberLeft(departure);
+    }
+    return Nothing.NOTHING;
   }
 
   private Selection<IoModule> select(String name, FileMembers members) {

@@ -13,9 +13,11 @@ final class SharedStateClient {
 
   private final Communicator comm;
   private final Messages messages;
+  private final FileWaits waits;
   private final AtomicInteger questions = new AtomicInteger();
 
-  SharedStateClient(Communicator comm, Messages messages) {
+  SharedStateClient(Communicator comm, Messages messages, FileWaits waits) {
+    this.waits = waits;
     this.comm = comm;
     this.messages = messages;
   }
@@ -43,20 +45,22 @@ final class SharedStateClient {
     int tag = SharedStateServer.TAG + 1 + Math.floorMod(questions.getAndIncrement(), ANSWER_TAGS);
     long[] question = SharedStateServer.question(ask, value, tag);
     long[] answer = {0};
-    return messages.sendReceive(
-        comm,
-        0,
-        SharedStateServer.TAG,
-        question,
-        0,
-        question.length,
-        TypeMap.LONG,
-        0,
-        tag,
-        answer,
-        0,
-        1,
-        TypeMap.LONG,
-        (_, _, _, _) -> answer[0]);
+    return waits.guard(
+        () ->
+            messages.sendReceive(
+                comm,
+                0,
+                SharedStateServer.TAG,
+                question,
+                0,
+                question.length,
+                TypeMap.LONG,
+                0,
+                tag,
+                answer,
+                0,
+                1,
+                TypeMap.LONG,
+                (_, _, _, _) -> answer[0]));
   }
 }

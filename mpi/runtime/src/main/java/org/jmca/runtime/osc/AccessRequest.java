@@ -34,6 +34,7 @@ public final class AccessRequest extends Request {
           } else {
             link.requests.add(request);
             flush.listen(request::follow);
+            link.failIfTargetLeft(request);
           }
         });
     return request;
@@ -71,6 +72,10 @@ public final class AccessRequest extends Request {
       }
     }
     complete();
+  }
+
+  int target() {
+    return target;
   }
 
   /** Under the lock. */

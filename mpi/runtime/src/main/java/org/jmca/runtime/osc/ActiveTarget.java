@@ -120,6 +120,7 @@ public final class ActiveTarget {
       if (waits) {
         link.await(call, Need.ALL, () -> haveCompleted(group), () -> incomplete(group));
       } else if (!link.progress.test(() -> haveCompleted(group))) {
+        link.requirePresent(() -> incomplete(group));
         return false;
       }
       origins = null;

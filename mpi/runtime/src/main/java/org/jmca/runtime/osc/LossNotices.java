@@ -8,13 +8,23 @@ import org.jmca.spi.btl.Routes;
 import org.jmca.spi.osc.OscModule;
 
 /**
- * Tells a window's other members that this one has lost its module, so that they do not wait for it
- * in vain. A notice is the receiver's number for the window. Used under the lock.
+ * Tells a window's other members that this one has lost its module or has left, so that they do not
+ * wait for it in vain. A notice is the receiver's number for the window, and the ordinal of its
+ * kind. Used under the lock.
  */
 final class LossNotices implements Progress.Source {
   static final int TAG = OscModule.LAST_TAG + 1;
 
-  private record Notice(Route route, int number) {}
+  enum Kind {
+    /** The window fails on every member. */
+    COMPONENT_STOPPED,
+    /** It has left while it waited for a lock, with the same result. */
+    LEFT_LOCKING,
+    /** It has left in order. */
+    LEFT
+  }
+
+  private record Notice(Route route, int number, Kind kind) {}
 
   private final Progress progress;
   private final Routes routes;
@@ -25,13 +35,13 @@ final class LossNotices implements Progress.Source {
     this.routes = routes;
   }
 
-  void announceLoss(Window window) {
+  void announce(Window window, Kind kind) {
     if (unsent.isEmpty()) {
       progress.activate(this);
     }
     for (int member = 0; member < window.comm().size(); member++) {
       Route route = routes.route(window.comm().local().peer(member));
-      unsent.add(new Notice(route, window.shape.numbers()[member]));
+      unsent.add(new Notice(route, window.shape.numbers()[member], kind));
     }
     poll();
   }
@@ -47,9 +57,10 @@ final class LossNotices implements Progress.Source {
   }
 
   private static boolean send(Notice notice) {
-    long at = notice.route.claim(TAG, Integer.BYTES);
+    long at = notice.route.claim(TAG, 2 * Integer.BYTES);
     if (at != Route.FULL) {
       notice.route.buffer().putInt(at, notice.number);
+      notice.route.buffer().putInt(at + Integer.BYTES, notice.kind.ordinal());
       notice.route.commit();
     }
     return at != Route.FULL;

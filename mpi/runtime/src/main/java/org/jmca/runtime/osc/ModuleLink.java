@@ -1,6 +1,9 @@
 package org.jmca.runtime.osc;
 
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jmca.runtime.osc.WindowWait.Need;
 import org.jmca.runtime.progress.ProgressEngine;
@@ -25,7 +28,11 @@ final class ModuleLink {
 
   final UnreportedErrors unreported = new UnreportedErrors();
 
+  /** The members that have left the window without freeing it; guarded by the lock. */
+  private final BitSet leavers = new BitSet();
+
   private final String description;
+  private Runnable tellOthers = () -> {};
   private volatile @Nullable OscModule module;
   private volatile String whyBroken = "is not open";
   private volatile String name = "";
@@ -74,6 +81,61 @@ final class ModuleLink {
     return true;
   }
 
+  /** The action tells the other members, under the lock, that this one has left. */
+  void onLeaving(Runnable action) {
+    tellOthers = action;
+  }
+
+  /** Under the lock: severs the link. The others go on, until they need this member. */
+  void leave(String why) {
+    if (sever(why)) {
+      tellOthers.run();
+    }
+  }
+
+  /** Under the lock. All that the member had sent has arrived. */
+  void memberLeft(int member) {
+    leavers.set(member);
+    List.copyOf(requests).forEach(this::failIfTargetLeft);
+    progress.wake();
+  }
+
+  /** Under the lock. */
+  void failIfTargetLeft(AccessRequest request) {
+    if (leavers.get(request.target()) && requests.remove(request)) {
+      request.abandon(hasLost(request.target()));
+    }
+  }
+
+  /** Under the lock: the first of the awaited members that has left, or -1. */
+  int leaverAmong(WindowWait.Awaited awaited) {
+    return leavers.isEmpty()
+        ? -1
+        : Arrays.stream(awaited.ranks()).filter(leavers::get).findFirst().orElse(-1);
+  }
+
+  /** Under the lock: a wait for a member that has left fails the window here too. */
+  void requirePresent(WindowWait.Awaited awaited) {
+    int leaver = leaverAmong(awaited);
+    if (leaver >= 0) {
+      leave(hasLost(leaver));
+    }
+    module();
+  }
+
+  boolean hasLeavers() {
+    progress.lock();
+    try {
+      return !leavers.isEmpty();
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  private static String hasLost(int member) {
+    return "has failed, as its rank " + member + " has left it without freeing it";
+  }
+
   void locked(Runnable action) {
     progress.lock();
     try {
@@ -87,6 +149,9 @@ final class ModuleLink {
   /** Under the lock. */
   void await(String call, Need need, Progress.Condition condition, WindowWait.Awaited awaited) {
     progress.await(new WindowWait(this, call, need, condition, awaited));
+    if (!isBroken() && !leavers.isEmpty() && !condition.isMet()) {
+      requirePresent(awaited);
+    }
     module();
   }
 

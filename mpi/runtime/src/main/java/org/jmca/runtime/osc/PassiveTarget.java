@@ -171,6 +171,11 @@ public final class PassiveTarget {
     return Arrays.stream(everyone).filter(epoch::admits).toArray();
   }
 
+  /** Under the lock: whether it has asked for a lock that it has not got. */
+  boolean isAsking() {
+    return Arrays.asList(holds).contains(Hold.ASKED);
+  }
+
   /** Under the lock. */
   void releaseAll() {
     for (int target : everyone) {

@@ -1,17 +1,24 @@
 package org.jmca.runtime.osc;
 
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jmca.base.Scope;
 import org.jmca.runtime.osc.Epoch.Kind;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.Request;
 import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.osc.Flavor;
+import org.jmca.spi.osc.OscModule;
 import org.jmca.spi.osc.Region;
+import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** One member's side of a window, from its creation until it is freed. */
@@ -21,6 +28,8 @@ public final class Window {
   static final int NOPUT = 4;
   static final int NOSTORE = 8;
   static final int NOSUCCEED = 16;
+
+  private static final Duration DEPARTURE = Duration.ofSeconds(2);
 
   final ModuleLink link;
   final WindowShape shape;
@@ -149,7 +158,7 @@ public final class Window {
   /** Collective, unless the window has failed. It is closed when this returns or throws. */
   public void free() {
     try (Scope _ = scope) {
-      MpiError refused = link.isBroken() ? null : active.part("Win.free");
+      MpiError refused = link.isBroken() ? null : part();
       refused = refused == null ? link.unreported.any() : refused;
       if (refused != null) {
         throw refused;
@@ -166,6 +175,57 @@ public final class Window {
       }
     } finally {
       link.progress.unlock();
+    }
+  }
+
+  /** Releases this member's side alone, for an owner that is gone. */
+  public void leave() {
+    try (Scope _ = scope) {
+      link.progress.lock();
+      try {
+        if (!link.isBroken() && link.progress.failure() == null) {
+          passive.releaseAll();
+          awaitDeparture();
+        }
+      } finally {
+        link.leave("has been released with its session");
+        link.progress.unlock();
+      }
+    }
+  }
+
+  /** Whether the others cannot go on without it, since a lock that it wanted would stay taken. */
+  boolean isAskingForLock() {
+    return passive.isAsking();
+  }
+
+  /**
+   * Unlocks and signals may still be queued in the module. A route may be missing, hence the limit.
+   */
+  private void awaitDeparture() {
+    Deadline deadline = Deadline.after(DEPARTURE);
+    List<Request> flushes = new ArrayList<>();
+    OscModule module = link.module();
+    link.progress.unlock();
+    try {
+      for (int member = 0; member < comm().size(); member++) {
+        Stream.ofNullable(module.flush(member, true)).forEach(flushes::add);
+      }
+    } finally {
+      link.progress.lock();
+    }
+    link.progress.await(() -> deadline.hasPassed() || flushes.stream().allMatch(Request::isMet));
+  }
+
+  /** A member that has left will never call free, and the rest need not hear of that. */
+  private @Nullable MpiError part() {
+    try {
+      return active.part("Win.free");
+    } catch (MpiError failure) {
+      if (!link.isBroken() || !link.hasLeavers()) {
+        throw failure;
+      }
+      return null;
     }
   }
 

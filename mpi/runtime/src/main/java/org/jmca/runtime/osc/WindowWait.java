@@ -45,7 +45,7 @@ public final class WindowWait implements Progress.Condition {
 
   @Override
   public boolean isMet() {
-    return link.isBroken() || condition.isMet();
+    return link.isBroken() || condition.isMet() || link.leaverAmong(awaited) >= 0;
   }
 
   public Need need() {

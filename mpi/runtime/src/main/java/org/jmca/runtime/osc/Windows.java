@@ -25,6 +25,7 @@ import org.jmca.runtime.route.Router;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.Peer;
 import org.jmca.spi.RankView;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ElementKind;
@@ -99,6 +100,13 @@ public final class Windows {
       if (base != null) {
         window.regions.exposeOnly(base, offset, bytes);
       }
+      link.onLeaving(
+          () ->
+              notices.announce(
+                  window,
+                  window.isAskingForLock()
+                      ? LossNotices.Kind.LEFT_LOCKING
+                      : LossNotices.Kind.LEFT));
       byNumber.put(number, window);
       window.scope.onClose(() -> byNumber.remove(number));
       // It keeps jobs connected after its communicator has been freed.
@@ -199,7 +207,7 @@ public final class Windows {
   private void onModuleClosed(Window window, String bundle) {
     if (window.link.sever("has failed, as the container has stopped " + bundle)
         && !window.component().isEmpty()) {
-      notices.announceLoss(window);
+      notices.announce(window, LossNotices.Kind.COMPONENT_STOPPED);
     }
   }
 
@@ -209,11 +217,24 @@ public final class Windows {
     Window window = byNumber.get(data.get(JAVA_INT_UNALIGNED, offset));
     OscModule module = window == null ? null : window.link.moduleIfOpen();
     if (window != null && tag == LossNotices.TAG) {
-      window.link.sever(
-          "has failed, as the container of %s has stopped osc/%s"
-              .formatted(from.peer(), window.component()));
+      onNotice(
+          window,
+          from.peer(),
+          LossNotices.Kind.values()[data.get(JAVA_INT_UNALIGNED, offset + Integer.BYTES)]);
     } else if (module != null) {
       module.onFragment(tag, data, offset, length);
+    }
+  }
+
+  private static void onNotice(Window window, Peer sender, LossNotices.Kind kind) {
+    switch (kind) {
+      case COMPONENT_STOPPED ->
+          window.link.sever(
+              "has failed, as the container of %s has stopped osc/%s"
+                  .formatted(sender, window.component()));
+      case LEFT_LOCKING ->
+          window.link.sever("has failed, as " + sender + " has left it while it waited for a lock");
+      case LEFT -> window.link.memberLeft(window.comm().local().rankOf(sender.index()));
     }
   }
 

@@ -1,6 +1,7 @@
 package org.jmca.runtime.osgi;
 
 import java.util.List;
+import java.util.function.Function;
 import org.jmca.base.Framework;
 import org.jmca.base.Mca;
 import org.jmca.base.ParamInfo;
@@ -10,7 +11,7 @@ import org.jmca.runtime.Rank;
 import org.jmca.runtime.RankParams;
 
 /** Shows the container's rank to the {@code mca:} commands, or else what the next would find. */
-record RankShellTarget(SharedRank shared) implements ShellTarget {
+record RankShellTarget(SharedRank shared, ContainerParams next) implements ShellTarget {
   @Override
   public List<Framework<?>> frameworks() {
     return RankParams.FRAMEWORKS;
@@ -19,12 +20,23 @@ record RankShellTarget(SharedRank shared) implements ShellTarget {
   @Override
   public String list() {
     Rank rank = shared.running();
-    return rank == null ? shared.inspect(RankShellTarget::components) : rank.swaps().list();
+    return rank == null ? inspectNext(RankShellTarget::components) : rank.swaps().list();
+  }
+
+  @Override
+  public String status() {
+    Rank rank = shared.running();
+    String obstacle = shared.obstacle();
+    if (obstacle != null) {
+      return "No session can be opened: " + obstacle;
+    }
+    return rank == null ? "No session is open. One can be opened." : rank.status();
   }
 
   @Override
   public List<ParamInfo> params() {
-    return shared.inspect(Mca::params);
+    Rank rank = shared.running();
+    return rank == null ? inspectNext(Mca::params) : ContainerParams.params(rank);
   }
 
   /** It writes on every rank of a running job, and on this one's successors. */
@@ -33,18 +45,26 @@ record RankShellTarget(SharedRank shared) implements ShellTarget {
     Rank rank = shared.running();
     String outcome = "";
     if (rank == null) {
-      shared.inspect(mca -> mca.prepareWrite(name, value)); // It throws if the write is bad.
+      inspectNext(mca -> mca.prepareWrite(name, value)); // It throws if the write is bad.
     } else {
       outcome = rank.swaps().set(name, value);
     }
-    shared.remember(name, value);
+    next.remember(name, value);
     return outcome;
+  }
+
+  private <T> T inspectNext(Function<Mca, T> question) {
+    try (Mca mca = next.probe()) {
+      RankParams.register(mca.context("mpi"));
+      RankParams.FRAMEWORKS.forEach(mca::register);
+      return question.apply(mca);
+    }
   }
 
   private static String components(Mca mca) {
     StringBuilder text = new StringBuilder("No session is open. The next would find:\n");
     for (Framework<?> framework : RankParams.FRAMEWORKS) {
-      text.append(ComponentTable.of(mca.open(framework).instances(), "ready"));
+      text.append(ComponentTable.of(mca.register(framework), "ready"));
     }
     return text.toString();
   }

@@ -1,9 +1,11 @@
 package org.jmca.runtime.progress;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -43,6 +45,10 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   private int shortCalls;
   private int fruitlessTests;
   private int inUserCode;
+  private Consumer<Condition> onCancelled = _ -> {};
+
+  // Null until the first call that can be cancelled, so that most ranks never look.
+  private volatile @Nullable ThreadLocal<@Nullable WeakReference<Cancellation>> callers;
 
   public ProgressEngine(SleepingThreads sleepers, Backoff backoff) {
     this.sleepers = sleepers;
@@ -99,19 +105,25 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   public void await(Condition condition) {
     int spins = 0;
     Wait wait = null;
+    Cancellation owner = callers == null ? null : enterForCaller();
     try {
       while (!condition.isMet()) {
-        if (step() != 0) {
+        if (owner != null && owner.isCancelled()) {
+          giveUp(condition, owner);
+        } else if (step() != 0) {
           spins = 0;
           shareLock();
         } else if (spins >= 0 && (spins = spinAgain(spins)) > 0) {
           Thread.onSpinWait();
         } else if (!yieldForEvent(condition)) {
           wait = wait == null ? waits.begin(condition) : wait;
-          sleepForEvent(condition, wait);
+          sleepForEvent(condition, wait, owner);
         }
       }
     } finally {
+      if (owner != null) {
+        owner.leave();
+      }
       if (wait != null) {
         followers.leave(wait);
         waits.end(wait);
@@ -271,6 +283,32 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
     return null;
   }
 
+  /** Says whose the current thread's waits are from now on; with null, nobody's. */
+  public void callFor(@Nullable Cancellation owner) {
+    var all = callers;
+    if (all == null && owner != null) {
+      synchronized (this) {
+        all = callers == null ? new ThreadLocal<>() : callers;
+        callers = all;
+      }
+    }
+    WeakReference<Cancellation> reference = owner == null ? null : owner.reference;
+    if (all != null && all.get() != reference) {
+      all.set(reference);
+    }
+  }
+
+  /** In Init. The listener runs under the lock, with what a cancelled wait was for. */
+  public void onCancelled(Consumer<Condition> listener) {
+    onCancelled = listener;
+  }
+
+  @Nullable Cancellation caller() {
+    var all = callers;
+    WeakReference<Cancellation> reference = all == null ? null : all.get();
+    return reference == null ? null : reference.get();
+  }
+
   public Waits waits() {
     return waits;
   }
@@ -348,17 +386,35 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
     return false;
   }
 
-  private void sleepForEvent(Condition condition, Wait wait) {
+  private @Nullable Cancellation enterForCaller() {
+    Cancellation owner = caller();
+    if (owner != null) {
+      owner.enter();
+    }
+    return owner;
+  }
+
+  private void giveUp(Condition condition, Cancellation owner) {
+    checkAlive();
+    onCancelled.accept(condition);
+    owner.check();
+  }
+
+  private static boolean goesOn(Condition condition, @Nullable Cancellation owner) {
+    return !condition.isMet() && (owner == null || !owner.isCancelled());
+  }
+
+  private void sleepForEvent(Condition condition, Wait wait, @Nullable Cancellation owner) {
     int nth = 0;
     // The flag ends any park at once. So does setting it again, hence not between two sleeps.
     boolean interrupted = Thread.interrupted();
     try {
-      while (!condition.isMet() && followers.follow(wait)) {
+      while (goesOn(condition, owner) && followers.follow(wait)) {
         checkAlive();
         followers.sleep(wait, lock);
         interrupted |= Thread.interrupted();
       }
-      while (!condition.isMet() && sleep(condition, wait, nth)) {
+      while (goesOn(condition, owner) && sleep(condition, wait, nth)) {
         interrupted |= Thread.interrupted();
         waits.looked(wait);
         nth = Math.min(nth + 1, Integer.SIZE);

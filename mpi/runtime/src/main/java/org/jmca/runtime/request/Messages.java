@@ -38,8 +38,8 @@ public final class Messages {
   private final PmlSlot pml;
   private final ProgressEngine progress;
   // Blocking calls reuse these; one that finds them taken by another thread makes its own.
-  private final SendRequest ownSend = new SendRequest();
-  private final ReceiveRequest ownReceive = new ReceiveRequest();
+  private SendRequest ownSend = new SendRequest();
+  private ReceiveRequest ownReceive = new ReceiveRequest();
   private final SendRequest sent = new SendRequest();
   private boolean ownSendTaken;
   private boolean ownReceiveTaken;
@@ -48,6 +48,7 @@ public final class Messages {
     this.pml = pml;
     this.progress = progress;
     sent.complete();
+    progress.onCancelled(this::withdraw);
   }
 
   public static void checkDestination(Communicator comm, int dest, int tag) {
@@ -365,6 +366,20 @@ public final class Messages {
       return true;
     }
     return progress.test(arrived);
+  }
+
+  /** A transfer that has matched goes on, so its request cannot serve another call. */
+  private void withdraw(Condition abandoned) {
+    if (abandoned instanceof Transfer transfer) {
+      cancelLocked(transfer);
+    }
+    if (abandoned == ownSend) {
+      ownSend = new SendRequest();
+      ownSendTaken = false;
+    } else if (abandoned == ownReceive) {
+      ownReceive = new ReceiveRequest();
+      ownReceiveTaken = false;
+    }
   }
 
   private void cancelLocked(Transfer request) {

@@ -87,6 +87,23 @@ final class Inventory {
           state == ComponentState.CLOSED ? "stopped" : state.name().toLowerCase(Locale.ROOT),
           state == ComponentState.OPEN ? "from " + candidate.origin() : instance.reason());
     }
+    for (Candidate idle : installed) {
+      Identity identity = idle.identity();
+      if (identity.framework().equals(framework.framework().name())
+          && !closed.containsKey(idle)
+          && rows.stream()
+              .noneMatch(
+                  row ->
+                      row.getFirst().equals(COMPONENTS)
+                          && row.get(1).equals(identity.toString()))) {
+        add(
+            COMPONENTS,
+            identity.toString(),
+            identity.version(),
+            "stopped",
+            "installed from " + idle.origin());
+      }
+    }
   }
 
   private void addRoutes(Router router, ProgressEngine progress) {

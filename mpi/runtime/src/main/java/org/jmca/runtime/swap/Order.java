@@ -17,6 +17,8 @@ record Order(Verb verb, String subject, byte[] content, int origin) {
   enum Verb {
     INSTALL,
     UPDATE,
+    ROLLBACK,
+    UNINSTALL,
     STOP,
     START,
     SET,
@@ -31,6 +33,8 @@ record Order(Verb verb, String subject, byte[] content, int origin) {
   void prepare(Change change) {
     switch (verb) {
       case INSTALL, UPDATE -> change.prepareJar(subject, content, verb == Verb.UPDATE);
+      case ROLLBACK -> change.prepareRollback(subject);
+      case UNINSTALL -> change.prepareUninstall(subject);
       case STOP -> change.prepareStop(subject);
       case START -> change.prepareStart(subject);
       case SET -> change.prepareSet(subject, text());

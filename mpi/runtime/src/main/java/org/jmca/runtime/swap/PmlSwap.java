@@ -169,6 +169,10 @@ public final class PmlSwap implements JobSwap {
         next = PmlSlot.protocolOf(chosen).equals(slot.protocol()) ? chosen : null;
       } catch (McaException none) {
         pmls.context().log().info(ControlException.reasonOf(none));
+        // A wrapper may start before what it wraps, and then waits with the rank.
+        if (slot.selection() == null) {
+          return slot.protocol();
+        }
       }
       if (next == null && job.bundleStarted()) {
         throw new ControlException("the other ranks speak " + slot.protocol());

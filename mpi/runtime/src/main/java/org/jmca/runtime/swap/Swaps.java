@@ -18,6 +18,7 @@ import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.control.ControlException;
 import org.jmca.runtime.control.Nothing;
 import org.jmca.runtime.control.ToolVerbs;
+import org.jmca.runtime.control.Topic;
 import org.jmca.spi.Peer;
 import org.jmca.spi.hook.SwapRecord;
 import org.jmca.spi.ptl.JobInfo;
@@ -45,6 +46,9 @@ public final class Swaps implements AutoCloseable {
           .atLeast(0)
           .level(5)
           .settable();
+
+  private static final Topic<Nothing, Nothing> REPLACED =
+      JobSwap.step("swap.replaced", Nothing.class);
 
   private final Scope scope = new Scope("the rank's swaps");
   private final History history = new History();
@@ -78,6 +82,7 @@ public final class Swaps implements AutoCloseable {
     Log log = mca.context("mpi").log();
     frameworks =
         new FrameworkLookup(
+            container,
             mca,
             () -> rules.values().stream().<Framework<?>>map(JobSwapRule::framework).toList(),
             List::of,
@@ -94,6 +99,7 @@ public final class Swaps implements AutoCloseable {
             log);
 
     control.serve(Participant.TOPIC, participant::answer);
+    control.serve(REPLACED, _ -> awaitReplacements());
     control.serve(Inventory.TOPIC, _ -> new Inventory.Rows(inventory()));
     if (job.rank() == 0) {
       Coordinator.Participants all =
@@ -105,6 +111,8 @@ public final class Swaps implements AutoCloseable {
     control.serveTool(ToolVerbs.LIST, _ -> list());
     control.serveTool(ToolVerbs.INSTALL, jar -> install(jar.origin(), jar.content()));
     control.serveTool(ToolVerbs.UPDATE, jar -> update(jar.origin(), jar.content()));
+    control.serveTool(ToolVerbs.ROLLBACK, this::rollback);
+    control.serveTool(ToolVerbs.UNINSTALL, this::uninstall);
     control.serveTool(ToolVerbs.STOP, this::stop);
     control.serveTool(ToolVerbs.START, this::start);
     control.serveTool(ToolVerbs.SET, write -> set(write.name(), write.value()));
@@ -143,12 +151,21 @@ public final class Swaps implements AutoCloseable {
 
   /** Adds a component and starts it. {@code origin} names the jar's file. */
   public String install(String origin, byte[] jar) {
-    return submit(new Order(Order.Verb.INSTALL, origin, jar, job.rank()));
+    return replace(new Order(Order.Verb.INSTALL, origin, jar, job.rank()));
   }
 
   /** Replaces a component with the one in the jar, which may have the same version. */
   public String update(String origin, byte[] jar) {
-    return submit(new Order(Order.Verb.UPDATE, origin, jar, job.rank()));
+    return replace(new Order(Order.Verb.UPDATE, origin, jar, job.rank()));
+  }
+
+  /** Goes back to the version before a component's last update. */
+  public String rollback(String component) {
+    return replace(Order.of(Order.Verb.ROLLBACK, component, "", job.rank()));
+  }
+
+  public String uninstall(String component) {
+    return replace(Order.of(Order.Verb.UNINSTALL, component, "", job.rank()));
   }
 
   /** Stops a component, named like {@code btl/sm}. */
@@ -178,6 +195,23 @@ public final class Swaps implements AutoCloseable {
   @Override
   public void close() {
     scope.close();
+  }
+
+  /** A container that is not ours takes the result into its own bundles after the change. */
+  private String replace(Order order) {
+    String outcome = submit(order);
+    return Uninterruptible.call(
+            "jmca-swap", () -> control.askAll(REPLACED, Nothing.NOTHING, limit()))
+        .stream()
+        .filter(reply -> reply.refusal() != null && traffic.progress().failure() == null)
+        .findFirst()
+        .map(reply -> "%s, but on rank %d: %s".formatted(outcome, reply.rank(), reply.refusal()))
+        .orElse(outcome);
+  }
+
+  private Nothing awaitReplacements() {
+    container.awaitReplacements();
+    return Nothing.NOTHING;
   }
 
   private String submit(Order order) {

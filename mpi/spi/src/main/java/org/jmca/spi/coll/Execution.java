@@ -115,6 +115,12 @@ public final class Execution implements Progress.Condition {
     return outcome.isAbandoned() && !withdrawn;
   }
 
+  /** Gives the call up, and tells the other members. It cannot be used again. */
+  public void abandon(MpiError cause) {
+    outcome.abandon(cause, true);
+    withdrawIfAbandoned();
+  }
+
   /** For a call that nobody asks often: abandons it if another call's message has its tag. */
   public void searchForStrays() {
     strays.search(tag);
