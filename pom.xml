@@ -32,9 +32,12 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <bundle.name>${project.groupId}.${project.artifactId}</bundle.name>
+    <!-- A bnd macro, for the name that the JDK would derive from the jar's. -->
+    <module.name>$(subst;${project.artifactId};-;.)</module.name>
     <unchecked.access>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</unchecked.access>
     <test.jvm.flags>${unchecked.access} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC</test.jvm.flags>
     <coverage.agent/>
+    <skipTests>false</skipTests>
     <jacoco.version>0.8.16</jacoco.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:ReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:MustBeClosedChecker:OFF</errorprone.flags>
     <!-- Only the modules that export packages have an API to document. -->
@@ -145,6 +148,8 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- By itself it does not heed -DskipTests. -->
+            <skipTests>${skipTests}</skipTests>
             <argLine>${test.jvm.flags} @{coverage.agent}</argLine>
           </configuration>
         </plugin>
@@ -192,6 +197,7 @@
         <configuration>
           <bnd><![CDATA[
             Bundle-SymbolicName: ${bundle.name}
+            Automatic-Module-Name: ${module.name}
             Import-Package: !org.jspecify.*, *
             -noimportjava: true
             -reproducible: true
@@ -298,6 +304,7 @@
             <version>3.11.2</version>
             <configuration>
               <doclint>none</doclint>
+              <legacyMode>true</legacyMode>
               <quiet>true</quiet>
               <additionalOptions>${unchecked.access}</additionalOptions>
               <excludePackageNames>org.jmca.api:org.jmca.base.catalog:org.jmca.base.param:org.jmca.base.lifecycle</excludePackageNames>

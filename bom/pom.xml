@@ -19,8 +19,32 @@
       <dependency><groupId>org.jmca</groupId><artifactId>jmca-spi</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>jmca-support</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-base</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-btl-self</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-btl-sm</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-btl-tcp</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-btl-thread</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-basic</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-check</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-han</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-inter</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-self</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-sm</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-tuned</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-hook-deadlock</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-hook-report</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-hook-status</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-io-nio</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-osc-pt2pt</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-osc-sm</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-plm-local</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-pml-check</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-pml-monitoring</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-pml-ob1</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-ptl-pmi</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-ptl-pmix</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-ptl-singleton</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-ptl-tcp</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-ptl-thread</artifactId><version>${project.version}</version></dependency>
     </dependencies>
   </dependencyManagement>
 

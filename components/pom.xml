@@ -51,7 +51,11 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <archive combine.self="override"/>
+          <archive combine.self="override">
+            <manifestEntries>
+              <Automatic-Module-Name>jmca.components</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
         </configuration>
       </plugin>
       <plugin>
@@ -85,6 +89,22 @@
                   <map from="${nested}" to="META-INF/jmca"/>
                 </pathconvert>
                 <echo file="${nested}/index" message="${index}"/>
+
+                <!-- Karaf's features file. -->
+                <pathconvert property="component.bundles" pathsep="${line.separator}    ">
+                  <sort><fileset dir="${nested}" includes="*.jar"/></sort>
+                  <chainedmapper>
+                    <flattenmapper/>
+                    <globmapper from="*.jar" to="&lt;bundle start-level=&quot;75&quot;>mvn:org.jmca/*/${project.version}&lt;/bundle>"/>
+                  </chainedmapper>
+                </pathconvert>
+                <copy file="src/main/karaf/features.xml" todir="${project.build.directory}" overwrite="true">
+                  <filterset>
+                    <filter token="VERSION" value="${project.version}"/>
+                    <filter token="COMPONENTS" value="${component.bundles}"/>
+                  </filterset>
+                </copy>
+                <attachartifact file="${project.build.directory}/features.xml" classifier="features" type="xml"/>
               </target>
             </configuration>
           </execution>

@@ -12,7 +12,7 @@
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
-    <excluded.tags>soak,nfs</excluded.tags>
+    <excluded.tags>soak,nfs,karaf</excluded.tags>
     <pax.exam.version>4.14.0</pax.exam.version>
   </properties>
 
@@ -167,6 +167,11 @@
                   <artifactId>org.osgi.service.log</artifactId>
                   <version>1.5.0</version>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework.boot</groupId>
+                  <artifactId>spring-boot-loader</artifactId>
+                  <version>3.5.16</version>
+                </artifactItem>
                 <!-- A program's own, and far too old for jmca. -->
                 <artifactItem><groupId>org.apache.felix</groupId><artifactId>org.apache.felix.framework</artifactId><version>4.0.3</version></artifactItem>
               </artifactItems>
@@ -204,7 +209,7 @@
     <profile>
       <id>soak</id>
       <properties>
-        <excluded.tags>slurm,nfs</excluded.tags>
+        <excluded.tags>slurm,nfs,karaf</excluded.tags>
       </properties>
     </profile>
     <!-- Runs only the tests under srun. They install Slurm and start its daemons, as root. -->
@@ -223,6 +228,40 @@
         <groups>nfs</groups>
       </properties>
     </profile>
+    <!-- Runs only the test in Karaf, which it downloads. -->
+    <profile>
+      <id>karaf</id>
+      <properties>
+        <excluded.tags>no-such-tag</excluded.tags>
+        <groups>karaf</groups>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>karaf</id>
+                <phase>pre-integration-test</phase>
+                <goals><goal>copy</goal></goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/karaf</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.karaf</groupId>
+                      <artifactId>apache-karaf</artifactId>
+                      <version>4.4.10</version>
+                      <type>tar.gz</type>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Every JVM that reads the built etc/jvm.options gets the agent. It cannot use a start-up cache. -->
     <profile>
       <id>coverage</id>

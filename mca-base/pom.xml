@@ -167,7 +167,8 @@
                The dynamic imports serve an API that is installed after this bundle has resolved. -->
           <bnd><![CDATA[
             Bundle-SymbolicName: ${bundle.name}
-            Import-Package: !org.jspecify.*, !org.jmca.*, !javax.security.*, !sun.misc, org.slf4j;version="[1.7,3)", \
+            Automatic-Module-Name: ${module.name}
+            Import-Package: !org.jspecify.*, !org.jmca.*, !javax.security.*, !sun.misc, org.slf4j;version="[1.7,3)";resolution:=optional, \
               org.osgi.service.cm;version="[1.6,2)";resolution:=optional, \
               org.osgi.service.metatype;version="[1.2,2)";resolution:=optional, *
             DynamicImport-Package: org.osgi.service.cm;version="[1.6,2)", org.osgi.service.metatype;version="[1.2,2)"

@@ -22,6 +22,7 @@
           <!-- Without the JVM's management packages, every deadlock is only a warning. -->
           <bnd><![CDATA[
             Bundle-SymbolicName: ${bundle.name}
+            Automatic-Module-Name: ${module.name}
             Import-Package: !org.jspecify.*, com.sun.management;resolution:=optional, javax.management;resolution:=optional, *
             -noimportjava: true
             -reproducible: true

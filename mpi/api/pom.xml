@@ -44,24 +44,4 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <groupId>biz.aQute.bnd</groupId>
-        <artifactId>bnd-maven-plugin</artifactId>
-        <configuration>
-          <!-- MPI.getLibVersion reads the Implementation-Version. -->
-          <bnd><![CDATA[
-            Bundle-SymbolicName: ${bundle.name}
-            Implementation-Version: ${project.version}
-            Import-Package: !org.jspecify.*, *
-            -noimportjava: true
-            -reproducible: true
-            -snapshot: SNAPSHOT
-          ]]></bnd>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -48,6 +48,7 @@
           <!-- The version is MPJ Express's. It lies below jmca-api's, so no range holds both. -->
           <bnd><![CDATA[
             Bundle-SymbolicName: ${bundle.name}
+            Automatic-Module-Name: ${module.name}
             Import-Package: !org.jspecify.*, !mpi, !mpjbuf, !mpjdev, !xdev, !org.jmca.runtime.threads, *
             -exportcontents: mpi;mpjbuf;mpjdev;xdev;version=0.44.0;api=mpj
             -noimportjava: true

@@ -43,6 +43,7 @@
                are effective only when active, so a swap never unresolves this bundle. -->
           <bnd><![CDATA[
             Bundle-SymbolicName: ${bundle.name}
+            Automatic-Module-Name: ${module.name}
             Import-Package: !org.jspecify.*, !org.jmca.runtime.*, jdk.jfr;resolution:=optional, *
             -exportcontents: org.jmca.runtime.*;version=1.0.0;x-friends:="org.jmca.api,org.jmca.mpj,org.jmca.junit"
             component: org.jmca.component;effective:=active;filter:="(&(framework=${1})(name=${2}))"

@@ -30,6 +30,7 @@
           <!-- Without that package, all access to memory is the JDK's checked kind. -->
           <bnd><![CDATA[
             Bundle-SymbolicName: ${bundle.name}
+            Automatic-Module-Name: ${module.name}
             Import-Package: !org.jspecify.*, jdk.internal.misc;resolution:=optional, *
             -noimportjava: true
             -reproducible: true

@@ -22,6 +22,12 @@
       <fileMode>0755</fileMode>
     </fileSet>
   </fileSets>
+  <files>
+    <file>
+      <source>../components/target/features.xml</source>
+      <outputDirectory>share/karaf</outputDirectory>
+    </file>
+  </files>
   <dependencySets>
     <dependencySet>
       <outputDirectory>components</outputDirectory>

@@ -1,9 +1,12 @@
 package mpi;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Properties;
 import org.jmca.base.McaException;
 import org.jmca.runtime.Rank;
 import org.jmca.runtime.RankLease;
@@ -62,9 +65,18 @@ final class Environment {
     return Thread.currentThread() == mainThread;
   }
 
+  /**
+   * A named module and a shaded jar have lost the manifest's version, but not Maven's note of it.
+   */
   static String libraryVersion() {
-    String version = MPI.class.getPackage().getImplementationVersion();
-    return "jmca " + Objects.requireNonNullElse(version, "(version unknown)");
+    Properties maven = new Properties();
+    try (InputStream in =
+        MPI.class.getResourceAsStream("/META-INF/maven/org.jmca/jmca-api/pom.properties")) {
+      maven.load(in == null ? InputStream.nullInputStream() : in);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return "jmca " + maven.getProperty("version", "(version unknown)");
   }
 
   /** The contents of {@link MPI#INFO_ENV}, under Open MPI's keys. */

@@ -377,7 +377,7 @@ public final class Session implements AutoCloseable {
     if (isDefault) {
       window.releaseLocks();
     } else {
-      window.leave();
+      rank().windows().leave(window);
     }
   }
 }

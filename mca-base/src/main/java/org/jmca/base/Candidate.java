@@ -7,4 +7,9 @@ public interface Candidate {
 
   /** Where it came from, for messages: a file or a bundle's location. */
   String origin();
+
+  /** Whether its bundle is started, or it needs none. */
+  default boolean isActive() {
+    return true;
+  }
 }

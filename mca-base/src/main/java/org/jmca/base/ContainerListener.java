@@ -9,6 +9,11 @@ public interface ContainerListener {
    */
   void stopping(Instance<?> instance);
 
+  /** Whether a stopping instance stays open, since the listener can only retire it later. */
+  default boolean keepsOpen(Instance<?> instance) {
+    return false;
+  }
+
   /** Whether the modules of a stopping instance stay open until their last calls have ended. */
   default boolean letsDrain(Instance<?> instance) {
     return false;

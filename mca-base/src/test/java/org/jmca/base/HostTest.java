@@ -67,6 +67,28 @@ class HostTest {
   }
 
   @Test
+  void theLastFourUpdatesCanBeRolledBackWhoeverMadeThem() throws Exception {
+    for (int major = 2; major <= 6; major++) {
+      Path jar =
+          Bundles.build(Bulb.class, temp.resolve(major + ".jar"), major + ".0.0", header -> header);
+      if (major == 4) {
+        bundle().update(Files.newInputStream(jar));
+      } else {
+        host.update(jar);
+      }
+    }
+    for (int major = 5; major >= 2; major--) {
+      assertThat(host.rollback("lamp/bulb"))
+          .isEqualTo("rolled lamp/bulb back to " + major + ".0.0");
+      assertThat(light()).isEqualTo("WHITE bulb");
+    }
+    assertThatThrownBy(() -> host.rollback("lamp/bulb")).hasMessageContaining("no earlier version");
+    host.uninstall("lamp/bulb");
+    assertThat(light()).isEqualTo("candle");
+    assertThatThrownBy(() -> host.update(bulb)).hasMessageContaining("use install");
+  }
+
+  @Test
   void aRefusedChangeLeavesAllAsItWas() throws Exception {
     host.stop("lamp/candle");
     host.set("lamp_bulb_blown", "true");

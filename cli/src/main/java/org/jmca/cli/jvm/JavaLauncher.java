@@ -43,6 +43,8 @@ public final class JavaLauncher {
       case NONE, CLASS, MODULE -> {
         classPath.add(userPath == null ? "." : userPath);
         if (java.form() == JavaArguments.Form.MODULE) {
+          options = ModulePath.withLibrary(options, installation.libraries(api), workingFolder);
+          command.addAll(ModulePath.accessFor(options, workingFolder));
           program.add("--module");
         }
         if (java.form() != JavaArguments.Form.NONE) {

@@ -48,6 +48,11 @@ public final class JavacCommand implements Command {
       }
     }
     List<Path> classPath = new ArrayList<>(installation.libraries(Api.take(passed)));
+    if (passed.stream()
+        .anyMatch(
+            word -> word.endsWith("module-info.java") || word.startsWith("--module-source-path"))) {
+      passed = ModulePath.withLibrary(passed, classPath, Path.of(""));
+    }
     classPath.addAll(ClassPath.expand(userPath, Path.of(".")));
     classPath.add(installation.osgiApi());
     passed.addAll(0, List.of("-cp", ClassPath.join(classPath)));

@@ -118,6 +118,6 @@ final class RandomCommands {
     container.excuseUnresolved();
     assertThat(container.shell("list"))
         .containsPattern("pml/monitoring .* selected as a wrapper")
-        .doesNotContainPattern(" (stopped|skipped|failed) ");
+        .doesNotContainPattern("/\\w+ +[\\d.]+ +(stopped|skipped|failed) ");
   }
 }

@@ -229,6 +229,16 @@ class FromSourceIT {
   }
 
   @Test
+  void theDeclarativeServicesExamplePassesItsPaxExamTestAndResolvesToAJob() {
+    Path project = copyOfExample("osgi-ds");
+    assertThat(succeed(maven.command(project, "mvn", "-B", "package")).out())
+        .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
+    assertThat(
+            twoRanks(JAVA, QUIET, "-jar", "target/app.jar").in(project).run().assertClean().lines())
+        .containsExactlyInAnyOrder("Rank 0 has the sum 3", "Rank 1 has the sum 3");
+  }
+
+  @Test
   void theArtifactHasTheComponentsOfTheDistribution() throws IOException {
     assertThat(entries(deployed("jmca-components", "\\.jar")))
         .filteredOn(name -> name.endsWith(".jar"))
@@ -248,11 +258,17 @@ class FromSourceIT {
             .toList();
     assertThat(managed)
         .contains("jmca-api", "jmca-mpj", "jmca-junit", "jmca-spi")
+        .containsAll(
+            Stream.of(Distribution.HOME.resolve("components").toFile().list())
+                .map(jar -> jar.replace(".jar", ""))
+                .toList())
         .allSatisfy(artifact -> assertThat(deployed(artifact, "\\.jar")).isNotEmptyFile());
   }
 
   @Test
   void artifactsHaveSourcesAndJavadoc() throws IOException {
+    assertThat(deployed("jmca-components", "-features.xml"))
+        .hasSameTextualContentAs(Distribution.HOME.resolve("share/karaf/features.xml"));
     assertThat(entries(deployed("jmca-api", "-sources.jar"))).contains("mpi/Comm.java");
     assertThat(entries(deployed("jmca-api", "-javadoc.jar"))).contains("mpi/Comm.html");
     assertThat(entries(deployed("mca-btl-sm", "-sources.jar"))).anyMatch(n -> n.endsWith(".java"));

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mpi.Intercomm;
 import mpi.Intracomm;
@@ -162,6 +163,45 @@ class ContainerCommandsIT {
         .mca("mpi_successor_timeout", 15)
         .run()
         .assertClean();
+  }
+
+  /** Rank 1's only thread gives its container commands, and then makes what rank 0 has made. */
+  public static final class CommandsBeforeADuplicate {
+    public static void main(String[] args) throws Exception {
+      Rank rank = Rank.start(RankOptions.ofProcess());
+      Session session = Session.over(rank, rank::close);
+      Intracomm world = session.world();
+      if (world.getRank() == 1) {
+        Bundle tuned = Soak.bundleOf(rank, "coll/tuned");
+        Bundle sm = Soak.bundleOf(rank, "coll/sm");
+        sm.stop();
+        world.sendRecv(new int[0], 0, MPI.INT, 0, 0, new int[0], 0, MPI.INT, 0, 0);
+        tuned.stop();
+        sm.start();
+      } else {
+        world.recv(new int[0], 0, MPI.INT, 1, 0);
+      }
+      Intracomm copy = world.dup();
+      int[] sums = Traffic.pattern(0, 20_000);
+      Request sum = copy.iAllReduce(sums, sums.length, MPI.INT, MPI.SUM);
+      if (world.getRank() == 0) {
+        world.send(new int[0], 0, MPI.INT, 1, 0);
+      }
+      sum.waitFor();
+      Traffic.check(sums[19_999] == 2 * 19_999, "the sum");
+      Pattern followed =
+          Pattern.compile("(?s)coll/sm +\\S+ +open +ranks 0-1.*coll/tuned +\\S+ +stopped +rank 1");
+      while (!followed.matcher(rank.swaps().list()).find()) {
+        Thread.sleep(50);
+      }
+      new Traffic(world).round();
+      session.close();
+    }
+  }
+
+  @Test
+  void aCommandThatMeetsAHalfMadeCommunicatorIsFollowedLater() {
+    Launch.job(2, CommandsBeforeADuplicate.class).withNothingLinked().run().assertClean();
   }
 
   /** Two threads of rank 1 wait, and the probed message comes while that rank has no pml. */

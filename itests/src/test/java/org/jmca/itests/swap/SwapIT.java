@@ -77,6 +77,34 @@ class SwapIT {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void rollbackUndoesOneUpdateAfterAnotherAndUninstallRemoves(boolean threads) throws IOException {
+    Launch launch = Launch.job(2, Straggler.class);
+    try (Running job = (threads ? launch.options("--threads") : launch).start()) {
+      job.awaitLines("ready", 2);
+      job.jmca("ctl", "rollback", "pml/ob1").run().assertFailed("no earlier version of pml/ob1");
+      for (String version : List.of("2.0.0", "3.0.0")) {
+        Path jar =
+            Jars.edited(folder, "pml/ob1", headers -> headers.putValue("Bundle-Version", version));
+        ctl(job, "update", jar);
+        Files.delete(jar);
+      }
+      assertThat(ctl(job, "rollback", "pml/ob1")).isEqualTo("rolled pml/ob1 back to 2.0.0\n");
+      assertThat(ctl(job, "rollback", "PML/ob1")).isEqualTo("rolled pml/ob1 back to 0.1.0\n");
+      job.jmca("ctl", "rollback", "pml/ob1").run().assertFailed("no earlier version");
+      job.jmca("ctl", "uninstall", "pml/ob1").run().assertFailed("is the last provider");
+      assertThat(ctl(job, "uninstall", "coll/tuned")).isEqualTo("uninstalled coll/tuned\n");
+      job.jmca("ctl", "start", "coll/tuned")
+          .run()
+          .assertFailed("there is no coll component 'tuned'");
+      assertThat(ctl(job, "list"))
+          .containsPattern("pml/ob1 +0.1.0 +open +ranks 0-1")
+          .doesNotContainPattern("pml/ob1 +[23]|coll/tuned +\\S+ +(open|stopped)");
+      job.await().assertClean();
+    }
+  }
+
   @Test
   void openWindowsAndFilesKeepTheirModulesAndNewOnesChooseAfresh() throws IOException {
     Path signal = folder.resolve("go");

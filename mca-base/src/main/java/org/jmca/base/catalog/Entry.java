@@ -68,11 +68,6 @@ public abstract class Entry implements Candidate {
     return false;
   }
 
-  /** Whether its bundle is started, or it needs none. */
-  public boolean isActive() {
-    return true;
-  }
-
   /** Lets ranks that open the framework from now on find it, ahead of any other of its name. */
   public final void publish() {
     published |= hidden;

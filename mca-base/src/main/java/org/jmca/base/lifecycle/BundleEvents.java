@@ -88,6 +88,9 @@ final class BundleEvents implements Catalog.Watcher {
           for (ContainerListener listener : listeners) {
             attempt(() -> listener.stopping(instance));
           }
+          if (listeners.stream().anyMatch(listener -> listener.keepsOpen(instance))) {
+            continue;
+          }
           attempt(() -> instance.retire(reason));
           if (listeners.stream().noneMatch(listener -> listener.letsDrain(instance))) {
             attempt(() -> framework.evict(instance, reason));

@@ -143,6 +143,12 @@ final class MessagingLayers {
     progress.runFirst(() -> router.transports().forEach(transport -> transport.module().start()));
     scope.own(service).start();
     HostWatch.start(job, peers, router, progress);
+    if (job.spansHosts() && isProcess && ModuleLayer.boot().findModule("jdk.net").isEmpty()) {
+      params
+          .log()
+          .warn(
+              "a host that dies may go unnoticed for hours; give java --add-modules jdk.net, or use jmca java");
+    }
   }
 
   void connectAll() {

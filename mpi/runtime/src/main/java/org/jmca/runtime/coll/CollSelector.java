@@ -43,7 +43,6 @@ public final class CollSelector implements AutoCloseable {
 
   private volatile @Nullable BiPredicate<Identity, Communicator> shared;
   private volatile @Nullable MissingComponent absence;
-  private volatile boolean worldIsVacant;
 
   // Under this monitor.
   private boolean holding;
@@ -113,23 +112,12 @@ public final class CollSelector implements AutoCloseable {
    *
    * @param onAllMembers whether every member has the component; null if every rank has them all
    * @param missing what a communicator that lacks a provider may wait for
-   * @param vacantWorld whether the world is waiting for it
    */
   public void chooseBy(
       @Nullable BiPredicate<Identity, Communicator> onAllMembers,
-      @Nullable MissingComponent missing,
-      boolean vacantWorld) {
+      @Nullable MissingComponent missing) {
     shared = onAllMembers;
     absence = missing;
-    worldIsVacant = vacantWorld;
-  }
-
-  /**
-   * Whether a new communicator waits with the world, though it might be served. If one member used
-   * it while another could not get to make it, no change could be agreed on any more.
-   */
-  boolean waitsWithWorld(Communicator comm) {
-    return worldIsVacant && (comm.size() > 1 || comm.isInter()) && !spansJobs(comm);
   }
 
   @Nullable MissingComponent absence() {

@@ -105,8 +105,7 @@ public final class TableSwitch {
   private void select(@Nullable MissingComponent missing) {
     Table table = null;
     try {
-      table =
-          missing != null && selector.waitsWithWorld(comm) ? null : selector.chooseAmongOpen(comm);
+      table = selector.chooseAmongOpen(comm);
     } catch (MpiError unprovided) {
       if (missing == null && !selected) {
         throw unprovided;

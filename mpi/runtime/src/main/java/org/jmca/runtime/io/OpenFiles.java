@@ -59,6 +59,9 @@ public final class OpenFiles {
   // Also of those that are being opened, which another member may be through with.
   private final Map<Long, FileWaits> waitsById = new ConcurrentHashMap<>();
 
+  // A container closes sessions too, and then no program hears of the error.
+  private volatile @Nullable MpiError lossOfLeft;
+
   /** Opens the framework into the scope. */
   public OpenFiles(
       Mca mca,
@@ -126,6 +129,7 @@ public final class OpenFiles {
     try {
       file.closeAlone();
     } finally {
+      lossOfLeft = lossOfLeft == null ? file.loss() : lossOfLeft;
       if (!others.isEmpty() && progress.failure() == null) {
         var _ =
             Uninterruptible.call(
@@ -159,7 +163,7 @@ public final class OpenFiles {
    * @return the first failure of this rank's accesses that the program has not heard of
    */
   public @Nullable MpiError closeForgotten(Log log) {
-    MpiError loss = null;
+    MpiError loss = lossOfLeft;
     for (OpenFile file : open.values()) {
       log.warn("the file " + file.name() + " was still open at Finalize, which closes it");
       // Until then, each collective call of a member that still uses it meets this close and fails.

@@ -1,10 +1,12 @@
 package org.jmca.runtime.osc;
 
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jmca.runtime.osc.WindowWait.Need;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.spi.Communicator;
@@ -13,6 +15,7 @@ import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
 import org.jmca.spi.Request;
 import org.jmca.spi.osc.OscModule;
+import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** A window's way to its module, which can break, and the waiting on it. */
@@ -218,6 +221,38 @@ final class ModuleLink {
       first = first == null ? error : first;
     }
     return orOfFreed(first);
+  }
+
+  /**
+   * Outside the lock: completes the accesses to members that have not left. Returns the first
+   * error.
+   */
+  @Nullable MpiError flushPresent(Duration limit) {
+    Deadline deadline = Deadline.after(limit);
+    MpiError first = null;
+    for (int member = 0; member < comm.size(); member++) {
+      OscModule open = module;
+      Request flush = open == null ? null : open.flush(member, false);
+      MpiError error = flush == null ? null : awaitUnlessGone(flush, member, deadline);
+      first = first == null ? error : first;
+    }
+    return first;
+  }
+
+  private @Nullable MpiError awaitUnlessGone(Request flush, int member, Deadline deadline) {
+    progress.lock();
+    try {
+      BooleanSupplier isGone = () -> isBroken() || leavers.get(member);
+      progress.await(() -> flush.isMet() || isGone.getAsBoolean() || deadline.hasPassed());
+      if (flush.isMet() || isGone.getAsBoolean()) {
+        return errorOf(flush);
+      }
+      return new MpiError(
+          ErrorClass.WIN,
+          "accesses to rank %d of %s did not complete within %s".formatted(member, this, deadline));
+    } finally {
+      progress.unlock();
+    }
   }
 
   /**

@@ -2,23 +2,17 @@ package org.jmca.runtime.osc;
 
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jmca.base.Scope;
 import org.jmca.runtime.osc.Epoch.Kind;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
-import org.jmca.spi.Request;
 import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.osc.Flavor;
-import org.jmca.spi.osc.OscModule;
 import org.jmca.spi.osc.Region;
-import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** One member's side of a window, from its creation until it is freed. */
@@ -29,7 +23,8 @@ public final class Window {
   static final int NOSTORE = 8;
   static final int NOSUCCEED = 16;
 
-  private static final Duration DEPARTURE = Duration.ofSeconds(2);
+  /** A route may be missing, and the thread that leaves may be a container's. */
+  private static final Duration DEPARTURE = Duration.ofSeconds(10);
 
   final ModuleLink link;
   final WindowShape shape;
@@ -178,43 +173,26 @@ public final class Window {
     }
   }
 
-  /** Releases this member's side alone, for an owner that is gone. */
-  public void leave() {
+  /** Releases this member's side alone, and returns an error that the program has not heard of. */
+  @Nullable MpiError leave() {
+    MpiError refused = null;
     try (Scope _ = scope) {
-      link.progress.lock();
       try {
         if (!link.isBroken() && link.progress.failure() == null) {
-          passive.releaseAll();
-          awaitDeparture();
+          refused = link.flushPresent(DEPARTURE);
+          releaseLocks();
+          var _ = link.flushPresent(DEPARTURE); // The unlocks may still be queued.
         }
       } finally {
-        link.leave("has been released with its session");
-        link.progress.unlock();
+        link.progress.runFirst(() -> link.leave("has been released with its session"));
       }
     }
+    return refused == null ? link.unreported.any() : refused;
   }
 
   /** Whether the others cannot go on without it, since a lock that it wanted would stay taken. */
   boolean isAskingForLock() {
     return passive.isAsking();
-  }
-
-  /**
-   * Unlocks and signals may still be queued in the module. A route may be missing, hence the limit.
-   */
-  private void awaitDeparture() {
-    Deadline deadline = Deadline.after(DEPARTURE);
-    List<Request> flushes = new ArrayList<>();
-    OscModule module = link.module();
-    link.progress.unlock();
-    try {
-      for (int member = 0; member < comm().size(); member++) {
-        Stream.ofNullable(module.flush(member, true)).forEach(flushes::add);
-      }
-    } finally {
-      link.progress.lock();
-    }
-    link.progress.await(() -> deadline.hasPassed() || flushes.stream().allMatch(Request::isMet));
   }
 
   /** A member that has left will never call free, and the rest need not hear of that. */

@@ -53,6 +53,9 @@ public final class Windows {
   private final Map<Integer, Window> byNumber = new ConcurrentHashMap<>();
   private final AtomicInteger numbers = new AtomicInteger();
 
+  // A container closes sessions too, and then no program hears of the error.
+  private volatile @Nullable MpiError lossOfLeft;
+
   /** Opens the framework. It and every window close with the scope, which needs no peer. */
   public Windows(
       Mca mca,
@@ -123,6 +126,20 @@ public final class Windows {
     }
   }
 
+  /**
+   * Releases this rank's side of a window alone, for an owner that is gone. Another member's call
+   * fails once it needs this one.
+   *
+   * @throws MpiError if an access has failed and the program has not heard of it
+   */
+  public void leave(Window window) {
+    MpiError loss = window.leave();
+    if (loss != null) {
+      lossOfLeft = lossOfLeft == null ? loss : lossOfLeft;
+      throw loss;
+    }
+  }
+
   /** The windows that have not been freed, oldest first. */
   public List<Window> live() {
     return byNumber.entrySet().stream()
@@ -138,10 +155,10 @@ public final class Windows {
    * @return the first failure of this rank's accesses that the program has not heard of
    */
   public @Nullable MpiError abandonEpochs() {
+    MpiError loss = lossOfLeft;
     if (byNumber.isEmpty()) {
-      return null;
+      return loss;
     }
-    MpiError loss = null;
     for (Window window : live()) {
       MpiError refused = window.completeAccesses();
       loss = loss == null ? refused : loss;

@@ -43,7 +43,7 @@ final class RankEnd {
     rank.progress().callFor(null);
     try (Scope left = new Scope("the rank's windows and files")) {
       left.onClose(() -> failWithoutPtl(rank));
-      rank.windows().live().forEach(window -> left.onClose(window::leave));
+      rank.windows().live().forEach(window -> left.onClose(() -> rank.windows().leave(window)));
       rank.files().live().forEach(file -> left.onClose(() -> rank.files().leave(file)));
     }
   }

@@ -21,7 +21,6 @@ import org.jmca.runtime.coll.CollSelector;
 import org.jmca.runtime.coll.Position;
 import org.jmca.runtime.coll.Table;
 import org.jmca.runtime.coll.TableSwitch;
-import org.jmca.runtime.comm.Communicators;
 import org.jmca.runtime.control.ControlException;
 import org.jmca.runtime.control.Handlers;
 import org.jmca.runtime.control.Nothing;
@@ -69,6 +68,12 @@ public final class CollSwap implements JobSwap {
       return true;
     }
   }
+
+  /** How a refusal ends that may not hold a little later. */
+  static final String HALF_MADE = "some ranks have had a communicator that others have yet to make";
+
+  /** The thread that gave the container's command may be the very one that will make it. */
+  private static final Duration FORCED_PATIENCE = Duration.ofSeconds(2);
 
   /** The components that a rank will have. */
   private record Offered(Set<String> protocols) {}
@@ -124,16 +129,13 @@ public final class CollSwap implements JobSwap {
   @Override
   public void lead(Rounds rounds) {
     rounds.run(CHOOSE, lacking(rounds.run(OFFER)));
-    Deadline deadline = Deadline.after(limit);
+    Deadline deadline = Deadline.after(change.isForced() ? FORCED_PATIENCE : limit);
     Held all = hold(rounds);
     while (all.balance() != 0) {
       fillVacancies(rounds, all.vacant());
       rounds.run(RESUME);
       if (deadline.hasPassed()) {
-        throw new ControlException(
-            "for "
-                + deadline
-                + ", some ranks have had a communicator that others have yet to make");
+        throw new ControlException("for " + deadline + ", " + HALF_MADE);
       }
       LockSupport.parkNanos(RETRY_NANOS);
       all = hold(rounds);
@@ -161,13 +163,10 @@ public final class CollSwap implements JobSwap {
 
   @Override
   public void commit() {
-    boolean vacantWorld =
-        held.stream()
-            .anyMatch(comm -> comm.comm().id() == Communicators.WORLD_ID && isUnserved(comm));
-    selector.chooseBy(onAllMembers, missing, vacantWorld);
+    selector.chooseBy(onAllMembers, missing);
     for (TableSwitch comm : held) {
       Position position = agreed.of(comm.comm());
-      if (position != null && (isUnserved(comm) || (vacantWorld && comm.hasNeverBeenServed()))) {
+      if (position != null && unserved.contains(Positions.keyOf(comm.comm()))) {
         comm.vacateAt(position, requireNonNull(missing));
       } else if (position != null) {
         comm.switchAt(position, requireNonNull(tables.remove(comm)));
@@ -246,10 +245,6 @@ public final class CollSwap implements JobSwap {
         comm.switchAt(position, requireNonNull(tables.remove(comm)));
       }
     }
-  }
-
-  private boolean isUnserved(TableSwitch comm) {
-    return unserved.contains(Positions.keyOf(comm.comm()));
   }
 
   private static Set<String> disagreements(List<Choices> choices, boolean tolerated) {

@@ -3,7 +3,10 @@ package org.jmca.runtime.swap;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jmca.base.Candidate;
@@ -21,11 +24,15 @@ import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Peer;
 import org.jmca.spi.btl.BtlModule;
+import org.jmca.spi.coll.CollComponent;
 import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a container's own stop, start, update and uninstall into changes of the job. */
-final class ContainerFollower implements ContainerListener {
+/**
+ * Turns a container's own stop, start, update and uninstall into changes of the job. A change of
+ * coll is postponed while a communicator is half made, and a stopped component then stays in use.
+ */
+final class ContainerFollower implements ContainerListener, AutoCloseable {
   private static final Duration DRAINING = Duration.ofSeconds(2);
   private static final long REST_NANOS = 1_000_000;
 
@@ -36,6 +43,8 @@ final class ContainerFollower implements ContainerListener {
   private final Runnable closeDrained;
   private final Consumer<Order> submit;
   private final Log log;
+  private final PostponedOrders postponed = new PostponedOrders();
+  private final Set<Instance<?>> kept = ConcurrentHashMap.newKeySet();
 
   // What only this rank knows of the order that it is waiting for.
   private volatile @Nullable Pending pending;
@@ -70,13 +79,19 @@ final class ContainerFollower implements ContainerListener {
   }
 
   @Override
-  public synchronized void stopping(Instance<?> instance) {
+  public void stopping(Instance<?> instance) {
     Order order = order(Order.Verb.BUNDLE_STOPPED, "stopped", instance.candidate());
     try {
       // A version that has been replaced already is in nobody's choices.
       if (instance.state() != ComponentState.DRAINING
           && instance.state() != ComponentState.REGISTERED) {
-        follow(order, change -> change.follow(instance));
+        BooleanSupplier isMoot =
+            () -> instance.state() != ComponentState.OPEN || instance.candidate().isActive();
+        kept.add(instance);
+        if (!followOrPostpone(
+            order, change -> change.follow(instance), isMoot, () -> kept.remove(instance))) {
+          return;
+        }
       }
     } catch (ControlException refused) {
       if (instance.modules() > 0) {
@@ -94,20 +109,82 @@ final class ContainerFollower implements ContainerListener {
   }
 
   @Override
+  public boolean keepsOpen(Instance<?> instance) {
+    return kept.contains(instance);
+  }
+
+  @Override
   public boolean letsDrain(Instance<?> instance) {
     return drainsAfterStop.test(instance.identity().framework());
   }
 
   @Override
-  public synchronized void started(Components<?> framework, Candidate candidate) {
+  public void started(Components<?> framework, Candidate candidate) {
     Order order = order(Order.Verb.BUNDLE_STARTED, "started", candidate);
     try {
-      follow(order, change -> change.follow(candidate));
+      BooleanSupplier isMoot =
+          () ->
+              !candidate.isActive()
+                  || framework.instances().stream()
+                      .anyMatch(
+                          one ->
+                              one.candidate().equals(candidate)
+                                  && one.state() == ComponentState.OPEN);
+      var _ = followOrPostpone(order, change -> change.follow(candidate), isMoot, () -> {});
     } catch (ControlException refused) {
-      if (progress.failure() == null) {
-        log.warn(order + ", which is not used: " + refused.getMessage());
-      }
+      warnUnused(order, refused);
     }
+  }
+
+  private void warnUnused(Order order, ControlException refused) {
+    if (progress.failure() == null) {
+      log.warn(order + ", which is not used: " + refused.getMessage());
+    }
+  }
+
+  @Override
+  public void close() {
+    postponed.close();
+  }
+
+  /** Returns whether it has been followed. {@code onEnd} runs once it is no longer pending. */
+  private boolean followOrPostpone(
+      Order order, Consumer<Change> detail, BooleanSupplier isMoot, Runnable onEnd) {
+    boolean behindOthers =
+        !postponed.isEmpty() && order.subject().startsWith(CollComponent.FRAMEWORK + "/");
+    if (!behindOthers && attempt(order, detail, onEnd)) {
+      return true;
+    }
+    postponed.add(
+        () -> {
+          try {
+            if (progress.failure() == null && !isMoot.getAsBoolean()) {
+              return attempt(order, detail, onEnd);
+            }
+          } catch (ControlException refused) {
+            if (order.verb() == Order.Verb.BUNDLE_STOPPED) {
+              return false;
+            } // Its code can serve until the job answers.
+            warnUnused(order, refused);
+          }
+          onEnd.run();
+          return true;
+        });
+    return false;
+  }
+
+  private boolean attempt(Order order, Consumer<Change> detail, Runnable onEnd) {
+    try {
+      follow(order, detail);
+    } catch (ControlException refused) {
+      if (String.valueOf(refused.getMessage()).endsWith(CollSwap.HALF_MADE)) {
+        return false;
+      }
+      onEnd.run();
+      throw refused;
+    }
+    onEnd.run();
+    return true;
   }
 
   private Order order(Order.Verb verb, String done, Candidate bundle) {
@@ -117,7 +194,7 @@ final class ContainerFollower implements ContainerListener {
     return Order.of(verb, bundle.identity().toString(), text, self.index());
   }
 
-  private void follow(Order order, Consumer<Change> detail) {
+  private synchronized void follow(Order order, Consumer<Change> detail) {
     pending = new Pending(order, detail);
     try {
       submit.accept(order);

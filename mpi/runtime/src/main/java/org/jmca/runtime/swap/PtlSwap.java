@@ -45,6 +45,8 @@ public final class PtlSwap implements JobSwap {
 
   private static final Topic<Nothing, Nothing> OPEN = JobSwap.step("open", Nothing.class);
   private static final Topic<Nothing, Nothing> SWITCH = JobSwap.step("switch", Nothing.class);
+  private static final String NO_PROVIDER =
+      "no provider would be left for the link to the launcher: ";
   private static final Duration CALLS_TO_END = Duration.ofSeconds(3);
 
   private final Change change;
@@ -118,7 +120,7 @@ public final class PtlSwap implements JobSwap {
       next = ptls.selectOne("the launcher", change.roster(ptls), query);
     } catch (McaException none) {
       if (missing == null) {
-        throw none;
+        throw new ControlException(NO_PROVIDER + none.getMessage(), none);
       }
       return;
     }
@@ -142,10 +144,11 @@ public final class PtlSwap implements JobSwap {
     } catch (IOException | RuntimeException refusal) {
       if (missing == null) {
         throw new ControlException(
-            "no provider would be left for the link to the launcher: %s cannot take it over: %s"
-                .formatted(
-                    instances(requireNonNull(next)).getLast().identity(),
-                    ControlException.reasonOf(refusal)));
+            NO_PROVIDER
+                + "%s cannot take it over: %s"
+                    .formatted(
+                        instances(requireNonNull(next)).getLast().identity(),
+                        ControlException.reasonOf(refusal)));
       }
       launcher.vacate(missing);
     }

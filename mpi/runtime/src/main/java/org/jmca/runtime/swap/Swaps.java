@@ -123,7 +123,7 @@ public final class Swaps implements AutoCloseable {
     for (JobSwapRule rule : all) {
       rules.put(rule.framework().name(), rule);
     }
-    mca.listen(scope, follower);
+    mca.listen(scope, scope.own(follower));
   }
 
   /** Makes the parameters known to tools. */
