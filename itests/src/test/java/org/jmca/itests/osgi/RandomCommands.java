@@ -116,6 +116,9 @@ final class RandomCommands {
     container.refresh();
     container.start(all).awaitTraffic("all have started");
     container.excuseUnresolved();
+    // A component may have found no library or another copy of it, and calls have been cut off.
+    assertThat(container.takeWarnings().lines())
+        .allMatch(line -> line.matches(".*(cannot be loaded|still pending:).*|  a .*"));
     assertThat(container.shell("list"))
         .containsPattern("pml/monitoring .* selected as a wrapper")
         .doesNotContainPattern("/\\w+ +[\\d.]+ +(stopped|skipped|failed) ");

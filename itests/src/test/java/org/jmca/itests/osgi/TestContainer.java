@@ -41,7 +41,6 @@ import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.launch.Framework;
 import org.osgi.framework.launch.FrameworkFactory;
-import org.osgi.framework.startlevel.BundleStartLevel;
 import org.osgi.framework.startlevel.FrameworkStartLevel;
 import org.osgi.framework.wiring.FrameworkWiring;
 
@@ -78,6 +77,7 @@ final class TestContainer implements AutoCloseable {
 
   TestContainer() throws IOException {
     properties.put("felix.resolver.parallelism", "1"); // Felix's own pool would outlive it.
+    properties.put("felix.log.level", "0"); // Its errors come as events too.
     properties.put("equinox.resolver.thread.count", "1");
     properties.put(Constants.FRAMEWORK_STORAGE, folder.resolve("cache").toString());
     properties.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, "org.slf4j;version=2.0");
@@ -201,9 +201,11 @@ final class TestContainer implements AutoCloseable {
   Bundle install(String name) throws Exception {
     Bundle bundle = bundle(name);
     if (bundle == null) {
-      bundle = context().installBundle(jarOf(name).toUri().toString());
       int level = name.equals(APP) ? 3 : LIBRARY.contains(name) || name.startsWith("org.") ? 1 : 2;
-      bundle.adapt(BundleStartLevel.class).setStartLevel(level);
+      FrameworkStartLevel levels = framework.adapt(FrameworkStartLevel.class);
+      levels.setInitialBundleStartLevel(level);
+      bundle = context().installBundle(jarOf(name).toUri().toString());
+      levels.setInitialBundleStartLevel(1);
     }
     return bundle;
   }

@@ -56,7 +56,7 @@ final class CommonCollectives {
       common.retainAll(get(0, COMMON_KEY));
     }
     if (common.size() < own.size()) {
-      selector.chooseBy((component, _) -> common.contains(Card.protocol(component)), null);
+      selector.chooseBy((component, _) -> common.contains(Card.protocol(component)), null, false);
     }
   }
 

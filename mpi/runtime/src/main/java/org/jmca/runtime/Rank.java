@@ -101,6 +101,7 @@ public final class Rank implements AutoCloseable {
   private final OtherCallers otherCallers;
   private final Hooks hooks;
   private final boolean underJmcaRun;
+  private final boolean hasLauncher;
   // Until the job is known there is nobody to share a warning with.
   private volatile Predicate<String> isNewWarning = _ -> true;
 
@@ -123,6 +124,8 @@ public final class Rank implements AutoCloseable {
         mca.holdWarnings(linking);
         launcher = link(options);
         linked = true;
+        hasLauncher =
+            !launcher.selection().modules().getLast().instance().identity().answersTo("singleton");
         isNewWarning = new JobWarnings(job().folder());
       }
 
@@ -263,8 +266,7 @@ public final class Rank implements AutoCloseable {
 
   /** False for a job of one that nothing has started. */
   public boolean hasLauncher() {
-    return launcher.selection().modules().stream()
-        .noneMatch(ptl -> ptl.instance().identity().answersTo("singleton"));
+    return hasLauncher;
   }
 
   /** See {@link OtherCallers#declareThreads}. */

@@ -43,6 +43,7 @@ public final class CollSelector implements AutoCloseable {
 
   private volatile @Nullable BiPredicate<Identity, Communicator> shared;
   private volatile @Nullable MissingComponent absence;
+  private volatile boolean worldIsVacant;
 
   // Under this monitor.
   private boolean holding;
@@ -112,12 +113,23 @@ public final class CollSelector implements AutoCloseable {
    *
    * @param onAllMembers whether every member has the component; null if every rank has them all
    * @param missing what a communicator that lacks a provider may wait for
+   * @param vacantWorld whether the world is waiting for it
    */
   public void chooseBy(
       @Nullable BiPredicate<Identity, Communicator> onAllMembers,
-      @Nullable MissingComponent missing) {
+      @Nullable MissingComponent missing,
+      boolean vacantWorld) {
     shared = onAllMembers;
     absence = missing;
+    worldIsVacant = vacantWorld;
+  }
+
+  /**
+   * Whether a new communicator waits with the world, whatever modules there are. A side of one rank
+   * would find some where the other side finds none, and begin calls that no switch could complete.
+   */
+  public boolean waitsWithWorld(Communicator comm) {
+    return worldIsVacant && comm.isInter() && !spansJobs(comm);
   }
 
   @Nullable MissingComponent absence() {

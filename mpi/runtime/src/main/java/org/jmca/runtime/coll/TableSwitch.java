@@ -105,7 +105,8 @@ public final class TableSwitch {
   private void select(@Nullable MissingComponent missing) {
     Table table = null;
     try {
-      table = selector.chooseAmongOpen(comm);
+      table =
+          missing != null && selector.waitsWithWorld(comm) ? null : selector.chooseAmongOpen(comm);
     } catch (MpiError unprovided) {
       if (missing == null && !selected) {
         throw unprovided;

@@ -18,7 +18,7 @@ public final class Communicators implements AutoCloseable {
   /** The ids in one draw: an intercommunicator needs its own, one per side and one for both. */
   private static final int IDS_PER_DRAW = 4;
 
-  private static final long WORLD_ID = 1;
+  public static final long WORLD_ID = 1;
   private static final long SELF_ID = 2;
 
   private final RankView view;

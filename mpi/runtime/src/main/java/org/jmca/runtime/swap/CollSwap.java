@@ -21,6 +21,7 @@ import org.jmca.runtime.coll.CollSelector;
 import org.jmca.runtime.coll.Position;
 import org.jmca.runtime.coll.Table;
 import org.jmca.runtime.coll.TableSwitch;
+import org.jmca.runtime.comm.Communicators;
 import org.jmca.runtime.control.ControlException;
 import org.jmca.runtime.control.Handlers;
 import org.jmca.runtime.control.Nothing;
@@ -163,10 +164,15 @@ public final class CollSwap implements JobSwap {
 
   @Override
   public void commit() {
-    selector.chooseBy(onAllMembers, missing);
+    boolean vacantWorld =
+        held.stream()
+            .anyMatch(comm -> comm.comm().id() == Communicators.WORLD_ID && isUnserved(comm));
+    selector.chooseBy(onAllMembers, missing, vacantWorld);
     for (TableSwitch comm : held) {
       Position position = agreed.of(comm.comm());
-      if (position != null && unserved.contains(Positions.keyOf(comm.comm()))) {
+      if (position != null
+          && (isUnserved(comm)
+              || (selector.waitsWithWorld(comm.comm()) && comm.hasNeverBeenServed()))) {
         comm.vacateAt(position, requireNonNull(missing));
       } else if (position != null) {
         comm.switchAt(position, requireNonNull(tables.remove(comm)));
@@ -236,6 +242,10 @@ public final class CollSwap implements JobSwap {
       vacant.entries().keySet().removeAll(disagreements(rounds.run(PROPOSE, vacant), true));
       rounds.deliver(FILL, vacant);
     }
+  }
+
+  private boolean isUnserved(TableSwitch comm) {
+    return unserved.contains(Positions.keyOf(comm.comm()));
   }
 
   private void fill(Positions served) {
