@@ -180,15 +180,7 @@ public final class Rank implements AutoCloseable {
       starting.close();
     } catch (IOException | RuntimeException | LinkageError failure) {
       String shortage = ResourceShortages.ofDescriptors(failure);
-      String reason =
-          shortage != null
-              ? shortage
-              : Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-      if (linked) {
-        ending.abort(1, "failed in MPI.Init: " + reason);
-      } else {
-        ending.failedToLink(reason);
-      }
+      reportFailedStart(shortage != null ? shortage : describe(failure), linked);
       try (Scope _ = scope) {
         if (shortage != null) {
           throw new IOException(shortage, failure);
@@ -207,6 +199,18 @@ public final class Rank implements AutoCloseable {
   public static Rank start(RankOptions options) {
     Thread caller = Thread.currentThread();
     return Uninterruptible.call("jmca-init", () -> open(options, caller));
+  }
+
+  private static String describe(Throwable failure) {
+    return Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+  }
+
+  private void reportFailedStart(String reason, boolean linked) {
+    if (linked) {
+      ending.abort(1, "failed in MPI.Init: " + reason);
+    } else {
+      ending.failedToLink(reason);
+    }
   }
 
   private static Rank open(RankOptions options, Thread caller) {
