@@ -45,11 +45,14 @@ final class BundleEvents implements Catalog.Watcher {
   }
 
   void holdUntilClosed(Scope scope) {
-    synchronized (this) {
-      held = new ArrayDeque<>();
-    }
     following.lock(); // An event that is being followed ends first.
-    following.unlock();
+    try {
+      synchronized (this) {
+        held = new ArrayDeque<>();
+      }
+    } finally {
+      following.unlock();
+    }
     scope.onClose(
         () -> {
           for (Runnable event = nextHeld(); event != null; event = nextHeld()) {
