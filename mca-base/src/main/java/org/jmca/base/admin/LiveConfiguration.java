@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -22,6 +23,7 @@ public final class LiveConfiguration {
   private final Log log;
   private final Map<String, String> followed;
   private final Set<String> unknown = new HashSet<>();
+  private final AtomicInteger waiting = new AtomicInteger();
 
   /**
    * @param initial the values that the host started with
@@ -41,7 +43,21 @@ public final class LiveConfiguration {
   }
 
   /** A name that the host does not have yet is tried again at the next call. */
-  public synchronized void follow(ContainerConfiguration configuration) {
+  public void follow(ContainerConfiguration configuration) {
+    // A write may wait for a swap, so no thread waits for another: the one at work goes round
+    // again.
+    for (int calls = waiting.getAndIncrement() == 0 ? 1 : 0;
+        calls > 0;
+        calls = waiting.addAndGet(-calls)) {
+      try {
+        followOnce(configuration);
+      } catch (RuntimeException failure) {
+        log.warn("cannot follow the configuration " + ContainerConfiguration.PID + ": " + failure);
+      }
+    }
+  }
+
+  private void followOnce(ContainerConfiguration configuration) {
     Map<String, String> now = configuration.read();
     Set<String> changed = new TreeSet<>(now.keySet());
     changed.addAll(followed.keySet());

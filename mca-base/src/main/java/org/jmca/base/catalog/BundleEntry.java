@@ -162,8 +162,12 @@ final class BundleEntry extends Entry {
     // The result must not hold this entry.
     BundleCatalog installer = catalog;
     String origin = origin();
-    byte[] jar = BundleJar.of(bundle);
-    return () -> installer.install(origin, new ByteArrayInputStream(jar));
+    try {
+      byte[] jar = BundleJar.of(bundle);
+      return () -> installer.install(origin, new ByteArrayInputStream(jar));
+    } catch (McaException unreadable) {
+      return null; // That may be the very reason for the update.
+    }
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jmca.base.Candidate;
 import org.jmca.base.Identity;
@@ -25,6 +26,7 @@ public abstract class Entry implements Candidate {
   private final CompletableFuture<Void> uninstalled = new CompletableFuture<>();
   private final List<Runnable> onUnused = new ArrayList<>();
   private int users;
+  private final AtomicInteger openInstances = new AtomicInteger();
   private boolean withdrawn;
   private volatile boolean hidden;
   private volatile boolean published;
@@ -146,6 +148,15 @@ public abstract class Entry implements Candidate {
           () -> Thread.ofPlatform().daemon().name("jmca-uninstall").start(this::uninstallAndTell));
     }
     return uninstalled.copy();
+  }
+
+  /** Counts the instances that take new work, which those that drain do not. */
+  public final void countOpen(int change) {
+    openInstances.addAndGet(change);
+  }
+
+  final boolean isOpen() {
+    return openInstances.get() > 0;
   }
 
   final synchronized boolean isInUse() {

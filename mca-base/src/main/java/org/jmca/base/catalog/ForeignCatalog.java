@@ -114,7 +114,10 @@ public final class ForeignCatalog extends BundleCatalog {
     if (type == BundleEvent.UPDATED || type == BundleEvent.UNINSTALLED) {
       updates.changedByOwner(event.getBundle());
     }
-    if ((type & CHANGES) != 0 && (ofComponent || !entriesOf(event.getBundle()).isEmpty())) {
+    // A copy comes in the middle of a swap, which a listener must not wait for. Its home follows.
+    if ((type & CHANGES) != 0
+        && !InPlaceUpdates.isCopy(event.getBundle())
+        && (ofComponent || !entriesOf(event.getBundle()).isEmpty())) {
       listeners.forEach(Runnable::run);
     }
   }

@@ -16,6 +16,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jmca.base.Identity;
@@ -49,6 +50,7 @@ final class InPlaceUpdates {
     final byte[] jar;
     final CompletableFuture<Void> done = new CompletableFuture<>();
     volatile boolean homeStopped;
+    volatile boolean outlastsCommand;
 
     Move(BundleEntry copy, @Nullable BundleEntry home, byte[] jar) {
       this.copy = copy;
@@ -180,6 +182,7 @@ final class InPlaceUpdates {
       if (!move.homeStopped) {
         await(move.home, move.done);
       }
+      move.outlastsCommand = true;
     }
     Map.copyOf(removals).forEach(this::await);
     String failure = failures.poll();
@@ -239,14 +242,21 @@ final class InPlaceUpdates {
       return;
     }
     moving = Thread.currentThread();
-    opensHome = move.copy.isInUse();
+    opensHome = move.copy.isOpen();
     attempt(
         () -> {
           catalog
               .entriesOf(moveIn(move, opensHome))
               .forEach(entry -> entry.inheritHistory(move.copy));
           remove(move.copy);
-        });
+        },
+        move.outlastsCommand
+            ? failure ->
+                System.getLogger("org.jmca")
+                    .log(
+                        System.Logger.Level.WARNING,
+                        component + " stays in a bundle of its own, as " + failure)
+            : failures::add);
     moving = null;
     moves.remove(component, move);
     move.done.complete(null);
@@ -334,10 +344,14 @@ final class InPlaceUpdates {
   }
 
   private void attempt(Command command) {
+    attempt(command, failures::add);
+  }
+
+  private static void attempt(Command command, Consumer<String> onFailure) {
     try {
       command.run();
     } catch (BundleException | IllegalStateException | McaException refused) {
-      failures.add("the container has refused the change: " + refused.getMessage());
+      onFailure.accept("the container has refused the change: " + refused.getMessage());
     }
   }
 }

@@ -137,9 +137,11 @@ final class BundleEvents implements Catalog.Watcher {
                     && open.compareVersion(entry.identity()) > 0);
   }
 
-  private static boolean isInUse(OpenFramework<?> framework, Entry entry) {
+  /** One that is only kept open may be on its way out, so its start counts. */
+  private boolean isInUse(OpenFramework<?> framework, Entry entry) {
     return framework.members().stream()
         .filter(instance -> instance.candidate() == entry)
+        .filter(instance -> listeners.stream().noneMatch(listener -> listener.keepsOpen(instance)))
         .map(ComponentInstance::state)
         .anyMatch(state -> !state.isFinal() && state != ComponentState.DRAINING);
   }

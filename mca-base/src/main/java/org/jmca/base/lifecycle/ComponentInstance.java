@@ -241,6 +241,7 @@ final class ComponentInstance<C extends Component> implements Instance<C> {
       throw new IllegalStateException(identity() + " cannot go from " + state + " to " + next);
     }
     reason = why;
+    entry.countOpen(Boolean.compare(isOpenOrAboutTo(next), isOpenOrAboutTo(state)));
     state = next;
   }
 
@@ -289,5 +290,9 @@ final class ComponentInstance<C extends Component> implements Instance<C> {
   @Override
   public String toString() {
     return identity() + " " + identity().version() + " (" + reason + ")";
+  }
+
+  private static boolean isOpenOrAboutTo(ComponentState state) {
+    return state == ComponentState.OPEN || state == ComponentState.REGISTERED;
   }
 }

@@ -303,7 +303,7 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
     onCancelled = listener;
   }
 
-  @Nullable Cancellation caller() {
+  public @Nullable Cancellation caller() {
     var all = callers;
     WeakReference<Cancellation> reference = all == null ? null : all.get();
     return reference == null ? null : reference.get();

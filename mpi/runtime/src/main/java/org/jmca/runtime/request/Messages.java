@@ -5,6 +5,7 @@ import static org.jmca.spi.Communicator.ANY_TAG;
 import static org.jmca.spi.Communicator.PROC_NULL;
 
 import java.util.function.LongSupplier;
+import org.jmca.runtime.progress.Cancellation;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
@@ -368,10 +369,17 @@ public final class Messages {
     return progress.test(arrived);
   }
 
-  /** A transfer that has matched goes on, so its request cannot serve another call. */
+  /** A transfer that has matched goes on, and the call must not leave it with the buffer. */
   private void withdraw(Condition abandoned) {
     if (abandoned instanceof Transfer transfer) {
       cancelLocked(transfer);
+      Cancellation owner = progress.caller();
+      progress.callFor(null);
+      try {
+        progress.await(transfer);
+      } finally {
+        progress.callFor(owner);
+      }
     }
     if (abandoned == ownSend) {
       ownSend = new SendRequest();

@@ -103,8 +103,11 @@ public final class CollSwap implements JobSwap {
       new Topic<>("vacate", Unserved.class, Nothing.class);
   private static final Topic<Positions, Choices> PROPOSE =
       new Topic<>("propose", Positions.class, Choices.class);
+
+  static final String FILL_STEP = "fill";
+
   private static final Topic<Positions, Nothing> FILL =
-      new Topic<>("fill", Positions.class, Nothing.class);
+      new Topic<>(FILL_STEP, Positions.class, Nothing.class);
   private static final String UNPROVIDED = "none";
   private static final int CATCH_UPS = 8;
   private static final long CATCH_UP_NANOS = 500_000;
