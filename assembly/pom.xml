@@ -12,6 +12,8 @@
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- A bare name is the toolchain's, and there is none if Maven runs on JDK 25 itself. -->
+    <build.java>java</build.java>
   </properties>
 
   <!-- The bundles that components/pom.xml lists go to components/, and all else to lib/. -->
@@ -37,6 +39,31 @@
             <goals>
               <goal>clean</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <id>old-jars</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${build.java}</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>src/build/java/OldJars.java</argument>
+                <argument>${project.basedir}/../mpi/api/target/jmca-api-${project.version}.jar</argument>
+                <argument>${project.basedir}/../mpi/mpj/target/jmca-mpj-${project.version}.jar</argument>
+                <argument>src/build/java/Starter.java</argument>
+                <argument>${project.build.directory}/old-jars</argument>
+              </arguments>
+            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -79,4 +106,16 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>own-jdk</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <build.java>${java.home}/bin/java</build.java>
+      </properties>
+    </profile>
+  </profiles>
 </project>

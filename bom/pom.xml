@@ -37,6 +37,8 @@
       <dependency><groupId>org.jmca</groupId><artifactId>mca-osc-pt2pt</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-osc-sm</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-plm-local</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-plm-slurm</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-plm-ssh</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-pml-check</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-pml-monitoring</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-pml-ob1</artifactId><version>${project.version}</version></dependency>

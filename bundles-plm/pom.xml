@@ -12,6 +12,8 @@
 
   <modules>
     <module>local</module>
+    <module>slurm</module>
+    <module>ssh</module>
   </modules>
 
   <dependencies>

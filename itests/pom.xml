@@ -185,7 +185,7 @@
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <excludedGroups>${excluded.tags}</excludedGroups>
           <!-- A job spends much of its time on one core, or waiting. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
           <systemPropertyVariables>
             <itests.checkout>${project.basedir}/..</itests.checkout>
             <!-- Pax Exam would set it too late: Felix reads it once, maybe for an earlier test. -->

@@ -10,5 +10,5 @@ if "%~1"=="java" (
   echo jmca: "jmca java" needs a POSIX shell. Use "jmca run -n 1 java ..." instead. 1>&2
   exit /b 2
 )
-"%jmca_java%" "@%jmca_home%\etc\jvm.options" -XX:TieredStopAtLevel=1 "-Djmca.home=%jmca_home%" -cp "%jmca_home%\lib\*" org.jmca.cli.Main %*
+"%jmca_java%" "@%jmca_home%\etc\jvm.options" -XX:TieredStopAtLevel=1 "-Djmca.home=%jmca_home%" -cp "%jmca_home%\lib\jmca-api.jar;%jmca_home%\lib\*" org.jmca.cli.Main %*
 exit /b %errorlevel%

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154,SC2034,SC2086
 # Defines find_cache, which sets $jmca_cache to a folder with the start-up cache, or to nothing. It
-# needs $jmca_home, $jmca_jdk and $jmca_launcher_flags. The folder holds:
+# needs $jmca_home, $jmca_jdk, $jmca_cli_path and $jmca_launcher_flags. The folder holds:
 #
 #   jmca-linked.jar  the classes of the bundles in components/ that can do without a class loader
 #   cli.aot          the JVM's ahead-of-time cache for the launcher
@@ -62,12 +62,12 @@ make_cache() {
   # With less than 36 GB, no rank's share of the memory needs wide pointers.
   jmca_cache_wide=-XX:-UseCompressedOops
   [ "$(awk '/^MemTotal/ { print ($2 < 36e6) }' /proc/meminfo)" != 1 ] || jmca_cache_wide=
-  in_background cache_java -cp "$jmca_home/lib/*" org.jmca.base.catalog.ComponentLinker \
+  in_background cache_java -cp "$jmca_cli_path" org.jmca.base.catalog.ComponentLinker \
     "$jmca_home/components" "$1/jmca-linked.jar"
   if await_makers && in_background rehearse && await_makers; then
-    jmca_cache_path=$(cache_java -cp "$jmca_home/lib/*" org.jmca.cli.Main classpath \
+    jmca_cache_path=$(cache_java -cp "$jmca_cli_path" org.jmca.cli.Main classpath \
       --api "$jmca_cache_api"):$1/jmca-linked.jar
-    in_background cache_of cli "$jmca_home/lib/*:$1/jmca-linked.jar" $jmca_launcher_flags
+    in_background cache_of cli "$jmca_cli_path:$1/jmca-linked.jar" $jmca_launcher_flags
     in_background cache_of "$jmca_cache_api" "$jmca_cache_path"
     if [ -n "$jmca_cache_wide" ]; then
       in_background cache_of "$jmca_cache_api-wide" "$jmca_cache_path" $jmca_cache_wide
@@ -102,7 +102,7 @@ rehearse() {
   [ "$jmca_cache_api" = ompi ] || jmca_cache_main=org.jmca.mpj.Rehearsal
   cache_java $jmca_launcher_flags -XX:AOTMode=record -XX:AOTConfiguration=cli.record \
     "-Dorg.jmca.cache=$jmca_cache_folder" \
-    -cp "$jmca_home/lib/*:$jmca_cache_folder/jmca-linked.jar" org.jmca.cli.Main \
+    -cp "$jmca_cli_path:$jmca_cache_folder/jmca-linked.jar" org.jmca.cli.Main \
     run --timeout 60 --mca mca_base_param_files /dev/null \
     -n 1 $jmca_cache_rank $jmca_cache_record.record $jmca_cache_main : \
     -n 1 $jmca_cache_rank ${jmca_cache_wide:+$jmca_cache_wide $jmca_cache_record-wide.record} $jmca_cache_main

@@ -13,6 +13,7 @@ import org.jmca.cli.command.CommandFailure;
 import org.jmca.cli.command.Installation;
 import org.jmca.cli.command.Options;
 import org.jmca.cli.ctl.CtlCommand;
+import org.jmca.cli.helper.HelperCommand;
 import org.jmca.cli.info.InfoCommand;
 import org.jmca.cli.job.SpawnerLink;
 import org.jmca.cli.jvm.ClasspathCommand;
@@ -28,7 +29,7 @@ public final class Main {
 
   private static final List<Verb> VERBS =
       List.of(
-          new Verb("run", new RunCommand(), "Start a job on this machine, as mpirun does."),
+          new Verb("run", new RunCommand(), "Start a job, as mpirun does."),
           new Verb("mpjrun", new MpjRunCommand(), "Start a job with MPJ Express's options."),
           new Verb("java", new JavaCommand(), "Run one JVM with the library."),
           new Verb("javac", new JavacCommand(), "Compile against the library."),
@@ -88,6 +89,9 @@ public final class Main {
     if (word.equals("--version") || word.equals("-V")) {
       System.out.println("jmca " + Installation.locate().version());
       return 0;
+    }
+    if (word.equals("helper")) {
+      return new HelperCommand().run(args, Installation.locate());
     }
     List<String> names = new ArrayList<>();
     for (Verb verb : VERBS) {

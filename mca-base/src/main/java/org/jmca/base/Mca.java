@@ -31,6 +31,11 @@ public interface Mca extends AutoCloseable {
   /** The registered parameters, in the order of their first registration. */
   List<ParamInfo> params();
 
+  /**
+   * What is set for a parameter of another owner, which need not be there. It takes the full name.
+   */
+  <T> T peek(Param<T> param);
+
   /** The counters and gauges, in the order of their first registration. */
   List<CounterInfo> counters();
 

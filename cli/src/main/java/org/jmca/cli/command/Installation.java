@@ -14,8 +14,12 @@ import org.jmca.support.launch.LaunchProtocol;
 public record Installation(Path home) {
   private static final String CLI_JAR = "jmca-cli.jar";
 
-  /** This one is for users' containers. On a class path it would hide the program's own. */
-  private static final String SLF4J_JAR = "slf4j-api.jar";
+  /**
+   * SLF4J is for users' containers, and would hide the program's own. The last three are for old
+   * build scripts and job scripts.
+   */
+  private static final List<String> NOT_FOR_PROGRAMS =
+      List.of(CLI_JAR, "slf4j-api.jar", "mpi.jar", "mpj.jar", "starter.jar");
 
   public static Installation locate() throws IOException {
     try {
@@ -34,8 +38,7 @@ public record Installation(Path home) {
       for (Path file : lib) {
         String name = file.getFileName().toString();
         if (name.endsWith(".jar")
-            && !name.equals(CLI_JAR)
-            && !name.equals(SLF4J_JAR)
+            && !NOT_FOR_PROGRAMS.contains(name)
             && !file.endsWith(Api.OMPI.jar)) {
           jars.add(file);
         }

@@ -1,14 +1,14 @@
 package org.jmca.cli.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 import org.jmca.base.util.ResourceShortages;
@@ -36,9 +36,6 @@ public final class Job {
   private static final long TICK_MILLIS = 200;
   private static final long ENDING_TICK_MILLIS = 10;
 
-  /** How long a rank has for its shutdown hooks, between SIGTERM and SIGKILL. */
-  private static final long TERM_GRACE_NANOS = SECOND * 3 / 4;
-
   /** How long a process may outlive its link before we stop waiting for its status. */
   private static final long LINKLESS_NANOS = SECOND;
 
@@ -55,6 +52,8 @@ public final class Job {
   private record Signalled(String name) implements Event {}
 
   private record SpawnerDied() implements Event {}
+
+  private record HostLost(int status, String report) implements Event {}
 
   private record OutputFailed(IOException cause) implements Event {}
 
@@ -76,13 +75,18 @@ public final class Job {
       FirstFailure verdict,
       RankService service,
       LinkServer server,
-      RankProcesses processes) {
+      RankProcesses local,
+      @Nullable OtherHosts others) {
     this.plan = plan;
     this.ranks = ranks;
     this.verdict = verdict;
     this.service = service;
     this.server = server;
-    this.processes = processes;
+    this.processes =
+        others == null
+            ? local
+            : others.beside(
+                local, server.port(), (status, report) -> post(new HostLost(status, report)));
     this.output = new JobOutput(plan.output(), cause -> post(new OutputFailed(cause)));
   }
 
@@ -91,7 +95,12 @@ public final class Job {
    *
    * @param folder the job's, which is named by its id. It is removed
    */
-  public static int run(JobPlan plan, Path folder, PlmModule plm, @Nullable Epilogue epilogue)
+  public static int run(
+      JobPlan plan,
+      Path folder,
+      PlmModule plm,
+      @Nullable OtherHosts others,
+      @Nullable Epilogue epilogue)
       throws IOException, InterruptedException {
     RankProcesses processes = plm.launch(folder);
     String id = String.valueOf(folder.getFileName());
@@ -100,14 +109,21 @@ public final class Job {
     for (JobPlan.Rank rank : plan.ranks()) {
       ranks.add(new RankState(ranks.size(), rank.appNumber()));
     }
+    for (int rank = 0; rank < plan.places().size(); rank++) {
+      ranks.get(rank).place = plan.places().get(rank);
+      ranks.get(rank).values.put(LaunchProtocol.HOST_KEY, ranks.get(rank).host().getBytes(UTF_8));
+    }
     FirstFailure verdict = new FirstFailure();
     String name = plan.name() == null ? id : plan.name();
     RankService service =
         new RankService(
             new RankService.Identity(id, name, plan.universeSize(), folder), ranks, verdict);
+    if (others != null) {
+      service.tell(others);
+    }
     int status;
     try (LinkServer server = new LinkServer(secret, ranks.size(), service)) {
-      Job job = new Job(plan, ranks, verdict, service, server, processes);
+      Job job = new Job(plan, ranks, verdict, service, server, processes, others);
       Signals.handle(signal -> job.post(new Signalled(signal)));
       SpawnerLink.onDeath(() -> job.post(new SpawnerDied()));
       job.startRanks(secret, folder);
@@ -123,27 +139,27 @@ public final class Job {
   }
 
   private void startRanks(String secret, Path folder) {
+    List<OutputStream> piped = new ArrayList<>();
     for (RankState rank : ranks) {
-      JobPlan.Rank planned = plan.ranks().get(rank.rank);
-      Map<String, String> variables = new HashMap<>(planned.variables());
-      variables.put(LaunchProtocol.PORT_VARIABLE, Integer.toString(server.port()));
-      variables.put(LaunchProtocol.SECRET_VARIABLE, secret);
-      variables.put(LaunchProtocol.FOLDER_VARIABLE, folder.toString());
-      variables.put(LaunchProtocol.RANK_VARIABLE, Integer.toString(rank.rank));
-      Set<String> unset = new HashSet<>(planned.unset());
-      unset.add(SpawnerLink.variableToUnset());
+      Map<String, String> link =
+          Map.of(
+              LaunchProtocol.PORT_VARIABLE,
+              Integer.toString(server.port()),
+              LaunchProtocol.SECRET_VARIABLE,
+              secret,
+              LaunchProtocol.FOLDER_VARIABLE,
+              folder.toString(),
+              LaunchProtocol.RANK_VARIABLE,
+              Integer.toString(rank.rank));
+      boolean merges = plan.output().has(OutputStyle.Flag.MERGE_STDERR_TO_STDOUT);
       RankCommand command =
-          new RankCommand(
-              rank.rank,
-              planned.command(),
-              planned.workingFolder(),
-              variables,
-              unset,
-              planned.hasShim(),
-              rank.rank == plan.stdinRank(),
-              plan.output().has(OutputStyle.Flag.MERGE_STDERR_TO_STDOUT));
+          plan.ranks().get(rank.rank).toCommand(rank.rank, link, inputOf(rank), merges);
       try {
-        watch(rank, processes.start(command));
+        Process process = processes.start(command);
+        watch(rank, process);
+        if (command.input() == RankCommand.Input.PIPED) {
+          piped.add(process.getOutputStream());
+        }
       } catch (IOException e) {
         verdict.consider(Failure.outside(CANNOT_START, rank.report("could not start: " + why(e))));
       }
@@ -152,6 +168,18 @@ public final class Job {
         return;
       }
     }
+    if (!piped.isEmpty()) {
+      InputCopier.start(piped);
+    }
+  }
+
+  private RankCommand.Input inputOf(RankState rank) {
+    if (plan.stdinRank() == rank.rank) {
+      return rank.isRemote() ? RankCommand.Input.PIPED : RankCommand.Input.INHERITED;
+    }
+    return plan.stdinRank() == JobPlan.EVERY_RANK
+        ? RankCommand.Input.PIPED
+        : RankCommand.Input.NONE;
   }
 
   private String why(IOException notStarted) {
@@ -166,7 +194,7 @@ public final class Job {
 
     Thread.ofPlatform().daemon().name("jmca-wait").start(() -> awaitExit(rank, process));
 
-    output.connect(rank.rank, process);
+    output.connect(rank, process);
   }
 
   /** Not Process.onExit, which can wait behind a pipe that the rank's children hold open. */
@@ -257,7 +285,7 @@ public final class Job {
   private void endRanks() throws IOException {
     processes.terminate();
     service.releaseAborting();
-    long polite = System.nanoTime() + TERM_GRACE_NANOS;
+    long polite = System.nanoTime() + plan.termGrace().toNanos();
     while (System.nanoTime() < polite && processes.isAnyAlive()) {
       step(ENDING_TICK_MILLIS);
     }
@@ -307,6 +335,8 @@ public final class Job {
         exited(exit.rank(), exit.process(), exit.time());
       } else if (event instanceof Signalled signal) {
         signalled(signal.name());
+      } else if (event instanceof HostLost loss) {
+        verdict.consider(Failure.outside(loss.status(), loss.report()));
       } else if (event instanceof SpawnerDied) {
         verdict.consider(Failure.outside(1, ""));
       } else if (event instanceof OutputFailed failed) {

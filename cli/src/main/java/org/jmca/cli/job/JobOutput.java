@@ -36,7 +36,7 @@ final class JobOutput {
     Thread.ofPlatform().daemon().name("jmca-held-output").start(new HeldOutputTimer());
   }
 
-  void connect(int rank, Process process) throws IOException {
+  void connect(RankState rank, Process process) throws IOException {
     pump(rank, process, process.getInputStream(), true);
     if (!style.has(Flag.MERGE_STDERR_TO_STDOUT)) {
       pump(rank, process, process.getErrorStream(), false);
@@ -67,8 +67,9 @@ final class JobOutput {
     System.err.println(message);
   }
 
-  private void pump(int rank, Process process, InputStream in, boolean isStdout)
+  private void pump(RankState state, Process process, InputStream in, boolean isStdout)
       throws IOException {
+    int rank = state.rank;
     String stream = isStdout ? "stdout" : "stderr";
     List<OutputStream> outs = new ArrayList<>();
     if (style.folder() != null) {
@@ -85,9 +86,12 @@ final class JobOutput {
         || style.has(Flag.TAG_DETAILED)
         || style.has(Flag.TIMESTAMP)
         || style.has(Flag.XML)) {
-      outs.replaceAll(out -> new LineLabels(out, style, rank, process.pid(), stream));
+      // A remote rank's process id takes a round trip.
+      String detail =
+          style.has(Flag.TAG_DETAILED) ? "[" + state.host() + ":" + process.pid() + "]" : "";
+      outs.replaceAll(out -> new LineLabels(out, style, rank, detail, stream));
     }
-    OutputPump pump = new OutputPump(in, outs, onFailure);
+    OutputPump pump = new OutputPump(in, outs, state.isRemote(), onFailure);
     pumps.add(pump);
     pump.start();
   }

@@ -1,17 +1,23 @@
 package org.jmca.cli.job;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jmca.spi.plm.RankCommand;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Everything about a job that is settled before it starts.
  *
  * @param name what the user called it, if anything
- * @param stdinRank the rank that reads standard input, or -1 for none
+ * @param stdinRank the rank that reads standard input, or {@link #NO_RANK} or {@link #EVERY_RANK}
  * @param timeoutSeconds 0 for no limit
+ * @param places by rank; empty if all run on this machine
+ * @param termGrace how long ranks have for their shutdown hooks, between SIGTERM and SIGKILL
  */
 public record JobPlan(
     @Nullable String name,
@@ -20,7 +26,15 @@ public record JobPlan(
     int stdinRank,
     int timeoutSeconds,
     boolean stacksOnTimeout,
-    OutputStyle output) {
+    OutputStyle output,
+    List<Place> places,
+    Duration termGrace) {
+
+  public static final int NO_RANK = -1;
+  public static final int EVERY_RANK = -2;
+
+  /** A host with its ranks, and the job's folder there. */
+  public record Place(String host, boolean isRemote, String folder, List<Integer> ranks) {}
 
   /** The app number of a JVM whose threads are all the ranks. It reports their failures itself. */
   public static final int ALL_RANKS = -1;
@@ -36,5 +50,21 @@ public record JobPlan(
       Path workingFolder,
       Map<String, String> variables,
       Set<String> unset,
-      boolean hasShim) {}
+      boolean hasShim) {
+
+    /** A rank that the helper on its host has planned. */
+    public static Rank elsewhere(int appNumber) {
+      return new Rank(appNumber, List.of(), Path.of(""), Map.of(), Set.of(), false);
+    }
+
+    /** With the variables by which it finds its launcher. */
+    public RankCommand toCommand(
+        int rank, Map<String, String> link, RankCommand.Input input, boolean mergesErrors) {
+      Map<String, String> all = new HashMap<>(variables);
+      all.putAll(link);
+      Set<String> lost = new HashSet<>(unset);
+      lost.add(SpawnerLink.variableToUnset());
+      return new RankCommand(rank, command, workingFolder, all, lost, hasShim, input, mergesErrors);
+    }
+  }
 }

@@ -10,7 +10,6 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import org.jmca.cli.job.OutputStyle.Flag;
-import org.jmca.support.linux.Hosts;
 
 /** Marks each line of one stream of a rank in mpirun's formats: tag, time or XML. */
 final class LineLabels extends OutputStream {
@@ -24,13 +23,12 @@ final class LineLabels extends OutputStream {
   private final byte[] xmlEnd;
   private boolean inLine;
 
-  LineLabels(OutputStream out, OutputStyle style, int rank, long pid, String stream) {
+  LineLabels(OutputStream out, OutputStyle style, int rank, String detail, String stream) {
     this.out = out;
     this.xml = style.has(Flag.XML);
     this.timed = style.has(Flag.TIMESTAMP);
     this.xmlEnd = ("</" + stream + ">\n").getBytes(UTF_8);
     String tag = style.has(Flag.TAG) || style.has(Flag.TAG_DETAILED) ? "[1," + rank + "]" : "";
-    String detail = style.has(Flag.TAG_DETAILED) ? "[" + Hosts.localName() + ":" + pid + "]" : "";
     this.label = xml ? "<" + stream + " rank=\"" + rank + "\"" : tag + detail + "<" + stream + ">:";
   }
 

@@ -21,6 +21,7 @@ import org.jmca.support.launch.TaggedMessage;
 import org.jmca.support.net.Acceptor;
 import org.jmca.support.net.EventLoop;
 import org.jmca.support.net.PortRange;
+import org.jmca.support.net.ProvenConnection;
 import org.jmca.support.net.Sockets;
 import org.jmca.support.wire.Decoder;
 import org.jmca.support.wire.FrameReader;
@@ -83,8 +84,8 @@ final class LinkServer implements Closeable, Acceptor.Owner {
   }
 
   @Override
-  public void admit(SocketChannel channel, byte[] hello) {
-    Link link = new Link(channel);
+  public void admit(ProvenConnection connection, byte[] hello) {
+    Link link = new Link(connection.socket());
     try {
       handler.joined(link, new Decoder(hello).int32());
     } catch (ProtocolException refused) {

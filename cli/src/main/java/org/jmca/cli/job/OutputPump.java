@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Carries one stream of one rank to the console and to files. */
-final class OutputPump extends Thread {
+public final class OutputPump extends Thread {
   private static final int BUFFER_BYTES = 64 * 1024;
   private static final long NOT_READING = Long.MIN_VALUE;
 
@@ -16,14 +16,21 @@ final class OutputPump extends Thread {
 
   private final InputStream in;
   private final List<OutputStream> outs;
+  private final boolean alwaysEnds;
   private final Consumer<IOException> onFailure;
   private volatile long readingSince = NOT_READING;
 
-  OutputPump(InputStream in, List<OutputStream> outs, Consumer<IOException> onFailure) {
+  /** {@code alwaysEnds} is for a stream from a helper, whose silence may be the network's. */
+  public OutputPump(
+      InputStream in,
+      List<OutputStream> outs,
+      boolean alwaysEnds,
+      Consumer<IOException> onFailure) {
     super("jmca-output");
     setDaemon(true);
     this.in = in;
     this.outs = outs;
+    this.alwaysEnds = alwaysEnds;
     this.onFailure = onFailure;
   }
 
@@ -45,10 +52,11 @@ final class OutputPump extends Thread {
   }
 
   /** Once the rank has ended: whether all that it wrote has been passed on. */
-  boolean isDrained(long rankEnd) {
+  public boolean isDrained(long rankEnd) {
     long since = readingSince;
     return !isAlive()
-        || (since != NOT_READING
+        || (!alwaysEnds
+            && since != NOT_READING
             && (System.nanoTime() - Math.max(since, rankEnd)) / 1_000_000 > SILENCE_MILLIS);
   }
 

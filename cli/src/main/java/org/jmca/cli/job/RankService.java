@@ -25,6 +25,7 @@ import org.jmca.support.launch.LaunchMessage.Refusal;
 import org.jmca.support.launch.LaunchMessage.Value;
 import org.jmca.support.launch.LaunchMessage.Welcome;
 import org.jmca.support.launch.TaggedMessage;
+import org.jspecify.annotations.Nullable;
 
 /** Answers the ranks' requests. */
 final class RankService implements LinkServer.Handler {
@@ -43,12 +44,17 @@ final class RankService implements LinkServer.Handler {
   private final Map<RankState, Unanswered> inFence = new HashMap<>();
   private final List<Unanswered> aborting = new ArrayList<>();
   private final Set<RankState> departed = new HashSet<>();
+  private @Nullable OtherHosts otherHosts;
   private boolean anyJoined;
 
   RankService(Identity job, List<RankState> ranks, FirstFailure verdict) {
     this.job = job;
     this.ranks = ranks;
     this.verdict = verdict;
+  }
+
+  void tell(OtherHosts hosts) {
+    otherHosts = hosts;
   }
 
   /** Whether some rank has called Init, so that this is an MPI job. */
@@ -66,6 +72,9 @@ final class RankService implements LinkServer.Handler {
     if (rank.stage == Stage.IN_MPI && FinalizedExits.accept(job.folder(), rank.rank)) {
       rank.stage = Stage.FINALIZED;
       departed.add(rank);
+      if (otherHosts != null) {
+        otherHosts.hasLeft(rank.rank);
+      }
       openFenceIfFull();
     }
   }
@@ -133,7 +142,8 @@ final class RankService implements LinkServer.Handler {
             ranks.size(),
             rank.appNumber,
             job.universeSize(),
-            job.folder().toString()));
+            rank.place == null ? job.folder().toString() : rank.place.folder(),
+            rank.place == null ? List.of() : rank.place.ranks()));
   }
 
   private static LaunchMessage put(RankState rank, Put put) {

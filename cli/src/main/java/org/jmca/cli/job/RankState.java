@@ -23,6 +23,10 @@ final class RankState {
 
   long valueBytes;
   Stage stage = Stage.BEFORE_INIT;
+
+  /** Null if the whole job runs on this machine. */
+  JobPlan.@Nullable Place place;
+
   @Nullable Process process;
   boolean exited;
 
@@ -34,10 +38,18 @@ final class RankState {
     this.appNumber = appNumber;
   }
 
+  String host() {
+    return place == null ? Hosts.localName() : place.host();
+  }
+
+  boolean isRemote() {
+    return place != null && place.isRemote();
+  }
+
   /** A sentence about this rank, which {@code what} completes. */
   String report(String what) {
     String pid = process == null ? "" : " (pid " + process.pid() + ")";
     String who = appNumber == JobPlan.ALL_RANKS ? "the JVM of the ranks" : "rank " + rank;
-    return who + " on " + Hosts.localName() + pid + " " + what.stripTrailing();
+    return who + " on " + host() + pid + " " + what.stripTrailing();
   }
 }

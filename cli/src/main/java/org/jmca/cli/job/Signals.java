@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** The signals that the launcher acts on, and the names of those that end a process. */
-final class Signals {
+public final class Signals {
   /** A process that a signal ends has this status plus the signal's number. */
   static final int STATUS_BASE = 128;
 
@@ -25,7 +25,7 @@ final class Signals {
    * The JDK exports sun.misc.Signal for this purpose and has no other way. It is reached by
    * reflection because javac warns of each use, and that warning cannot be suppressed.
    */
-  static void handle(Consumer<String> handler) {
+  public static void handle(Consumer<String> handler) {
     try {
       Class<?> signal = Class.forName(SIGNAL_CLASS);
       Class<?> callback = Class.forName(SIGNAL_CLASS + "Handler");

@@ -12,11 +12,16 @@ import java.util.jar.Manifest;
 import org.jmca.cli.command.Api;
 import org.jmca.cli.command.CommandFailure;
 import org.jmca.cli.command.Installation;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the command that starts a rank's JVM. */
 public final class JavaLauncher {
   /** What a shell gives for a program that it cannot find. */
   public static final int NOT_FOUND = 127;
+
+  private static final String OWN_CLASS = "org/jmca/runtime/Rank.class";
+  private static final String OWN_OR_CONTAINER =
+      "(.*/)?jmca-runtime[^/]*\\.jar|org/apache/felix/main/Main\\.class|org/eclipse/core/runtime/adaptor/EclipseStarter\\.class";
 
   private final Installation installation;
   private final Map<String, String> environment;
@@ -31,6 +36,27 @@ public final class JavaLauncher {
 
   /** The user's options follow ours, and so override them. A source file is compiled here. */
   public RankJvm jvm(JavaArguments java, int jvmsOnHost) throws IOException {
+    return jvm(java, jvmsOnHost, null, null);
+  }
+
+  /** The classes of a program that is a source file. */
+  public CompiledSource compile(JavaArguments java) throws IOException {
+    List<String> options = new ArrayList<>(java.options());
+    Api api = Api.take(options);
+    String userPath =
+        java.classPath() != null ? java.classPath() : environment.getOrDefault("CLASSPATH", ".");
+    return compile(existing(java.program()), userPath, options, api);
+  }
+
+  /**
+   * As {@link #jvm(JavaArguments, int)}.
+   *
+   * @param otherJava a java command to use in place of ours
+   * @param given the classes of a source file that another host has compiled
+   */
+  public RankJvm jvm(
+      JavaArguments java, int jvmsOnHost, @Nullable Path otherJava, @Nullable CompiledSource given)
+      throws IOException {
     List<String> options = new ArrayList<>(java.options());
     Api api = Api.take(options);
     List<String> command = new ArrayList<>(installation.javaWithFlags());
@@ -64,8 +90,7 @@ public final class JavaLauncher {
         program.add(manifest.getValue(Attributes.Name.MAIN_CLASS).strip());
       }
       case SOURCE -> {
-        SourceCache.Program compiled =
-            compile(existing(java.program()), userPath == null ? "." : userPath, options, api);
+        CompiledSource compiled = given != null ? given : compile(java);
         classPath.add(compiled.classes());
         classPath.add(userPath == null ? "." : userPath);
         program.add(compiled.mainClass());
@@ -76,21 +101,25 @@ public final class JavaLauncher {
       MainClassCheck.run(program.getFirst(), ClassPath.expand(own, workingFolder), api);
     }
     HostShare share = HostShare.ofThisHost(jvmsOnHost);
-    UsersOptions given = UsersOptions.of(options, environment, workingFolder);
-    UsersOptions all = given.after(installation.jvmOptions());
+    UsersOptions users = UsersOptions.of(options, environment, workingFolder);
+    UsersOptions all = users.after(installation.jvmOptions());
     command.addAll(share.options(all));
     for (String option : options) {
       if (java.form() != JavaArguments.Form.SOURCE || !option.startsWith("--source=")) {
         command.add(option);
       }
     }
-    command.addAll(StartupCache.options(api, share.hasWidePointers(all), given.words()));
+    if (otherJava == null) {
+      command.addAll(StartupCache.options(api, share.hasWidePointers(all), users.words()));
+    } else {
+      command.set(0, otherJava.toString());
+    }
     command.addAll(List.of("-cp", ClassPath.join(classPath)));
     return new RankJvm(command, program, java.programArguments(), api);
   }
 
   /** A source that compiles only against the other API gets that for a message. */
-  private SourceCache.Program compile(Path source, String userPath, List<String> options, Api api)
+  private CompiledSource compile(Path source, String userPath, List<String> options, Api api)
       throws IOException {
     SourceCache cache = SourceCache.open(environment);
     try {
@@ -124,6 +153,41 @@ public final class JavaLauncher {
         }
       } else if (Files.exists(entry.resolve(file))) {
         return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Whether the program has a jmca of its own, or is an OSGi container, which gets it as bundles.
+   */
+  public boolean bringsOwnLibrary(JavaArguments java) throws IOException {
+    String path =
+        java.form() == JavaArguments.Form.JAR
+            ? java.program()
+            : java.classPath() != null
+                ? java.classPath()
+                : environment.getOrDefault("CLASSPATH", ".");
+    for (Path entry : ClassPath.expand(path, workingFolder)) {
+      if (Files.exists(entry.resolve(OWN_CLASS))) {
+        return true;
+      }
+      if (Files.isRegularFile(entry)) {
+        try (JarFile jar = new JarFile(entry.toFile(), false)) {
+          boolean isProgram = java.form() == JavaArguments.Form.JAR;
+          String linked =
+              isProgram && jar.getManifest() != null
+                  ? jar.getManifest().getMainAttributes().getValue("Class-Path")
+                  : null;
+          if (jar.getEntry(OWN_CLASS) != null
+              || (linked != null && linked.contains("jmca-runtime"))
+              || (isProgram
+                  && jar.stream().anyMatch(inner -> inner.getName().matches(OWN_OR_CONTAINER)))) {
+            return true;
+          }
+        } catch (IOException _) {
+          // The JVM, too, passes over an entry that is no jar.
+        }
       }
     }
     return false;

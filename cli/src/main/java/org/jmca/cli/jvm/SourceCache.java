@@ -35,9 +35,6 @@ final class SourceCache {
   private static final int DIGEST_BYTES = 16;
   private static final Duration KEPT_UNUSED = Duration.ofDays(90);
 
-  /** A compiled program. */
-  record Program(Path classes, String mainClass) {}
-
   private final Path root;
 
   SourceCache(Path root) {
@@ -56,7 +53,8 @@ final class SourceCache {
     return new SourceCache(JobFolders.open(environment).root().resolve(JobFolders.CACHE));
   }
 
-  Program get(Path source, List<Path> classPath, List<String> javaOptions) throws IOException {
+  CompiledSource get(Path source, List<Path> classPath, List<String> javaOptions)
+      throws IOException {
     List<String> options = SourceCompiler.optionsFrom(javaOptions);
     Path request = root.resolve(requestDigest(source, classPath, options));
     for (Path entry : children(request)) {
@@ -90,8 +88,8 @@ final class SourceCache {
     }
   }
 
-  private static Program programIn(Path entry) throws IOException {
-    return new Program(entry.resolve(CLASSES), Files.readString(entry.resolve(MAIN_CLASS)));
+  private static CompiledSource programIn(Path entry) throws IOException {
+    return new CompiledSource(entry.resolve(CLASSES), Files.readString(entry.resolve(MAIN_CLASS)));
   }
 
   private static boolean isCurrent(Path entry) throws IOException {

@@ -18,23 +18,32 @@ import org.jmca.spi.hook.ReportingHook;
 import org.jmca.spi.plm.PlmComponent;
 import org.jmca.spi.plm.PlmContext;
 import org.jmca.spi.plm.PlmModule;
+import org.jmca.spi.plm.RemoteHost;
 import org.jmca.support.launch.JobWarnings;
+import org.jspecify.annotations.Nullable;
 
 /** The components that the launcher itself uses. Each framework has a container of its own. */
-final class LauncherComponents implements AutoCloseable {
+public final class LauncherComponents implements AutoCloseable {
   private final Scope scope = new Scope("the launcher");
   private final ParamSources sources;
   private final Path jobFolder;
+  private @Nullable Components<PlmComponent> plms;
 
-  LauncherComponents(ParamSources sources, Path jobFolder) {
+  public LauncherComponents(ParamSources sources, Path jobFolder) {
     this.sources = sources;
     this.jobFolder = jobFolder;
   }
 
-  PlmModule plm(Map<String, String> environment, Path installation) {
-    return open(PlmComponent.FRAMEWORK)
-        .selectOne(
-            "the job", (plm, base) -> plm.query(new PlmContext(base, environment, installation)))
+  /** For those hosts or, with none, for this machine. */
+  public PlmModule plm(
+      Map<String, String> environment, Path installation, List<RemoteHost> otherHosts) {
+    if (plms == null) {
+      plms = open(PlmComponent.FRAMEWORK);
+    }
+    String purpose = otherHosts.isEmpty() ? "the job" : "the host " + otherHosts.getFirst().name();
+    return plms.selectOne(
+            purpose,
+            (plm, base) -> plm.query(new PlmContext(base, environment, installation, otherHosts)))
         .module();
   }
 

@@ -2,6 +2,8 @@ package org.jmca.cli.run;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,10 +27,11 @@ public final class MpjRunCommand implements Command {
                               niodev, hybdev, mxdev and native make them processes.
         -cp PATH              The program's class path.
         -wdir FOLDER          The ranks' working folder.
-        -machinesfile FILE    Hosts for processes. Each must be this machine.
+        -machinesfile FILE    Hosts for processes, in turn. The default is ./machines, if it exists.
       """;
 
   private static final String MULTICORE = "multicore";
+  private static final String MACHINES = "machines";
   private static final List<String> DEVICES =
       List.of(MULTICORE, "niodev", "hybdev", "mxdev", "native");
 
@@ -88,15 +91,36 @@ public final class MpjRunCommand implements Command {
         new ArrayList<>(List.of(Api.OPTION, "mpj", "-np", given.getOrDefault("-np", "1")));
     if (device.equals(MULTICORE)) {
       run.add("--threads");
-    } else if (given.containsKey("-machinesfile")) {
-      run.addAll(List.of("--hostfile", given.get("-machinesfile")));
+    } else if (given.containsKey("-machinesfile") || Files.isRegularFile(Path.of(MACHINES))) {
+      run.addAll(
+          List.of("--hostfile", given.getOrDefault("-machinesfile", MACHINES), "--map-by", "seq"));
     }
     if (given.containsKey("-wdir")) {
       run.addAll(List.of("--wdir", given.get("-wdir")));
     }
     String classPath = given.getOrDefault("-cp", System.getenv().getOrDefault("CLASSPATH", "."));
-    run.addAll(List.of("-cp", classPath + File.pathSeparator + ".", "java"));
+    markBareJar(java);
+    // A lone colon is an argument here, and starts no second program.
+    run.addAll(
+        List.of(
+            "-cp",
+            classPath + File.pathSeparator + ".",
+            "--program-words",
+            Integer.toString(1 + java.size()),
+            "java"));
     run.addAll(java);
     return run;
+  }
+
+  /** MPJ Express runs a jar that stands where the main class would. */
+  private static void markBareJar(List<String> java) {
+    for (int at = 0; at < java.size() && !java.get(at).equals("-jar"); at++) {
+      if (!java.get(at).startsWith("-")) {
+        if (java.get(at).endsWith(".jar")) {
+          java.add(at, "-jar");
+        }
+        return;
+      }
+    }
   }
 }

@@ -1,5 +1,7 @@
 package org.jmca.cli.run;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +13,7 @@ import java.util.function.IntFunction;
 import org.jmca.cli.command.Api;
 import org.jmca.cli.command.CommandFailure;
 import org.jmca.cli.command.Installation;
+import org.jmca.cli.jvm.CompiledSource;
 import org.jmca.cli.jvm.JavaArguments;
 import org.jmca.cli.jvm.JavaLauncher;
 import org.jmca.cli.jvm.RankJvm;
@@ -26,40 +29,87 @@ final class Programs {
   private final Installation installation;
   private final Segment segment;
   private final Map<String, String> environment;
+  private final JavaLauncher launcher;
 
   /** The environment is the one that the ranks will have. */
   Programs(Installation installation, Segment segment, Map<String, String> environment) {
     this.installation = installation;
     this.segment = segment;
     this.environment = environment;
+    launcher = new JavaLauncher(installation, environment, segment.workingFolder);
   }
 
   /** The command of each rank of a job of this size. */
-  IntFunction<List<String>> commands(int size) throws IOException {
+  IntFunction<List<String>> commands(int size, int onThisHost) throws IOException {
     Path executable = executable();
     if (executable != null) {
       List<String> command = executableCommand(executable, new ArrayList<>(segment.words));
       return _ -> command;
     }
-    RankJvm jvm = jvm(size);
+    RankJvm jvm = jvm(onThisHost);
     return rank -> jvm.ofRank(rank, size);
   }
 
   /** Whether a rank is a JVM from the start: ours, or a java that is named by its path. */
-  boolean isJvm() {
+  boolean isJvm() throws IOException {
     Path executable = executable();
     return executable == null || executable.endsWith("java");
   }
 
-  private @Nullable Path executable() {
-    return segment.isJava() ? null : findExecutable(segment.words.getFirst());
+  /** Null unless the program is a source file. */
+  @Nullable CompiledSource compile() throws IOException {
+    if (segment.words.stream().noneMatch(word -> word.endsWith(".java"))
+        || !(segment.isJava() || segment.namesJava())) {
+      return null;
+    }
+    return javaArguments().form() == JavaArguments.Form.SOURCE
+        ? launcher.compile(javaArguments())
+        : null;
+  }
+
+  private @Nullable Path executable() throws IOException {
+    if (segment.isJava()) {
+      return null;
+    }
+    Path executable = findExecutable(segment.words.getFirst());
+    return executable != null && segment.namesJava() && !launcher.bringsOwnLibrary(javaArguments())
+        ? null
+        : executable;
+  }
+
+  private JavaArguments javaArguments() throws IOException {
+    return JavaArguments.parse(segment.javaArguments(), segment.workingFolder);
+  }
+
+  /** A java that is named by its path, unless that is ours, or is too old to run jmca. */
+  private @Nullable Path otherJava() throws IOException {
+    String program = segment.words.getFirst();
+    if (!program.endsWith("/java")) {
+      return null;
+    }
+    Path java = findExecutable(program);
+    if (java == null) {
+      throw notFound(program);
+    }
+    Path real = java.toRealPath();
+    Path release = real.resolveSibling("../release");
+    boolean isTooOld =
+        Files.isReadable(release)
+            && Files.readString(release, ISO_8859_1)
+                .lines()
+                .anyMatch(line -> line.matches("JAVA_VERSION=\"(1?\\d|2[0-4])\\D.*"));
+    return isTooOld
+            || real.equals(Installation.jdkTool("java").toRealPath())
+            || real.equals(installation.shim().toRealPath())
+        ? null
+        : java;
   }
 
   /** The JVM of a program that is no executable. */
   RankJvm jvm(int jvms) throws IOException {
-    JavaLauncher launcher = new JavaLauncher(installation, environment, segment.workingFolder);
+
     String program = segment.words.getFirst();
-    if (!segment.isJava() && !launcher.findsClass(program)) {
+    if (!segment.isJava() && !segment.namesJava() && !launcher.findsClass(program)) {
       throw findExecutable(program) == null
           ? notFound(program)
           : new CommandFailure(
@@ -67,8 +117,7 @@ final class Programs {
     }
     // A spawned job shares the host with at least the one that spawned it.
     int others = System.getenv(LaunchProtocol.REPORT_VARIABLE) == null ? 0 : 2;
-    return launcher.jvm(
-        JavaArguments.parse(segment.javaArguments(), segment.workingFolder), jvms + others);
+    return launcher.jvm(javaArguments(), jvms + others, otherJava(), segment.compiled);
   }
 
   /** Looks where mpirun does: on the PATH, then in the working folder. Then among our own. */
@@ -76,6 +125,9 @@ final class Programs {
     List<Path> folders = new ArrayList<>();
     if (!name.contains("/") && !name.contains(File.separator)) {
       String path = environment.getOrDefault("PATH", DEFAULT_PATH);
+      if (!segment.searchPath.isEmpty()) {
+        path = segment.searchPath + File.pathSeparator + path;
+      }
       for (String folder : path.split(File.pathSeparator, -1)) {
         folders.add(segment.workingFolder.resolve(folder));
       }
@@ -94,9 +146,9 @@ final class Programs {
     words.set(0, executable.toString());
     if (segment.api != Api.OMPI && executable.endsWith("java")) {
       throw new CommandFailure(
-          "--api does not change the class path of "
+          "--api does not change a program that brings its own jmca. Write a plain java instead of "
               + executable
-              + ". Write a plain java instead.");
+              + ".");
     }
     if (!segment.jvmOptions.isEmpty()) {
       boolean ourJava = words.size() > 1 && words.get(1).equals("java");

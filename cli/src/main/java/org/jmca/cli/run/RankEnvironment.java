@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jmca.cli.command.Api;
 import org.jmca.cli.command.Installation;
@@ -46,6 +47,13 @@ final class RankEnvironment {
     if (!folder.startsWith("/proc")) { // That stands for a name which is no text.
       variables.put("PWD", folder.toString());
     }
+  }
+
+  /** A variable as the user has it, and not as the launcher's script has mended it. */
+  static Optional<String> usersValue(String name, Map<String, String> environment) {
+    String[] before = environment.getOrDefault(USER_LOCALE, "").split("=", 2);
+    return Optional.ofNullable(
+        !before[0].equals(name) ? environment.get(name) : before.length == 2 ? before[1] : null);
   }
 
   Map<String, String> whole() {

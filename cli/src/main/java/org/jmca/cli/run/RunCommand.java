@@ -2,6 +2,7 @@ package org.jmca.cli.run;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jmca.base.McaException;
@@ -13,6 +14,7 @@ import org.jmca.cli.job.JdkWarmUp;
 import org.jmca.cli.job.Job;
 import org.jmca.cli.job.JobPlan;
 import org.jmca.spi.hook.ReportingHook;
+import org.jmca.spi.plm.PlmComponent;
 import org.jmca.spi.plm.PlmModule;
 import org.jmca.support.launch.FolderHold;
 import org.jmca.support.launch.JobFolders;
@@ -25,7 +27,8 @@ public final class RunCommand implements Command {
       """
       Usage: jmca run [options] PROGRAM [arguments] [: [options] PROGRAM [arguments]]...
 
-      Starts a job on this machine. PROGRAM is one of:
+      Starts a job, on this machine or on the hosts of -H, --hostfile or an allocation.
+      PROGRAM is one of:
         File.java                   Compiled once, then kept in a cache.
         app.jar                     A jar that names its Main-Class.
         -cp PATH Main               A class.
@@ -51,29 +54,61 @@ public final class RunCommand implements Command {
       return 0;
     }
     JdkWarmUp.start();
-    JobPlan plan = new Planner(line, installation, environment).plan();
-    String nodes = environment.getOrDefault("SLURM_JOB_NUM_NODES", "1");
-    if (!nodes.equals("1") && !environment.containsKey("SLURM_STEP_ID")) {
-      System.err.println(
-          "jmca: warning: Slurm allocated "
-              + nodes
-              + " nodes, and jmca run uses only this one. For all: srun --mpi=pmi2 jmca java ...");
+    JobHosts hosts = new JobHosts(line, environment);
+    try {
+      if (line.threads && !hosts.areAllHere()) {
+        throw new CommandFailure(
+            "--threads runs on this machine, and the hosts include "
+                + hosts.others().getFirst().name());
+      }
+      return run(line, hosts, args, installation);
+    } catch (McaException unusable) {
+      throw new CommandFailure(1, String.valueOf(unusable.getMessage()));
     }
+  }
 
-    ParamSources sources =
-        ParamSources.ofProcess(ParamSources.launchEnvironment(line.parameters, line.tuneFiles));
+  private static int run(RunLine line, JobHosts hosts, List<String> args, Installation installation)
+      throws IOException, InterruptedException {
+    Map<String, String> environment = System.getenv();
+    ParamSources sources = sourcesOf(line);
+    Duration termGrace = termGrace(sources.get(PlmComponent.SIGKILL_TIMEOUT));
+    Planner planner = new Planner(line, installation, environment, hosts, termGrace);
+    // Compiling may take long, and Ctrl-C meanwhile should leave no folder.
+    JobPlan plan = hosts.areAllHere() ? planner.plan() : null;
     try (FolderHold hold = JobFolders.open(environment).enter(JobIds.newId());
-        LauncherComponents components = new LauncherComponents(sources, hold.folder())) {
-      PlmModule plm = components.plm(environment, installation.home());
+        LauncherComponents components = new LauncherComponents(sources, hold.folder());
+        hosts) {
+      if (plan == null) {
+        hosts.useHelpers(
+            components.plm(environment, installation.home(), hosts.others()),
+            installation,
+            hold.folder(),
+            termGrace);
+        plan = planner.plan();
+      }
+      PlmModule plm = components.plm(environment, installation.home(), List.of());
       return Job.run(
           plan,
           hold.folder(),
           plm,
+          hosts.helpers(),
           line.report == null
               ? null
               : reportOf(line, line.report, args, components.reportingHook()));
-    } catch (McaException unusable) {
-      throw new CommandFailure(1, String.valueOf(unusable.getMessage()));
+    }
+  }
+
+  /** By default a job is gone within a second of SIGTERM, and the killing takes some of that. */
+  private static Duration termGrace(int seconds) {
+    return seconds == 1 ? Duration.ofMillis(750) : Duration.ofSeconds(seconds);
+  }
+
+  private static ParamSources sourcesOf(RunLine line) {
+    try {
+      return ParamSources.ofProcess(
+          ParamSources.launchEnvironment(line.parameters, line.tuneFiles));
+    } catch (McaException malformed) {
+      throw new CommandFailure(String.valueOf(malformed.getMessage()));
     }
   }
 

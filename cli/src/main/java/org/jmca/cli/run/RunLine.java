@@ -16,6 +16,7 @@ import org.jmca.cli.command.CommandFailure;
 import org.jmca.cli.command.LineWords;
 import org.jmca.cli.command.Options;
 import org.jmca.cli.command.Options.Given;
+import org.jmca.cli.job.JobPlan;
 import org.jmca.cli.job.OutputStyle;
 import org.jmca.cli.job.OutputStyle.Flag;
 import org.jmca.support.launch.RawBytes;
@@ -32,6 +33,7 @@ final class RunLine {
   final Placement placement = new Placement();
   @Nullable String jobName;
   @Nullable Path report;
+  @Nullable Path prefix;
   int stdinRank;
   int timeoutSeconds;
   boolean stackTraces;
@@ -98,8 +100,18 @@ final class RunLine {
       } else if (word.startsWith("-D") || word.startsWith("-X") || word.equals("-ea")) {
         segment.jvmOptions.add(words.removeFirst());
       } else {
-        apply(OPTIONS.take(words), segment);
+        apply(take(words), segment);
       }
+    }
+  }
+
+  private static Given<RunOption> take(List<String> words) {
+    String word = words.getFirst();
+    try {
+      return OPTIONS.take(words);
+    } catch (CommandFailure unknown) {
+      RefusedOptions.check(word);
+      throw unknown;
     }
   }
 
@@ -129,7 +141,9 @@ final class RunLine {
   private void apply(Given<RunOption> given, Segment segment) throws IOException {
     switch (given.option()) {
       case RANKS -> segment.count = given.number(1);
-      case PER_HOST -> placement.mapBy("ppr:" + given.number(1) + ":node");
+      case PREFIX -> prefix = Path.of(given.value());
+      case SEARCH_PATH -> segment.searchPath = given.value();
+      case REPORT_PID -> reportPid(given.value());
       case CLASS_PATH -> segment.classPath = given.value();
       case PROGRAM_WORDS -> segment.plainWords = given.number(1);
       case JAR -> segment.jar = true;
@@ -146,9 +160,12 @@ final class RunLine {
         parameter("mpi_report", "true");
       }
       case EXPORT -> export(given.value(), segment);
-      case WORKING_FOLDER -> segment.workingFolder = folder(given.value());
+      case WORKING_FOLDER -> {
+        segment.workingFolder = folder(given.value());
+        segment.hasOwnFolder = true;
+      }
       case MCA, GLOBAL_MCA -> parameter(given.value(), given.values().get(1));
-      case TUNE -> {
+      case TUNE, OLD_TUNE -> {
         for (String file : given.value().split(",", 0)) {
           tuneFiles.add(Path.of(file.strip()).toAbsolutePath());
         }
@@ -157,11 +174,9 @@ final class RunLine {
       case APP_FILE -> appFile = Path.of(given.value());
       case HOSTS -> segment.hosts.addList(given.value());
       case HOST_FILE -> segment.hosts.addFile(Path.of(given.value()));
-      case MAP_BY -> placement.mapBy(given.value());
-      case BIND_TO -> placement.bindTo(given.value());
-      case HARDWARE_THREADS -> placement.countHardwareThreads();
-      case SHOW_MAP -> showMap = true;
-      case STDIN -> stdinRank = given.value().equalsIgnoreCase("none") ? -1 : given.number(0);
+      case SHOW_MAP, SHOW_MAP_OTHERWISE -> showMap = true;
+      case DISPLAY -> showMap |= given.value().matches("(?i).*(map|bind).*");
+      case STDIN -> stdinRank = stdinRank(given);
       case TAG_OUTPUT -> outputFlags.add(Flag.TAG);
       case TIMESTAMP_OUTPUT -> outputFlags.add(Flag.TIMESTAMP);
       case MERGE_OUTPUT -> outputFlags.add(Flag.MERGE_STDERR_TO_STDOUT);
@@ -169,7 +184,9 @@ final class RunLine {
       case OUTPUT_FOLDER -> outputFolder = Path.of(given.value());
       case OUTPUT -> {
         for (String item : given.value().split(",|:(?=(?i:nocopy|raw)(?:[,:]|$))", 0)) {
-          output(item.strip());
+          if (!item.isBlank()) {
+            output(item.strip());
+          }
         }
       }
       case TIMEOUT -> timeoutSeconds = given.number(0);
@@ -179,7 +196,48 @@ final class RunLine {
       case HARMLESS, HARMLESS_WITH_VALUE, FOREIGN_MCA -> {
         // They ask for what we do anyway, or speak to parts that only Open MPI has.
       }
+      default -> place(given);
     }
+  }
+
+  private void place(Given<RunOption> given) throws IOException {
+    switch (given.option()) {
+      case MAP_BY -> placement.mapBy(given.value());
+      case PER_HOST -> placement.mapBy("ppr:" + given.number(1) + ":node");
+      case ONE_PER_HOST -> placement.mapBy("ppr:1:node");
+      case PER_PACKAGE -> placement.mapBy("ppr:" + given.number(1) + ":package");
+      case PER_UNIT -> placement.mapBy("ppr:" + given.value());
+      case BY_NODE -> placement.mapBy("node");
+      case BY_PACKAGE -> placement.mapBy("package");
+      case CPUS_PER_RANK -> placement.mapBy("pe=" + given.number(1));
+      case NO_LOCAL -> placement.avoidsThisHost = true;
+      case OVERSUBSCRIBE -> placement.passesMaxSlots = true;
+      case RANK_BY -> placement.rankBy(given.value());
+      case RANK_FILE -> placement.rankFile = RankFile.read(Path.of(given.value()));
+      case CPU_LIST -> placement.useOnly(given.value());
+      case BIND_TO -> placement.bindTo(given.value());
+      case BIND_TO_CORE -> placement.bindTo("core");
+      case BIND_TO_PACKAGE -> placement.bindTo("package");
+      case HARDWARE_THREADS -> placement.countHardwareThreads();
+      default -> throw new AssertionError(given.option());
+    }
+  }
+
+  private static void reportPid(String where) throws IOException {
+    String line = ProcessHandle.current().pid() + "\n";
+    switch (where) {
+      case "-" -> System.out.print(line);
+      case "+" -> System.err.print(line);
+      default -> Files.writeString(Path.of(where), line);
+    }
+  }
+
+  private static int stdinRank(Given<RunOption> given) {
+    return switch (given.value().toLowerCase(Locale.ROOT)) {
+      case "none" -> JobPlan.NO_RANK;
+      case "all" -> JobPlan.EVERY_RANK;
+      default -> given.number(0);
+    };
   }
 
   private void parameter(String name, String value) {
@@ -216,7 +274,6 @@ final class RunLine {
     }
   }
 
-  /** Ranks inherit our environment, so a bare name needs nothing more. */
   private static void export(String text, Segment segment) {
     int equals = text.indexOf('=');
     if (equals == 0 || text.isEmpty()) {
@@ -224,6 +281,8 @@ final class RunLine {
     }
     if (equals > 0) {
       segment.variables.put(text.substring(0, equals), text.substring(equals + 1));
+    } else {
+      segment.exported.add(text);
     }
   }
 

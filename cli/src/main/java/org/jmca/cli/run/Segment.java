@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jmca.cli.command.Api;
+import org.jmca.cli.jvm.CompiledSource;
 import org.jmca.support.launch.RawBytes;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,16 @@ final class Segment {
   int count;
 
   Path workingFolder = RawBytes.workingFolder();
+
+  /** Whether {@code --wdir} has given the folder, which every host must then have. */
+  boolean hasOwnFolder;
+
+  /** Folders to look for an executable in, before the PATH. */
+  String searchPath = "";
+
+  /** On a host that gets the classes of a source file from the launcher. */
+  @Nullable CompiledSource compiled;
+
   @Nullable String classPath;
   boolean jar;
 
@@ -24,6 +35,10 @@ final class Segment {
   Api api = Api.OMPI;
   final List<String> jvmOptions = new ArrayList<>();
   final Map<String, String> variables = new LinkedHashMap<>();
+
+  /** The names that {@code -x} gives with no value, which only other hosts need. */
+  final List<String> exported = new ArrayList<>();
+
   final HostList hosts = new HostList();
 
   /** The program and its arguments. */
@@ -39,6 +54,11 @@ final class Segment {
         || program.endsWith(".jar");
   }
 
+  /** Whether the program is the java command, by any path. */
+  boolean namesJava() {
+    return words.getFirst().equals("java") || words.getFirst().endsWith("/java");
+  }
+
   /** The segment as the arguments of {@code jmca java}. */
   List<String> javaArguments() {
     List<String> arguments = new ArrayList<>(jvmOptions);
@@ -51,7 +71,7 @@ final class Segment {
     if (jar || words.getFirst().endsWith(".jar")) {
       arguments.add("-jar");
     }
-    arguments.addAll(words.subList(words.getFirst().equals("java") ? 1 : 0, words.size()));
+    arguments.addAll(words.subList(namesJava() ? 1 : 0, words.size()));
     return arguments;
   }
 
@@ -59,6 +79,9 @@ final class Segment {
     Segment copy = new Segment();
     copy.count = count;
     copy.workingFolder = workingFolder;
+    copy.hasOwnFolder = hasOwnFolder;
+    copy.searchPath = searchPath;
+    copy.exported.addAll(exported);
     copy.classPath = classPath;
     copy.api = api;
     copy.jvmOptions.addAll(jvmOptions);

@@ -26,7 +26,7 @@ class SourceCacheTest {
     return Files.setLastModifiedTime(Files.writeString(file, text), FileTime.fromMillis(0));
   }
 
-  private SourceCache.Program get(Path source, Path... classPath) throws IOException {
+  private CompiledSource get(Path source, Path... classPath) throws IOException {
     return new SourceCache(folder.resolve("cache")).get(source, List.of(classPath), List.of());
   }
 
@@ -35,7 +35,7 @@ class SourceCacheTest {
     Path main = write("a/b/Main.java", "package a.b; class Main { void main() { a.Dep.run(); } }");
     write("a/Dep.java", "package a; public class Dep { public static void run() {/*1*/} }");
     write("a/Unused.java", "does not compile");
-    SourceCache.Program first = get(main);
+    CompiledSource first = get(main);
     assertThat(first.mainClass()).isEqualTo("a.b.Main");
     Path witness = Files.createFile(first.classes().resolve("witness"));
     assertThat(get(main).classes().resolve("witness")).isEqualTo(witness).exists();
@@ -50,7 +50,7 @@ class SourceCacheTest {
     Path main = write("app/Main.java", "void main() { IO.println(Limits.N); }");
     Path classes = folder.resolve("classes");
     compileLimits(1, classes);
-    SourceCache.Program first = get(main, classes);
+    CompiledSource first = get(main, classes);
     compileLimits(2, classes);
     assertThat(get(main, classes)).isNotEqualTo(first);
   }
@@ -83,7 +83,7 @@ class SourceCacheTest {
     Files.createSymbolicLink(app.resolve("Self.class"), Path.of("Self.class"));
     Files.createSymbolicLink(app.resolve("java"), Path.of("java"));
     write("app/log.txt", "first run");
-    SourceCache.Program first = get(main, app);
+    CompiledSource first = get(main, app);
     write("app/log.txt", "second run");
     assertThat(get(main, app)).isEqualTo(first);
   }

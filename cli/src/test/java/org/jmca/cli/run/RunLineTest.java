@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.JarOutputStream;
@@ -26,7 +27,13 @@ class RunLineTest {
   private JobPlan plan(String words) throws IOException {
     RunLine line = new RunLine(List.of(words.split(" ")), Map.of());
     Files.createDirectories(folder.resolve("lib"));
-    return new Planner(line, new Installation(folder), Map.of()).plan();
+    try {
+      return new Planner(
+              line, new Installation(folder), Map.of(), new JobHosts(line, Map.of()), Duration.ZERO)
+          .plan();
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
   }
 
   private JobPlan planWithFile(String option, String text) throws IOException {
@@ -105,6 +112,10 @@ class RunLineTest {
           --job-name= sh               | --job-name takes one line
           --threads -n 1 A : -n 1 B    | runs one program
           --threads --bind-to core A   | cannot bind
+          --xterm 0 sh | --output-filename
+          -s sh | at the same path
+          --nolocal sh | leaves no host
+          --cpu-set 9999 sh | is past the cores
           -cp . -jar absent.jar        | absent.jar
           """)
   void aMistakeIsNamed(String words, String told) {
@@ -120,6 +131,9 @@ class RunLineTest {
         "\uFEFF# ours\r\n\r\n  LocalHost\tSLOTS = 3  max_slots=9# three\r\n",
         "\"localhost\"\u00a0slots='3'",
         "localhost:3\n",
+        "localhost max_slots=3",
+        "localhost slots=3 slots-max=4 // three",
+        "/* of\nours */ localhost cpu=3 username=root port=22\nother\n^other",
         "localhost\rlocalhost\rme@localhost\r",
         "localhost slots=1\n::1 slots=2"
       })
@@ -129,7 +143,18 @@ class RunLineTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"localhost slots=x", "localhost 4", "localhost slot=2", "a,b", "localhost:", "'a"})
+      strings = {
+        "localhost slots=x",
+        "localhost 4",
+        "localhost slot=2",
+        "a,b",
+        "localhost:",
+        "-oProxyCommand=x",
+        "-x",
+        "a username=-l",
+        "a slots=3 max_slots=2",
+        "'a"
+      })
   void junkInAHostFileIsNamedByItsLine(String line) {
     assertThatThrownBy(() -> planWithFile("--hostfile %s sh", "localhost\n" + line))
         .isInstanceOf(CommandFailure.class)

@@ -52,13 +52,28 @@ class MpirunHabitsIT {
   }
 
   @Test
-  void otherHostsAreRefusedWithTheCommandThatWouldWork() {
-    mpirun("-H", "localhost,node7.invalid:3", "-cp", "my classes", "Main")
-        .run()
-        .assertFailed(
-            "node7.invalid",
-            "mpiexec -hosts localhost:1,node7.invalid:3 -n 4 ",
-            "jmca java -cp 'my classes' Main");
+  void inASlurmAllocationEachOtherNodeGetsOneStep() throws IOException {
+    // Like slurmstepd, it passes on whole lines only.
+    String srun =
+        """
+     #!/bin/sh
+     while :; do case $1 in --nodelist=*) export NODE=${1#*=} ;; -*) ;; *) break ;; esac; shift; done
+     echo "$NODE ${SLURM_CPUS_PER_TASK:-all}" >>"${0%/*}/steps"
+     "$@" | sed -u ''
+     """;
+    Files.writeString(folder.resolve("srun"), srun).toFile().setExecutable(true);
+    Launch job =
+        shells("echo $OMPI_COMM_WORLD_RANK ${NODE:-here}")
+            .env("PATH", folder + ":" + System.getenv("PATH"))
+            .env("SLURM_JOB_ID", 1)
+            .env("SLURM_JOB_NODELIST", "n[1-3]")
+            .env("SLURMD_NODENAME", "n1")
+            .env("SLURM_TASKS_PER_NODE", "1(x2),2")
+            .env("SLURM_CPUS_PER_TASK", 1);
+    assertThat(job.run().assertClean().lines())
+        .containsExactlyInAnyOrder("0 here", "1 n2", "2 n3", "3 n3");
+    assertThat(Files.readAllLines(folder.resolve("steps")))
+        .containsExactlyInAnyOrder("n2 all", "n3 all");
   }
 
   @Test

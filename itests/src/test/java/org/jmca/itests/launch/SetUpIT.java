@@ -86,14 +86,13 @@ class SetUpIT {
   }
 
   @Test
-  void anotherMpiOnTheClassPathIsNotUsedAndGetsOneWarning() throws IOException {
+  void anotherMpiOnTheClassPathIsPassedOverInSilence() throws IOException {
     Path other = folder.resolve("other");
     Path source = Files.writeString(folder.resolve("MPI.java"), "package mpi; public class MPI {}");
     Launch.command(Distribution.bin("mpijavac"), "-d", other, source).run().assertClean();
     Outcome outcome =
         Launch.jmca("run", "-n", 2, "-cp", other + File.pathSeparator + CLASSES, HELLO).run();
-    assertThat(outcome.assertStatus(0).lines()).hasSize(2);
-    assertThat(outcome.err()).hasLineCount(1).contains("another mpi.MPI", other.toString());
+    assertThat(outcome.assertClean().lines()).hasSize(2);
   }
 
   @Test

@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import mpi.Intercomm;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -132,7 +134,18 @@ class StartupCacheIT {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     Path cache = home.resolve("cache").toFile().listFiles()[0].toPath();
     String library = Launch.command(home.resolve("bin/jmca"), "classpath").run().out().strip();
-    Map.of("cli.aot", home + "/lib/*", "ompi.aot", library + ":" + cache.resolve("jmca-linked.jar"))
+    String launcher =
+        Stream.of(
+                "mca-base",
+                "jmca-api",
+                "jmca-cli",
+                "jmca-runtime",
+                "jmca-spi",
+                "jmca-support",
+                "jmca-threads")
+            .map(jar -> home + "/lib/" + jar + ".jar")
+            .collect(Collectors.joining(":"));
+    Map.of("cli.aot", launcher, "ompi.aot", library + ":" + cache.resolve("jmca-linked.jar"))
         .forEach(
             (name, classPath) -> {
               Launch jvm =

@@ -130,6 +130,9 @@ class ArchitectureIT {
         .that()
         .resideOutsideOfPackages(
             "org.jmca.support.net", "org.jmca.support.linux", "org.jmca.support")
+        .and()
+        // It only carries bytes, to an acceptor on another host.
+        .doNotHaveSimpleName("Tunnels")
         .should()
         .callMethod(ServerSocketChannel.class, "accept")
         .check(classes);

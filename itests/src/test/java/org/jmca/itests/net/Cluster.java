@@ -53,6 +53,7 @@ final class Cluster implements AutoCloseable {
       """
       host=$1
       shift
+      cd "${FOLDER:-.}" || exit
       export JMCA_TMPDIR=/run/$host
       exec nsenter --net=/run/netns/$host unshare --uts --mount sh -c \\
         'hostname $0 && mount --bind /run/$0-shm /dev/shm && exec "$@"' $host "$@"
@@ -92,6 +93,7 @@ final class Cluster implements AutoCloseable {
         .env("PLACES", places);
   }
 
+  /** It starts in the folder that the variable {@code FOLDER} names, if any. */
   Launch on(String host, Object... words) {
     return inside("sh", "-c", ON_HOST, "sh", host).args(words);
   }

@@ -45,7 +45,12 @@ class NamespacesIT {
     Launch job = Launch.jmca("run", "-n", 2).optimised().args((Object[]) USER.split(" "));
     job.args(Path.of(System.getProperty("java.home"), "bin", "java"))
         .args("--illegal-native-access=deny", "-Djmca.home=" + Distribution.HOME, "-cp")
-        .args(Distribution.HOME + "/lib/*:" + Distribution.TEST_CLASSES)
+        .args(
+            Distribution.HOME
+                + "/lib/jmca-api.jar:"
+                + Distribution.HOME
+                + "/lib/*:"
+                + Distribution.TEST_CLASSES)
         .args(Neighbours.class.getName());
     assertThat(job.run().assertStatus(0).lines())
         .hasSize(2)

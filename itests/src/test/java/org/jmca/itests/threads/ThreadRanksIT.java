@@ -88,7 +88,13 @@ class ThreadRanksIT {
   void oneCallRunsAJobAndTheJvmOutlivesItsFailure() {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     String classPath =
-        Distribution.HOME + "/lib/*" + File.pathSeparator + Distribution.TEST_CLASSES;
+        Distribution.HOME
+            + "/lib/jmca-api.jar"
+            + File.pathSeparator
+            + Distribution.HOME
+            + "/lib/*"
+            + File.pathSeparator
+            + Distribution.TEST_CLASSES;
     assertThat(
             Launch.command(java, "-cp", classPath, FromIde.class.getName())
                 .run()

@@ -286,6 +286,11 @@ public final class OpenMca implements Mca {
   }
 
   @Override
+  public <T> T peek(Param<T> param) {
+    return services.params().assignments().valueOf(param);
+  }
+
+  @Override
   public List<ParamInfo> params() {
     return services.params().list();
   }

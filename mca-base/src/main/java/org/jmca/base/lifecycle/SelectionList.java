@@ -8,6 +8,7 @@ import org.jmca.base.FatalException;
 import org.jmca.base.Framework;
 import org.jmca.base.Identity;
 import org.jmca.base.Param;
+import org.jmca.base.param.OpenMpiNames;
 import org.jmca.base.param.Slot;
 import org.jspecify.annotations.Nullable;
 
@@ -36,21 +37,41 @@ final class SelectionList {
     description = framework.name() + "=" + String.join(",", items) + " from " + setting.source();
     excluding = !items.isEmpty() && items.getFirst().startsWith("^");
     implied = framework.implied();
-    boolean passedOver = false;
+    String passedOver = null;
     for (String item : items) {
       String name = item.substring(item.lastIndexOf('^') + 1).strip();
       if (excluding || anyAnswersTo(found, name)) {
         names.add(name);
-      } else if (setting.isFromNative()) {
-        passedOver = true;
+      } else if (setting.isFromNative() || OpenMpiNames.hasComponent(framework.name(), name)) {
+        passedOver = name;
       } else {
         throw new FatalException(unknown(framework, name, found) + " (" + description + ")");
       }
     }
     // A list that named only native components asks nothing of us.
-    if (passedOver && implied.containsAll(names)) {
+    if (passedOver != null && implied.containsAll(names)) {
+      if (!setting.isFromSite()) {
+        throw new FatalException(unknown(framework, passedOver, found) + " (" + description + ")");
+      }
       names.clear();
     }
+    if (excluding && setting.isFromSite()) {
+      spareLastResorts(OpenMpiNames.lastResorts(framework.name()), found);
+    }
+  }
+
+  /** An exclusion of all of them was meant to make room for a native component. */
+  private void spareLastResorts(List<String> lastResorts, List<Identity> found) {
+    List<Identity> excluded = new ArrayList<>();
+    for (Identity identity : found) {
+      if (lastResorts.contains(identity.name())) {
+        if (!lists(identity)) {
+          return;
+        }
+        excluded.add(identity);
+      }
+    }
+    names.removeIf(name -> anyAnswersTo(excluded, name));
   }
 
   static String unknown(Framework<?> framework, String name, List<Identity> found) {

@@ -10,6 +10,8 @@ public record Assignment(String name, String value, String source, Kind kind) {
     LOCKED,
     /** Meant for us, so what we do not know is a mistake. */
     OURS,
+    /** From a parameter or tune file, which a site may have written for Open MPI. */
+    FILE,
     /** A property {@code jmca.NAME}, a prefix that settings other than parameters use too. */
     PROPERTY,
     /** Meant for native Open MPI as well, which knows names and components that we do not. */

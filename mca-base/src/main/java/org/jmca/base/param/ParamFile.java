@@ -104,7 +104,7 @@ public final class ParamFile {
       throw error(excerpt(name) + " is not a parameter's name");
     }
     String source = "file (" + path + ":" + lineNumber + ")";
-    assignments.add(new Assignment(name, unquote(value), source, Assignment.Kind.OURS));
+    assignments.add(new Assignment(name, unquote(value), source, Assignment.Kind.FILE));
   }
 
   private void export(String word) {

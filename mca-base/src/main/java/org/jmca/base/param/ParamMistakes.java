@@ -37,6 +37,7 @@ public final class ParamMistakes {
       } else if (!known.contains(name)
           && !isUnder(name, unjudgedPrefixes)
           && isMeantForUs(set.kind(), name, known)
+          && !OpenMpiNames.hasParameter(name)
           && judged.add(name)
           && ++unknown <= MOST_UNKNOWN_NAMES) {
         messages.add(
@@ -65,7 +66,7 @@ public final class ParamMistakes {
 
   private static boolean isMeantForUs(Kind kind, String name, Set<String> known) {
     return switch (kind) {
-      case LOCKED, OURS -> true;
+      case LOCKED, OURS, FILE -> true;
       case PROPERTY -> name.contains("_") || isSlipFor(name, known);
       case NATIVE -> name.contains("_") && isSlipFor(name, known);
     };

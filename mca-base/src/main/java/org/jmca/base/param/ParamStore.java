@@ -166,7 +166,7 @@ public final class ParamStore {
     return assignments.strongest(List.of(word)) != null;
   }
 
-  Assignments assignments() {
+  public Assignments assignments() {
     return assignments;
   }
 

@@ -57,6 +57,11 @@ public final class Slot<T> implements Setting<T> {
     return isOfKind(Assignment.Kind.NATIVE);
   }
 
+  /** Whether its author may have had Open MPI in mind, and not this job. */
+  public boolean isFromSite() {
+    return isFromNative() || isOfKind(Assignment.Kind.FILE) || isLocked();
+  }
+
   boolean isLocked() {
     return isOfKind(Assignment.Kind.LOCKED);
   }

@@ -84,7 +84,7 @@ final class MessagingLayers {
             : new ProgressEngine(sleepers, Backoff.SHARED_CORE);
     service = new ServiceThread("jmca-service-" + job.rank(), progress);
     // The hosts of threads are only pretended.
-    listening = RankParams.listening(params, job.spansHosts() && isProcess);
+    listening = RankParams.listening(mca, params, job.spansHosts() && isProcess);
     control =
         new ControlChannel(
             job,

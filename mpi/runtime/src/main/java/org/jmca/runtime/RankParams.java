@@ -1,9 +1,13 @@
 package org.jmca.runtime;
 
+import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jmca.base.Context;
 import org.jmca.base.Framework;
+import org.jmca.base.Mca;
 import org.jmca.base.Param;
 import org.jmca.base.Setting;
 import org.jmca.runtime.control.ListenSettings;
@@ -17,6 +21,7 @@ import org.jmca.spi.osc.OscComponent;
 import org.jmca.spi.plm.PlmComponent;
 import org.jmca.spi.pml.PmlComponent;
 import org.jmca.spi.ptl.PtlComponent;
+import org.jmca.support.net.Interfaces;
 import org.jmca.support.net.PortRange;
 
 /** The runtime's own parameters, whose names begin with {@code mpi_}. */
@@ -100,11 +105,26 @@ public final class RankParams {
     return yields ? Backoff.SHARED_CORE : Backoff.OWN_CORE;
   }
 
-  static ListenSettings listening(Context mpi, boolean spansHosts) {
+  static ListenSettings listening(Mca mca, Context mpi, boolean spansHosts) throws IOException {
+    boolean forOtherHosts = spansHosts || mpi.get(JOIN_OTHER_HOSTS);
     return new ListenSettings(
-        spansHosts || mpi.get(JOIN_OTHER_HOSTS),
+        forOtherHosts ? controlAddresses(mca) : ListenSettings.LOOPBACK.addresses(),
         mpi.get(CONTROL_PORT_MIN),
         mpi.get(CONTROL_PORT_RANGE));
+  }
+
+  /**
+   * A user who keeps btl/tcp off a network means the control channel too, with or without that btl.
+   */
+  private static List<InetAddress> controlAddresses(Mca mca) throws IOException {
+    List<String> include = mca.peek(Param.list("btl_tcp_if_include", "", "btl/tcp's."));
+    List<String> exclude = mca.peek(Param.list("btl_tcp_if_exclude", "", "btl/tcp's."));
+    if (include.isEmpty() && exclude.isEmpty()) {
+      return ListenSettings.EVERY_INTERFACE;
+    }
+    List<InetAddress> addresses = new ArrayList<>(ListenSettings.LOOPBACK.addresses());
+    addresses.addAll(new Interfaces(include, exclude, 0).beyondLoopback(Interfaces.ofThisHost()));
+    return addresses;
   }
 
   static Path sharedMemory() {

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jmca.support.net.Interfaces;
 
 /**
  * What a module publishes, big-endian.
@@ -22,7 +23,7 @@ import java.util.List;
  *     same address in another network.
  */
 record Address(long module, List<InetSocketAddress> places) {
-  static final int MOST_PLACES = 16;
+  static final int MOST_PLACES = Interfaces.MOST;
 
   private static final int LONGEST = Long.BYTES + MOST_PLACES * (1 + 16 + Short.BYTES);
 

@@ -12,6 +12,7 @@ import org.jmca.spi.MpiError;
 import org.jmca.support.net.EventLoop;
 import org.jmca.support.net.Handshake;
 import org.jmca.support.net.PendingHandshake;
+import org.jmca.support.net.ProvenConnection;
 import org.jmca.support.net.Sockets;
 
 /**
@@ -92,8 +93,8 @@ final class Connector {
     }
 
     @Override
-    public void proven(SocketChannel channel, byte[] own) throws IOException {
-      Tiebreak.asCaller(links.loop(), channel, this);
+    public void proven(ProvenConnection connection, byte[] own) throws IOException {
+      Tiebreak.asCaller(links.loop(), connection, this);
     }
 
     @Override
@@ -107,8 +108,8 @@ final class Connector {
     }
 
     @Override
-    public void use(SocketChannel channel) throws IOException {
-      links.opened(link, channel, hello.sentinel());
+    public void use(ProvenConnection connection) throws IOException {
+      links.opened(link, connection, hello.sentinel());
       answered = true;
       if (!hello.sentinel() && !link.peer().sameHost()) {
         Hello second = new Hello(true, hello.id(), hello.caller(), hello.called(), hello.host());
@@ -142,7 +143,7 @@ final class Connector {
             links.sockets().keepAlive(channel);
           }
           byte[] secret = links.rank().secret(link.peer().id());
-          Handshake handshake = Handshake.call(channel, Hello.PROTOCOL, hello.encode(), secret);
+          Handshake handshake = Handshake.call(channel, links.protocol(), hello.encode(), secret);
           var _ = new PendingHandshake(links.loop(), channel, handshake, links.patience(), this);
         }
       } catch (MpiError forgotten) {

@@ -14,9 +14,13 @@ import org.jmca.support.wire.Encoder;
  * @param called that of the module that it means to reach
  */
 record Hello(boolean sentinel, PeerId id, long caller, long called, String host) {
-  static final int WIRE_VERSION = 2;
-  static final Protocol PROTOCOL =
-      new Protocol("jmca-btl-tcp/" + WIRE_VERSION, Protocol.Proof.CHALLENGE);
+  static final int WIRE_VERSION = 3;
+
+  static Protocol protocol(boolean encrypts) {
+    return new Protocol(
+        "jmca-btl-tcp/" + WIRE_VERSION,
+        encrypts ? Protocol.Proof.CHALLENGE : Protocol.Proof.CHALLENGE_ONLY);
+  }
 
   byte[] encode() {
     return new Encoder()

@@ -5,6 +5,7 @@ import java.net.ProtocolException;
 import java.nio.channels.SocketChannel;
 import org.jmca.spi.MpiError;
 import org.jmca.support.net.Acceptor;
+import org.jmca.support.net.ProvenConnection;
 
 /** Decides on the calls that the module accepts. Whoever is no peer is dropped in silence. */
 record IncomingCalls(LinkTable links) implements Acceptor.Owner {
@@ -30,8 +31,8 @@ record IncomingCalls(LinkTable links) implements Acceptor.Owner {
   }
 
   @Override
-  public void admit(SocketChannel channel, byte[] words) throws IOException {
-    Tiebreak.asCalled(links.loop(), channel, new Caller(Hello.decode(words)));
+  public void admit(ProvenConnection connection, byte[] words) throws IOException {
+    Tiebreak.asCalled(links.loop(), connection, new Caller(Hello.decode(words)));
   }
 
   @Override
@@ -57,8 +58,8 @@ record IncomingCalls(LinkTable links) implements Acceptor.Owner {
     }
 
     @Override
-    public void use(SocketChannel channel) throws IOException {
-      links.opened(link(), channel, hello.sentinel());
+    public void use(ProvenConnection connection) throws IOException {
+      links.opened(link(), connection, hello.sentinel());
     }
 
     @Override

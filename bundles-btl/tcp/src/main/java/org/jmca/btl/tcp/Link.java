@@ -4,13 +4,13 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketException;
 import java.nio.channels.SelectionKey;
-import java.nio.channels.SocketChannel;
 import java.util.function.BiConsumer;
 import org.jmca.base.Counter;
 import org.jmca.spi.Peer;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ModuleMemory;
+import org.jmca.support.net.ProvenConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,7 @@ final class Link implements BtlEndpoint {
   private final Buffers.Share memory;
   private final Spool outgoing;
   private final FrameParser incoming;
-  private @Nullable SocketChannel channel;
+  private @Nullable ProvenConnection connection;
   private int claimedLength;
   private boolean blocked = true;
   private @Nullable String ending;
@@ -94,23 +94,23 @@ final class Link implements BtlEndpoint {
     return shared.maxSendSize();
   }
 
-  void attach(SocketChannel connected) {
-    channel = connected;
+  void attach(ProvenConnection connected) {
+    connection = connected;
     ending = null;
     flush();
   }
 
   /** Moves what it can, with no read unless {@code mayRead}, and returns whether anything moved. */
   boolean poll(boolean mayRead) {
-    SocketChannel socket = channel;
-    if (socket == null || ending != null) {
+    ProvenConnection open = connection;
+    if (open == null || ending != null) {
       return false;
     }
     boolean moved = blocked && flush();
     try {
       if (incoming.deliver()) {
         moved = true;
-      } else if (mayRead && incoming.read(socket)) {
+      } else if ((mayRead || open.hasUnread()) && incoming.read(open.stream())) {
         moved = true;
         matters = true;
         incoming.deliver();
@@ -178,7 +178,7 @@ final class Link implements BtlEndpoint {
   }
 
   void sayGoodbye() {
-    if (channel != null && ending == null) {
+    if (connection != null && ending == null) {
       outgoing.rewind(outgoing.size() + FragmentFrames.HEADER);
       FragmentFrames.putHeader(outgoing.memory(), outgoing.tail(), FragmentFrames.GOODBYE, 0);
       outgoing.added(FragmentFrames.HEADER);
@@ -201,20 +201,20 @@ final class Link implements BtlEndpoint {
   }
 
   private boolean flush() {
-    SocketChannel socket = channel;
+    ProvenConnection open = connection;
     boolean moved = false;
     if (ending != null && outgoing.size() > 0) {
       return drop(ending);
     }
-    if (socket != null && outgoing.size() > 0) {
+    if (open != null && outgoing.size() > 0) {
       try {
-        moved = outgoing.writeTo(socket) > 0;
+        moved = outgoing.writeTo(open.stream()) > 0;
       } catch (IOException failure) {
         // Reading goes on: what the peer sent before may still be there.
         return drop(String.valueOf(failure.getMessage()));
       }
     }
-    blocked = ending == null && (socket == null || outgoing.size() > 0);
+    blocked = ending == null && (open == null || outgoing.size() > 0);
     return moved;
   }
 

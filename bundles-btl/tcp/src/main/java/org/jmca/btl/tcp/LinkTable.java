@@ -21,6 +21,8 @@ import org.jmca.spi.PeerId;
 import org.jmca.spi.Progress;
 import org.jmca.spi.RankView;
 import org.jmca.support.net.EventLoop;
+import org.jmca.support.net.Protocol;
+import org.jmca.support.net.ProvenConnection;
 import org.jmca.support.net.Sockets;
 
 /**
@@ -77,6 +79,10 @@ final class LinkTable {
     return setup.sockets();
   }
 
+  Protocol protocol() {
+    return setup.protocol();
+  }
+
   Duration patience() {
     return setup.handshakeTimeout();
   }
@@ -114,7 +120,8 @@ final class LinkTable {
     }
   }
 
-  void opened(Link link, SocketChannel channel, boolean sentinel) throws IOException {
+  void opened(Link link, ProvenConnection connection, boolean sentinel) throws IOException {
+    SocketChannel channel = connection.socket();
     if (link.isReleased()) {
       Sockets.close(channel);
       return;
@@ -130,7 +137,8 @@ final class LinkTable {
     }
     if (log().isInfoEnabled()) {
       String place = Address.show((InetSocketAddress) channel.getRemoteAddress());
-      log().info("%s is connected to %s at %s".formatted(rank.self(), link, place));
+      String how = connection.isEncrypted() ? ", encrypted" : "";
+      log().info("%s is connected to %s at %s%s".formatted(rank.self(), link, place, how));
     }
     Progress progress = rank.progress();
     progress.lock();
@@ -139,7 +147,7 @@ final class LinkTable {
         Sockets.close(channel);
         return;
       }
-      poller.add(link, channel);
+      poller.add(link, connection);
     } finally {
       progress.unlock();
     }

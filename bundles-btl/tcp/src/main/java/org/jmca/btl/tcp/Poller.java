@@ -11,6 +11,7 @@ import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
 import org.jmca.support.net.EventLoop;
+import org.jmca.support.net.ProvenConnection;
 import org.jmca.support.net.Sockets;
 import org.jspecify.annotations.Nullable;
 
@@ -52,9 +53,10 @@ final class Poller implements Progress.Source {
   }
 
   /** On the event loop, under the lock. */
-  void add(Link link, SocketChannel channel) throws IOException {
+  void add(Link link, ProvenConnection connection) throws IOException {
+    SocketChannel channel = connection.socket();
     if (stopped) {
-      link.attach(channel);
+      link.attach(connection);
       link.sayGoodbye();
       channel.close();
       return;
@@ -74,7 +76,7 @@ final class Poller implements Progress.Source {
     if (members.length == 1) {
       progress.activate(this);
     }
-    link.attach(channel);
+    link.attach(connection);
   }
 
   @Override

@@ -20,7 +20,9 @@ import org.jmca.spi.btl.BtlComponent;
 import org.jmca.spi.btl.BtlContext;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
+import org.jmca.support.net.Interfaces;
 import org.jmca.support.net.PortRange;
+import org.jmca.support.net.Subnet;
 
 /** Carries fragments between ranks on any hosts, over one TCP connection per pair. */
 @McaComponent(framework = "btl", name = "tcp", wire = Hello.WIRE_VERSION)
@@ -31,7 +33,14 @@ public final class TcpComponent implements BtlComponent {
   private static final Param<List<String>> IF_INCLUDE =
       interfaces("if_include", "", "The only interfaces to use between hosts");
   private static final Param<List<String>> IF_EXCLUDE =
-      interfaces("if_exclude", "127.0.0.1/8,sppp", "Interfaces not to use between hosts");
+      interfaces("if_exclude", Interfaces.USUALLY_EXCLUDED, "Interfaces not to use between hosts");
+
+  private static final Param<Boolean> ENCRYPT =
+      Param.bool(
+              "encrypt",
+              true,
+              "Encrypt messages that leave the host. Turn it off only on a network that you trust.")
+          .level(2);
   private static final Param<Integer> DISABLE_FAMILY =
       Param.integer("disable_family", 0, "4 leaves out IPv4, and 6 leaves out IPv6.")
           .check(family -> family == 0 || family == 4 || family == 6, "0, 4 or 6")
@@ -113,6 +122,7 @@ public final class TcpComponent implements BtlComponent {
             ThreadLocalRandom.current().nextLong(),
             subnets,
             sockets,
+            Hello.protocol(context.get(ENCRYPT)),
             Duration.ofSeconds(context.get(HANDSHAKE_TIMEOUT)),
             context.get(EAGER_LIMIT).intValue(),
             context.get(MAX_SEND_SIZE).intValue(),

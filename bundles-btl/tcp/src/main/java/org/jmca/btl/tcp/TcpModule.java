@@ -18,6 +18,9 @@ import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.btl.Routes;
 import org.jmca.support.net.Acceptor;
 import org.jmca.support.net.EventLoop;
+import org.jmca.support.net.Interfaces;
+import org.jmca.support.net.Protocol;
+import org.jmca.support.net.Subnet;
 
 /** Listens from the start, and calls a peer when the rank first sends to it. */
 final class TcpModule implements BtlModule {
@@ -34,6 +37,7 @@ final class TcpModule implements BtlModule {
       long module,
       List<Subnet> subnets,
       SocketSettings sockets,
+      Protocol protocol,
       Duration handshakeTimeout,
       int eagerLimit,
       int maxSendSize,
@@ -65,7 +69,7 @@ final class TcpModule implements BtlModule {
     Acceptor acceptor =
         new Acceptor(
             loop,
-            Hello.PROTOCOL,
+            setup.protocol(),
             setup.handshakeTimeout(),
             IncomingCalls.MOST_WAITING,
             new IncomingCalls(links));

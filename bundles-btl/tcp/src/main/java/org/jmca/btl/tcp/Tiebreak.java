@@ -5,8 +5,8 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
-import java.nio.channels.SocketChannel;
 import org.jmca.support.net.EventLoop;
+import org.jmca.support.net.ProvenConnection;
 import org.jmca.support.net.Sockets;
 
 /**
@@ -29,7 +29,7 @@ final class Tiebreak {
     /** Asked of the end that chooses: whether to use this connection. */
     boolean takes();
 
-    void use(SocketChannel channel) throws IOException;
+    void use(ProvenConnection connection) throws IOException;
 
     /** The pair has another connection, and this one is closed. */
     void spare();
@@ -42,39 +42,39 @@ final class Tiebreak {
   private static final byte SPARE = 'S';
   private static final byte CHOOSE = 'C';
 
-  private final SocketChannel channel;
+  private final ProvenConnection connection;
   private final Side side;
 
-  private Tiebreak(SocketChannel channel, Side side) {
-    this.channel = channel;
+  private Tiebreak(ProvenConnection connection, Side side) {
+    this.connection = connection;
     this.side = side;
   }
 
-  static void asCaller(EventLoop loop, SocketChannel channel, Side side) throws IOException {
-    loop.watch(channel, SelectionKey.OP_READ, new Tiebreak(channel, side)::hear);
+  static void asCaller(EventLoop loop, ProvenConnection connection, Side side) throws IOException {
+    loop.watch(connection.socket(), SelectionKey.OP_READ, new Tiebreak(connection, side)::hear);
   }
 
-  static void asCalled(EventLoop loop, SocketChannel channel, Side side) throws IOException {
-    Tiebreak tiebreak = new Tiebreak(channel, side);
+  static void asCalled(EventLoop loop, ProvenConnection connection, Side side) throws IOException {
+    Tiebreak tiebreak = new Tiebreak(connection, side);
     if (side.chooses()) {
       tiebreak.choose();
     } else {
       tiebreak.say(CHOOSE);
-      loop.watch(channel, SelectionKey.OP_READ, tiebreak::hear);
+      loop.watch(connection.socket(), SelectionKey.OP_READ, tiebreak::hear);
     }
   }
 
   private void hear() {
     ByteBuffer word = ByteBuffer.allocate(1);
     try {
-      int read = channel.read(word);
+      int read = connection.stream().read(word);
       if (read < 0) {
         throw new EOFException("it hung up in the handshake");
       } else if (read > 0) {
         obey(word.get(0));
       }
     } catch (IOException failure) {
-      Sockets.close(channel);
+      Sockets.close(connection.socket());
       side.failed(String.valueOf(failure.getMessage()));
     }
   }
@@ -97,15 +97,15 @@ final class Tiebreak {
 
   private void end(boolean use) throws IOException {
     if (use) {
-      side.use(channel);
+      side.use(connection);
     } else {
-      Sockets.close(channel);
+      Sockets.close(connection.socket());
       side.spare();
     }
   }
 
   private void say(byte word) throws IOException {
-    if (channel.write(ByteBuffer.wrap(new byte[] {word})) == 0) {
+    if (connection.stream().write(ByteBuffer.wrap(new byte[] {word})) == 0) {
       throw new IOException("its socket did not take the handshake");
     }
   }

@@ -13,6 +13,7 @@ import java.util.List;
 import org.jmca.base.Scope;
 import org.jmca.support.net.EventLoop;
 import org.jmca.support.net.PortRange;
+import org.jmca.support.net.ProvenConnection;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,7 +26,8 @@ class TiebreakTest {
   private record End(boolean chooses, boolean takes, EventLoop loop, List<String> heard)
       implements Tiebreak.Side {
     @Override
-    public void use(SocketChannel channel) {
+    public void use(ProvenConnection connection) {
+      SocketChannel channel = connection.socket();
       loop.release(channel);
       heard.add("use");
     }
@@ -67,8 +69,14 @@ class TiebreakTest {
   @CsvSource({"true,true,use", "true,false,spare", "false,true,use", "false,false,spare"})
   void bothEndsFollowTheOneThatChooses(boolean callerChooses, boolean takes, String expected)
       throws IOException {
-    Tiebreak.asCaller(loop, caller, new End(callerChooses, callerChooses == takes, loop, heard));
-    Tiebreak.asCalled(loop, called, new End(!callerChooses, callerChooses != takes, loop, heard));
+    Tiebreak.asCaller(
+        loop,
+        new ProvenConnection(caller, caller),
+        new End(callerChooses, callerChooses == takes, loop, heard));
+    Tiebreak.asCalled(
+        loop,
+        new ProvenConnection(called, called),
+        new End(!callerChooses, callerChooses != takes, loop, heard));
     runUntil(2);
     assertThat(heard).containsExactly(expected, expected);
     assertThat(List.of(caller.isOpen(), called.isOpen())).containsOnly(takes);
@@ -76,10 +84,11 @@ class TiebreakTest {
 
   @Test
   void framesThatFollowAtOnceAreLeftUnread() throws IOException {
-    Tiebreak.asCalled(loop, called, new End(true, true, loop, heard));
+    Tiebreak.asCalled(loop, new ProvenConnection(called, called), new End(true, true, loop, heard));
     called.write(ByteBuffer.allocate(100));
     called.close();
-    Tiebreak.asCaller(loop, caller, new End(false, true, loop, heard));
+    Tiebreak.asCaller(
+        loop, new ProvenConnection(caller, caller), new End(false, true, loop, heard));
     runUntil(2);
     caller.configureBlocking(true);
     loop.runOnce(1);
@@ -88,7 +97,8 @@ class TiebreakTest {
 
   @Test
   void anEndThatHangsUpFailsIt() throws IOException {
-    Tiebreak.asCaller(loop, caller, new End(false, true, loop, heard));
+    Tiebreak.asCaller(
+        loop, new ProvenConnection(caller, caller), new End(false, true, loop, heard));
     called.close();
     runUntil(1);
     assertThat(heard).containsExactly("it hung up in the handshake");

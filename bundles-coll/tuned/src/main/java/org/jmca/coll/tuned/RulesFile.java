@@ -88,11 +88,7 @@ final class RulesFile {
         all.put(menu, blocks);
       }
     }
-    if (!words.isEmpty()) {
-      line = words.element().line();
-      throw fault("\"" + words.element().text() + "\" follows the last rule that the counts allow");
-    }
-    return new Rules(all);
+    return new Rules(all); // As in Open MPI, whatever follows the last rule is no concern.
   }
 
   private NavigableMap<Long, List<Rules.Rule>> blocks(@Nullable TunedFunction menu) {

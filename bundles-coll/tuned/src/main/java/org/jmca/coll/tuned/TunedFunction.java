@@ -76,7 +76,10 @@ enum TunedFunction {
     return labels;
   }
 
-  /** The size of a call's message as rules count it, which is the same on every rank. */
+  /**
+   * The size of a call's message as the built-in decision counts it, which is the same on every
+   * rank.
+   */
   long messageBytes(Call call) {
     Blocks input = call.input();
     Blocks output = call.output();
@@ -88,6 +91,15 @@ enum TunedFunction {
 
       case SCATTER -> (call.isRoot() ? input : output).bytes(0) * call.size();
       case GATHER, SCAN, EXSCAN -> input.bytes(0) * call.size();
+    };
+  }
+
+  /** The same as a rules file counts it, which follows Open MPI 4.1. */
+  long bytesForRules(Call call, long messageBytes) {
+    return switch (this) {
+      case ALLGATHERV -> messageBytes / call.size();
+      case SCAN, EXSCAN -> call.input().type(0).size() * call.size();
+      default -> messageBytes;
     };
   }
 }

@@ -45,7 +45,12 @@ final class TunedModule implements CollModule {
     long bytes = menu.messageBytes(call);
     if (call.hasUnevenBlocks()
         || (!serve(menu, forced.get(menu), call, schedule, bytes)
-            && !serve(menu, Rules.choose(rules.get(menu), bytes), call, schedule, bytes)
+            && !serve(
+                menu,
+                Rules.choose(rules.get(menu), menu.bytesForRules(call, bytes)),
+                call,
+                schedule,
+                bytes)
             && !serve(menu, Choice.of(Decision.of(menu, call, bytes)), call, schedule, bytes))) {
       next.plan(call, schedule);
     }

@@ -92,7 +92,6 @@ class RulesFileTest {
           1/7/1/2 2/0 1 0 0/0 1 0 0   | 6 | message sizes must ascend
           1/7/2/4 0/2 0               | 5 | communicator sizes must ascend
           1/7/1/2 1/0 1 -4 0          | 5 | -4 is negative
-          1/7/1/2 1/0 1 0 0/64 2 0 0  | 6 | "64" follows the last rule
           {"rule_file_version": 3}    | 1 | JSON
           """)
   void aFaultNamesItsLine(String lines, int line, String message) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jmca.spi.hook.CallTimes;
 import org.jmca.spi.hook.SwapRecord;
+import org.jmca.support.launch.LaunchProtocol;
 import org.jmca.support.wire.RecordCodec;
 
 /**
@@ -42,6 +43,6 @@ record RankReport(
   }
 
   private static Path file(Path jobFolder, int rank) {
-    return jobFolder.resolve("report-" + rank);
+    return jobFolder.resolve(LaunchProtocol.REPORT_PREFIX + rank);
   }
 }

@@ -14,11 +14,11 @@ import org.jmca.spi.plm.Program;
 import org.jmca.spi.plm.RankProcesses;
 import org.jmca.spi.plm.SpawnedJob;
 
-/** Starts ranks as processes of this machine. It answers to Open MPI's names for doing that. */
+/** Starts ranks as processes of this machine. */
 @McaComponent(
     framework = "plm",
     name = "local",
-    aliases = {"isolated", "rsh", "ssh"},
+    aliases = "isolated",
     priority = 10,
     onDemand = true)
 public final class LocalComponent implements PlmComponent {
@@ -38,6 +38,9 @@ public final class LocalComponent implements PlmComponent {
 
   @Override
   public Offer<PlmModule> query(PlmContext context) {
+    if (!context.otherHosts().isEmpty()) {
+      return Offer.decline("it starts processes on this machine only");
+    }
     Path installation = context.installation();
     return installation == null || !Files.exists(installation.resolve("bin/jmca"))
         ? Offer.decline(

@@ -4,15 +4,19 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jmca.spi.plm.RankCommand;
 import org.jmca.spi.plm.RankProcesses;
 
-/** The launcher's own children, and their descendants. */
+/** The launcher's own ranks, and their descendants. */
 final class LocalProcesses implements RankProcesses {
   private final ProcessSetup setup;
   private final Path jobFolder;
   private final Reaper reaper;
+  private final Set<ProcessHandle> ranks = new HashSet<>();
   private final List<ProcessHandle> ending = new ArrayList<>();
 
   LocalProcesses(Path installation, Path jobFolder) throws IOException {
@@ -26,11 +30,15 @@ final class LocalProcesses implements RankProcesses {
     Process process =
         setup
             .builder(command)
-            .redirectInput(command.readsInput() ? Redirect.INHERIT : Redirect.PIPE)
+            .redirectInput(
+                command.input() == RankCommand.Input.INHERITED ? Redirect.INHERIT : Redirect.PIPE)
             .redirectErrorStream(command.mergesErrors())
             .start();
     reaper.add(process);
-    process.getOutputStream().close();
+    ranks.add(process.toHandle());
+    if (command.input() != RankCommand.Input.PIPED) {
+      process.getOutputStream().close();
+    }
     return process;
   }
 
@@ -77,8 +85,17 @@ final class LocalProcesses implements RankProcesses {
     reaper.dismiss();
   }
 
-  /** Parents come before their children, so that a script does not go on to its next command. */
+  /**
+   * Parents come before their children, so that a script does not go on to its next command. The
+   * launcher's other children, such as ssh and the reaper, are left out.
+   */
   private List<ProcessHandle> all() {
-    return ProcessHandle.current().descendants().filter(process -> !reaper.is(process)).toList();
+    Set<ProcessHandle> all = new LinkedHashSet<>();
+    for (ProcessHandle process : ProcessHandle.current().descendants().toList()) {
+      if (ranks.contains(process) || process.parent().filter(all::contains).isPresent()) {
+        all.add(process);
+      }
+    }
+    return List.copyOf(all);
   }
 }

@@ -72,10 +72,6 @@ final class Reaper {
     send("suspend");
   }
 
-  boolean is(ProcessHandle process) {
-    return shell != null && shell.pid() == process.pid();
-  }
-
   /** The job has ended in order, and left nothing to clear away. */
   void dismiss() throws InterruptedException {
     send("done");

@@ -38,7 +38,7 @@ final class SpawnedLauncher implements SpawnedJob {
     List<String> command = new ArrayList<>();
     command.addAll(List.of(installation.resolve("bin/jmca").toString(), "run", "--stdin", "none"));
     // The spawner may have asked for a ptl by name, which need not suit its spawn.
-    command.addAll(List.of("--mca", "ptl", "tcp", "--mca", "plm", "local"));
+    command.addAll(List.of("--mca", "ptl", "tcp", "--mca", "plm", ""));
     for (Program program : programs) {
       command.addAll(RunArguments.segment(program));
       command.add(":");

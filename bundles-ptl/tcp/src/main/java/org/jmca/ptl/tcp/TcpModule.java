@@ -35,7 +35,7 @@ import org.jmca.support.wire.Encoder;
 import org.jmca.support.wire.FrameReader;
 import org.jspecify.annotations.Nullable;
 
-/** The client of {@code jmca run}. All ranks of such a job share one host. */
+/** The client of {@code jmca run}. On another host, the launcher's helper relays the link. */
 final class TcpModule implements PtlModule, AutoCloseable {
   private static final long NO_LIMIT = Long.MAX_VALUE;
   private static final long ABORT_LIMIT_MILLIS = 10_000;
@@ -92,7 +92,7 @@ final class TcpModule implements PtlModule, AutoCloseable {
         secret,
         rank,
         size,
-        everyRank,
+        job.localRanks().isEmpty() ? everyRank : job.localRanks(),
         job.appNumber(),
         job.universeSize(),
         Path.of(job.folder()));
@@ -130,7 +130,9 @@ final class TcpModule implements PtlModule, AutoCloseable {
 
   @Override
   public String hostName(int rank) {
-    return Hosts.localName();
+    byte[] name =
+        requireNonNull(link).job().spansHosts() ? get(rank, LaunchProtocol.HOST_KEY) : null;
+    return name == null ? Hosts.localName() : new String(name, UTF_8);
   }
 
   @Override

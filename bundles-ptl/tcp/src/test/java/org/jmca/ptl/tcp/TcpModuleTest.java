@@ -9,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -130,7 +131,8 @@ class TcpModuleTest implements PtlEvents {
           .isTrue();
       Frames.write(
           launcher,
-          new TaggedMessage(0, new LaunchMessage.Welcome("id", "name", 2, 0, 2, "/job")).encode());
+          new TaggedMessage(0, new LaunchMessage.Welcome("id", "name", 2, 0, 2, "/job", List.of()))
+              .encode());
     } catch (IOException e) {
       lost.completeExceptionally(e);
     }

@@ -3,29 +3,19 @@ package org.jmca.runtime.control;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.NetworkInterface;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import org.jmca.support.net.Interfaces;
 
 /** Where a rank listens, as it is published: a port, then its host's addresses, with blanks. */
 final class Addresses {
-  private static final int MOST = 16;
 
   private Addresses() {}
 
-  static String publish(int port, boolean spansHosts) throws IOException {
+  static String publish(int port, List<InetAddress> addresses) {
     List<String> words = new ArrayList<>(List.of(Integer.toString(port)));
-    if (spansHosts) {
-      for (NetworkInterface device : Collections.list(NetworkInterface.getNetworkInterfaces())) {
-        for (InetAddress address : Collections.list(device.getInetAddresses())) {
-          boolean routable = !address.isLoopbackAddress() && !address.isLinkLocalAddress();
-          if (routable && device.isUp() && words.size() <= MOST) {
-            // From its bytes, since the name of this host's interface means nothing to a peer.
-            words.add(InetAddress.getByAddress(address.getAddress()).getHostAddress());
-          }
-        }
-      }
+    for (InetAddress address : addresses) {
+      words.add(address.getHostAddress());
     }
     return String.join(" ", words);
   }
@@ -38,7 +28,7 @@ final class Addresses {
         return List.of(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
       }
       List<InetSocketAddress> addresses = new ArrayList<>();
-      for (int i = 1; i < words.length && i <= MOST; i++) {
+      for (int i = 1; i < words.length && i <= Interfaces.MOST; i++) {
         addresses.add(new InetSocketAddress(InetAddress.ofLiteral(words[i]), port));
       }
       return addresses;

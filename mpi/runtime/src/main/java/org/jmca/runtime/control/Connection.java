@@ -6,9 +6,11 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.SocketChannel;
 import org.jmca.support.net.Handshake;
 import org.jmca.support.net.Protocol;
+import org.jmca.support.net.ProvenConnection;
 import org.jmca.support.net.Sockets;
 import org.jmca.support.wire.FrameReader;
 import org.jmca.support.wire.Frames;
@@ -16,7 +18,7 @@ import org.jmca.support.wire.RecordCodec;
 
 /** One blocking connection. Closing it from another thread ends any wait on it. */
 final class Connection implements AutoCloseable {
-  static final Protocol PROTOCOL = new Protocol("jmca-control/2", Protocol.Proof.CHALLENGE);
+  static final Protocol PROTOCOL = new Protocol("jmca-control/3", Protocol.Proof.CHALLENGE);
 
   /** The most bytes in a request or a reply. */
   static final int MAX_BYTES = 64 << 20;
@@ -37,9 +39,16 @@ final class Connection implements AutoCloseable {
 
   private final SocketChannel channel;
   private final FrameReader reader = new FrameReader();
+  private ByteChannel stream;
 
+  /** For a caller, which has yet to {@link #introduce} itself. */
   Connection(SocketChannel channel) {
-    this.channel = channel;
+    this(new ProvenConnection(channel, channel));
+  }
+
+  Connection(ProvenConnection proven) {
+    this.channel = proven.socket();
+    this.stream = proven.stream();
   }
 
   /** Has a TCP connection send at once, and notice a dead host. */
@@ -54,7 +63,9 @@ final class Connection implements AutoCloseable {
   void introduce(Protocol protocol, Hello hello, String secret) throws IOException {
     tune(channel);
     byte[] words = RecordCodec.encode(hello, Hello.class);
-    var _ = Handshake.call(channel, protocol, words, secret.getBytes(UTF_8)).advance();
+    Handshake handshake = Handshake.call(channel, protocol, words, secret.getBytes(UTF_8));
+    var _ = handshake.advance();
+    stream = handshake.stream();
   }
 
   void request(String topic, byte[] body) throws IOException {
@@ -99,7 +110,7 @@ final class Connection implements AutoCloseable {
   }
 
   private <T> T read(Class<T> type) throws IOException {
-    return RecordCodec.decode(requireNonNull(reader.read(channel, MAX_BYTES)), type);
+    return RecordCodec.decode(requireNonNull(reader.read(stream, MAX_BYTES)), type);
   }
 
   private <T> void write(T value, Class<T> type) throws IOException {
@@ -108,6 +119,6 @@ final class Connection implements AutoCloseable {
       throw new ControlException(
           "a message of " + message.length + " bytes; the limit is " + MAX_BYTES);
     }
-    Frames.write(channel, message);
+    Frames.write(stream, message);
   }
 }

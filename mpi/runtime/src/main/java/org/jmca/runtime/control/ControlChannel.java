@@ -48,14 +48,14 @@ public final class ControlChannel implements AutoCloseable {
     client = scope.own(new ControlClient(job, addressOf, others, workers));
     server = scope.own(new ControlServer(workers));
 
-    ServerSocketChannel listener = scope.own(listening.open());
-    address = listening.addressOf(listener);
-    server.listen(listener, Connection.PROTOCOL, job.size(), this::accessOf);
+    List<ServerSocketChannel> listeners = listening.open(scope);
+    address = listening.addressOf(listeners);
+    server.listen(listeners, Connection.PROTOCOL, job.size(), this::accessOf);
 
     if (job.localRanks().getFirst() == job.rank()) {
       try {
         ControlServer.Access access = new ControlServer.Access(job.id(), forTools);
-        server.listen(ToolSocket.open(job, scope), ToolSocket.PROTOCOL, 0, _ -> access);
+        server.listen(List.of(ToolSocket.open(job, scope)), ToolSocket.PROTOCOL, 0, _ -> access);
       } catch (IOException | UnsupportedOperationException failure) {
         // A rank that has failed takes the folder away, and its report should be the only one.
         if (Files.isDirectory(job.folder())) {

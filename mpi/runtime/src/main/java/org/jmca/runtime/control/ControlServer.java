@@ -7,12 +7,14 @@ import java.net.ProtocolException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.jmca.support.net.Acceptor;
 import org.jmca.support.net.EventLoop;
 import org.jmca.support.net.Protocol;
+import org.jmca.support.net.ProvenConnection;
 import org.jmca.support.thread.HeapHeadroom;
 import org.jmca.support.wire.RecordCodec;
 
@@ -44,10 +46,15 @@ final class ControlServer implements AutoCloseable {
   }
 
   /** Before {@link #start}. So many ranks may call at once. */
-  void listen(ServerSocketChannel listener, Protocol protocol, int ranks, Admission admission)
+  void listen(
+      List<ServerSocketChannel> listeners, Protocol protocol, int ranks, Admission admission)
       throws IOException {
-    new Acceptor(loop, protocol, HANDSHAKE_TIME, ranks + MAX_STRANGERS, new Entrance(admission))
-        .serve(listener);
+    Acceptor acceptor =
+        new Acceptor(
+            loop, protocol, HANDSHAKE_TIME, ranks + MAX_STRANGERS, new Entrance(admission));
+    for (ServerSocketChannel listener : listeners) {
+      acceptor.serve(listener);
+    }
   }
 
   /** Until now, callers have waited in the kernel's queue. */
@@ -122,11 +129,11 @@ final class ControlServer implements AutoCloseable {
     }
 
     @Override
-    public void admit(SocketChannel channel, byte[] hello) throws IOException {
+    public void admit(ProvenConnection proven, byte[] hello) throws IOException {
       Handlers handlers = accessOf(hello).handlers();
-      loop.release(channel);
-      channel.configureBlocking(true);
-      Connection connection = new Connection(channel);
+      loop.release(proven.socket());
+      proven.socket().configureBlocking(true);
+      Connection connection = new Connection(proven);
       admitted.add(connection);
       workers.start(() -> serve(connection, handlers));
     }

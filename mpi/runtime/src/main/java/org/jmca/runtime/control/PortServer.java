@@ -2,6 +2,7 @@ package org.jmca.runtime.control;
 
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
+import java.util.List;
 import org.jmca.base.Scope;
 
 /** The socket of an MPI port: beside the control channel, in its protocol, with its own secret. */
@@ -12,10 +13,10 @@ public final class PortServer implements AutoCloseable {
   public PortServer(String secret, ListenSettings listening, Handlers handlers) throws IOException {
     try {
       ControlServer server = scope.own(new ControlServer(scope.own(new Workers("jmca-port"))));
-      ServerSocketChannel listener = scope.own(listening.open());
-      address = listening.addressOf(listener);
+      List<ServerSocketChannel> listeners = listening.open(scope);
+      address = listening.addressOf(listeners);
       server.listen(
-          listener, Connection.PROTOCOL, 0, _ -> new ControlServer.Access(secret, handlers));
+          listeners, Connection.PROTOCOL, 0, _ -> new ControlServer.Access(secret, handlers));
       server.start();
     } catch (IOException failure) {
       scope.close();

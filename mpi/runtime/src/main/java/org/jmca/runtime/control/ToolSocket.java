@@ -82,21 +82,29 @@ public record ToolSocket(String jobId, String jobName, int size, Path socket) {
     }
   }
 
+  public static Path socketOf(Path jobFolder, int rank) {
+    return jobFolder.resolve(PREFIX + rank);
+  }
+
+  public static Path signOf(Path jobFolder, int rank) {
+    return jobFolder.resolve(PREFIX + rank + SUFFIX);
+  }
+
+  /** No tool sees a part of it. */
+  public static void putSign(Path jobFolder, int rank, byte[] content) throws IOException {
+    Files.move(
+        Files.write(jobFolder.resolve(PREFIX + rank + ".new"), content), signOf(jobFolder, rank));
+  }
+
   static ServerSocketChannel open(JobInfo job, Scope scope) throws IOException {
-    String name = PREFIX + job.rank();
-    Path socket = job.folder().resolve(name);
+    Path socket = socketOf(job.folder(), job.rank());
     ServerSocketChannel toolSocket =
         scope.own(ServerSocketChannel.open(StandardProtocolFamily.UNIX));
     SocketPaths.at(socket, toolSocket::bind);
     scope.onClose(() -> Files.deleteIfExists(socket));
-
-    Path draft = job.folder().resolve(name + ".new");
-    Path sign = job.folder().resolve(name + SUFFIX);
-    Files.write(
-        draft,
-        new Encoder().text(job.id()).text(job.name()).int32(job.size()).text(name).toBytes());
-    Files.move(draft, sign);
-    scope.onClose(() -> Files.deleteIfExists(sign));
+    Encoder sign = new Encoder().text(job.id()).text(job.name()).int32(job.size());
+    putSign(job.folder(), job.rank(), sign.text(PREFIX + job.rank()).toBytes());
+    scope.onClose(() -> Files.deleteIfExists(signOf(job.folder(), job.rank())));
     return toolSocket;
   }
 }

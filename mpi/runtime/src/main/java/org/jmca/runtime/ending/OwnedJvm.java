@@ -93,9 +93,6 @@ public final class OwnedJvm implements JobEnding, UncaughtExceptions.Policy {
           (failed, cause) -> leadingThreadFailed(failed, cause, before));
     }
     Runtime.getRuntime().addShutdownHook(exitHook);
-    if (job.rank() == 0) {
-      ShadowedApi.warn(OwnedJvm.class.getClassLoader());
-    }
   }
 
   @Override

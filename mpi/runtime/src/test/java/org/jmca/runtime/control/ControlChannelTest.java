@@ -219,14 +219,15 @@ class ControlChannelTest {
 
   @Test
   void aRangeOfPortsIsKeptTo() throws IOException {
-    try (ServerSocketChannel taken = ListenSettings.LOOPBACK.open()) {
-      int port = taken.socket().getLocalPort();
-      ListenSettings onlyTaken = new ListenSettings(false, port, 1);
-      assertThatThrownBy(onlyTaken::open).hasMessageContaining("no port from " + port);
-      try (ServerSocketChannel next = new ListenSettings(false, port, 1000).open()) {
-        assertThat(next.socket().getLocalPort()).isBetween(port + 1, port + 999);
-        assertThat(next.socket().getInetAddress().isLoopbackAddress()).isTrue();
-      }
+    try (Scope listeners = new Scope("the test")) {
+      int port = ListenSettings.LOOPBACK.open(listeners).getFirst().socket().getLocalPort();
+      List<InetAddress> loopback = ListenSettings.LOOPBACK.addresses();
+      assertThatThrownBy(() -> new ListenSettings(loopback, port, 1).open(listeners))
+          .hasMessageContaining("no port from " + port);
+      ServerSocketChannel next =
+          new ListenSettings(loopback, port, 1000).open(listeners).getFirst();
+      assertThat(next.socket().getLocalPort()).isBetween(port + 1, port + 999);
+      assertThat(next.socket().getInetAddress().isLoopbackAddress()).isTrue();
     }
   }
 

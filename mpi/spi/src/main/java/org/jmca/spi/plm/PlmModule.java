@@ -11,7 +11,18 @@ public interface PlmModule {
    *
    * @param jobFolder for the module to remove if the launcher is killed
    */
-  RankProcesses launch(Path jobFolder) throws IOException;
+  default RankProcesses launch(Path jobFolder) throws IOException {
+    throw new IOException("the plm starts processes on other hosts only");
+  }
+
+  /**
+   * For {@code jmca run}: starts a command on another host, and returns without waiting for it. The
+   * result's standard input and output are the command's, byte for byte, though other text may come
+   * before its output. If it ends early, the last line of its standard error says why.
+   */
+  default Process startOn(RemoteHost host, List<String> words) throws IOException {
+    throw new IOException("the plm starts processes on this machine only");
+  }
 
   /**
    * For a rank: starts another job, and returns without waiting for it.
@@ -19,5 +30,8 @@ public interface PlmModule {
    * @param parentPort the name of the port at which the spawner waits. It is a secret
    * @param jobFolder the spawner's
    */
-  SpawnedJob spawn(List<Program> programs, String parentPort, Path jobFolder) throws IOException;
+  default SpawnedJob spawn(List<Program> programs, String parentPort, Path jobFolder)
+      throws IOException {
+    throw new IOException("the plm cannot spawn");
+  }
 }

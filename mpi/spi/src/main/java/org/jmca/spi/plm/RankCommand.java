@@ -11,7 +11,6 @@ import java.util.Set;
  * @param variables those that it gets beyond the launcher's own
  * @param unset those of the launcher's that it loses
  * @param hasShim whether its PATH begins with the java that stands for {@code jmca java}
- * @param readsInput whether it gets the launcher's standard input
  * @param mergesErrors whether its standard error goes to its standard output
  */
 public record RankCommand(
@@ -21,5 +20,16 @@ public record RankCommand(
     Map<String, String> variables,
     Set<String> unset,
     boolean hasShim,
-    boolean readsInput,
-    boolean mergesErrors) {}
+    Input input,
+    boolean mergesErrors) {
+
+  /** Where a rank's standard input comes from. */
+  public enum Input {
+    /** It is at its end. */
+    NONE,
+    /** It is the launcher's own. */
+    INHERITED,
+    /** The launcher writes to the process. */
+    PIPED
+  }
+}

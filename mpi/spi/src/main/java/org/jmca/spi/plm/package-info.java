@@ -3,8 +3,10 @@
  *
  * <h2>Selection</h2>
  *
- * One component wins, by priority: once in each {@code jmca run}, and on the root of each spawn. A
- * query only looks at its context. A rank opens the framework at its first spawn.
+ * One component wins, by priority: once in each {@code jmca run} for its own machine, and on the
+ * root of each spawn. A job with ranks elsewhere selects a second one, whose context names those
+ * hosts. A list that the user gives always allows {@code local}. A query only looks at its context.
+ * A rank opens the framework at its first spawn.
  *
  * <h2>A job of {@code jmca run}</h2>
  *
@@ -12,6 +14,11 @@
  * when the job has failed. The module gives it the {@link org.jmca.spi.plm.RankProcesses}, and sees
  * that none outlives a launcher that is killed. One thread makes all calls but {@link
  * org.jmca.spi.plm.RankProcesses#stacks}.
+ *
+ * <h2>Other hosts</h2>
+ *
+ * <p>The module only runs one command on each. That command is the launcher's helper, which starts
+ * the host's ranks through a plm of its own, and ends them when its standard input closes.
  *
  * <h2>A spawn</h2>
  *

@@ -34,6 +34,15 @@ public final class FinalizedExits {
     }
   }
 
+  public static boolean isAllowed(Path jobFolder, int rank) {
+    return Files.exists(jobFolder.resolve(MAY_LEAVE + rank));
+  }
+
+  /** By the launcher's helper, for the ranks of its host, once the launcher has accepted. */
+  public static void markLeft(Path jobFolder, int rank) throws IOException {
+    Files.write(jobFolder.resolve(HAS_LEFT + rank), new byte[0]);
+  }
+
   public static boolean hasLeft(Path jobFolder, int rank) {
     return Files.exists(jobFolder.resolve(HAS_LEFT + rank));
   }

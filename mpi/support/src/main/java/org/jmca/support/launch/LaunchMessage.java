@@ -1,14 +1,22 @@
 package org.jmca.support.launch;
 
+import java.util.List;
+
 /**
  * What a rank and {@code jmca run} say to each other. Every job's start waits for these, so they
  * are written by hand and not by reflection.
  */
 @SuppressWarnings("ArrayRecordComponent") // They are never compared.
 public sealed interface LaunchMessage {
-  /** The launcher's first words to a rank that it has admitted. */
+  /** The launcher's first words to a rank that it has admitted. No local ranks stands for all. */
   record Welcome(
-      String jobId, String jobName, int size, int appNumber, int universeSize, String folder)
+      String jobId,
+      String jobName,
+      int size,
+      int appNumber,
+      int universeSize,
+      String folder,
+      List<Integer> localRanks)
       implements LaunchMessage {}
 
   /** Gets {@link Done}. */

@@ -9,7 +9,7 @@ import org.jmca.support.net.Protocol;
  */
 public final class LaunchProtocol {
   /** Both ends must speak the same one. */
-  public static final String NAME = "jmca-run/2";
+  public static final String NAME = "jmca-run/3";
 
   public static final Protocol PROTOCOL = new Protocol(NAME, Protocol.Proof.SECRET);
 
@@ -17,6 +17,14 @@ public final class LaunchProtocol {
   public static final String SECRET_VARIABLE = "JMCA_JOB_SECRET";
   public static final String RANK_VARIABLE = "JMCA_RANK";
   public static final String FOLDER_VARIABLE = "JMCA_JOB_FOLDER";
+
+  /** The launcher has put each rank's host under this key, if the job has several. */
+  public static final String HOST_KEY = "jmca.host";
+
+  /**
+   * A rank's file of this name and its number goes from its host's job folder to the launcher's.
+   */
+  public static final String REPORT_PREFIX = "report-";
 
   /** For a spawned job and its ranks: the port at which the spawner waits. */
   public static final String PARENT_VARIABLE = "JMCA_PARENT_PORT";

@@ -76,7 +76,8 @@ public final class RawBytes {
     return bytes.toByteArray();
   }
 
-  private static String decode(ByteBuffer bytes) {
+  /** The reverse of {@link #encode}. */
+  public static String decode(ByteBuffer bytes) {
     CharsetDecoder decoder = charset().newDecoder();
     CharBuffer text = CharBuffer.allocate(2 * bytes.remaining());
     while (decoder.decode(bytes, text, true).isError()) {

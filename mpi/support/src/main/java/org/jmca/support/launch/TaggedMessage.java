@@ -1,6 +1,8 @@
 package org.jmca.support.launch;
 
 import java.net.ProtocolException;
+import java.util.ArrayList;
+import java.util.List;
 import org.jmca.support.launch.LaunchMessage.Abort;
 import org.jmca.support.launch.LaunchMessage.Done;
 import org.jmca.support.launch.LaunchMessage.Fence;
@@ -21,6 +23,10 @@ public record TaggedMessage(int tag, LaunchMessage message) {
     if (message instanceof Welcome job) {
       out.text("welcome").text(job.jobId()).text(job.jobName()).int32(job.size());
       out.int32(job.appNumber()).int32(job.universeSize()).text(job.folder());
+      out.int32(job.localRanks().size());
+      for (int rank : job.localRanks()) {
+        out.int32(rank);
+      }
     } else if (message instanceof Put put) {
       out.text("put").text(put.key()).bytes(put.value());
     } else if (message instanceof Get get) {
@@ -43,7 +49,8 @@ public record TaggedMessage(int tag, LaunchMessage message) {
     LaunchMessage message =
         switch (in.text()) {
           case "welcome" ->
-              new Welcome(in.text(), in.text(), in.int32(), in.int32(), in.int32(), in.text());
+              new Welcome(
+                  in.text(), in.text(), in.int32(), in.int32(), in.int32(), in.text(), ranks(in));
           case "put" -> new Put(in.text(), in.bytes());
           case "get" -> new Get(in.int32(), in.text());
           case "abort" -> new Abort(in.int32(), in.text());
@@ -55,5 +62,13 @@ public record TaggedMessage(int tag, LaunchMessage message) {
           default -> throw new ProtocolException("a message of an unknown kind");
         };
     return in.last(new TaggedMessage(tag, message));
+  }
+
+  private static List<Integer> ranks(Decoder in) throws ProtocolException {
+    List<Integer> ranks = new ArrayList<>();
+    for (int left = in.count(); left > 0; left--) {
+      ranks.add(in.int32());
+    }
+    return ranks;
   }
 }

@@ -24,7 +24,7 @@ public final class Acceptor {
     byte[] secret(byte[] hello) throws ProtocolException;
 
     /** Takes a proven connection, which the loop still watches. If this throws, that is closed. */
-    void admit(SocketChannel channel, byte[] hello) throws IOException;
+    void admit(ProvenConnection connection, byte[] hello) throws IOException;
 
     /** A caller has been turned away. */
     default void dropped(String reason) {}
@@ -76,9 +76,9 @@ public final class Acceptor {
     PendingHandshake.Listener outcome =
         new PendingHandshake.Listener() {
           @Override
-          public void proven(SocketChannel proven, byte[] hello) throws IOException {
+          public void proven(ProvenConnection proven, byte[] hello) throws IOException {
             unproven.remove(channel);
-            owner.admit(channel, hello);
+            owner.admit(proven, hello);
           }
 
           @Override

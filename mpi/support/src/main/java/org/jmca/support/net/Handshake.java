@@ -24,6 +24,9 @@ import org.jmca.support.wire.Frames;
  *   | --- proof ---------------------------&gt; |   and the second nonce
  * </pre>
  *
+ * <p>A nonce's first byte says whether its end asks for encryption. The proofs cover both, and one
+ * such wish is enough. Each direction's key comes from the secret and from what the proofs cover.
+ *
  * <p>With {@link Protocol.Proof#SECRET}, the secret stands in the place of the first nonce, and the
  * answer is the last frame. A caller of another protocol is told so; any other stranger gets no
  * word.
@@ -48,6 +51,8 @@ public final class Handshake {
 
   private static final int NONCE_BYTES = 16;
   private static final String MAC = "HmacSHA256";
+  private static final String CALLER = "caller";
+  private static final String CALLED = "called";
   private static final byte[] NONE = {};
 
   private final ByteChannel channel;
@@ -58,9 +63,12 @@ public final class Handshake {
   private byte[] hello = NONE;
   private byte[] opening = NONE;
   private byte[] challenge = NONE;
+  private boolean encrypts;
+  private ByteChannel stream;
 
   private Handshake(ByteChannel channel, Protocol protocol, Secrets secrets) {
     this.channel = channel;
+    this.stream = channel;
     this.protocol = protocol;
     this.secrets = secrets;
   }
@@ -69,7 +77,7 @@ public final class Handshake {
   public static Handshake call(ByteChannel channel, Protocol protocol, byte[] hello, byte[] secret)
       throws IOException {
     Handshake caller = new Handshake(channel, protocol, _ -> secret);
-    byte[] token = caller.challenges() ? nonce() : secret;
+    byte[] token = caller.challenges() ? caller.nonce() : secret;
     caller.hello = hello;
     caller.opening = new Encoder().text(protocol.name()).bytes(hello).bytes(token).toBytes();
     caller.awaiting = Awaiting.ANSWER;
@@ -87,6 +95,11 @@ public final class Handshake {
     return hello;
   }
 
+  /** What to read and write, once {@link #advance} has returned true. */
+  public ByteChannel stream() {
+    return stream;
+  }
+
   /**
    * Answers what has come, and returns whether it is over. With a blocking channel it always is.
    */
@@ -101,7 +114,8 @@ public final class Handshake {
             case OPENING -> onOpening(frame);
             case ANSWER -> onAnswer(new Decoder(frame));
             default -> {
-              verify(frame, proof("caller"));
+              verify(frame, proof(CALLER));
+              encryptAs(CALLED, CALLER);
               yield Awaiting.NOTHING;
             }
           };
@@ -121,8 +135,9 @@ public final class Handshake {
     opening = frame;
     byte[] proof = NONE;
     if (challenges()) {
+      heed(token);
       challenge = nonce();
-      proof = proof("called");
+      proof = proof(CALLED);
     } else {
       verify(token, secrets.of(hello));
     }
@@ -140,14 +155,16 @@ public final class Handshake {
           "it speaks " + spoken.replaceAll("[^ -~]", "?") + ", not " + protocol.name());
     }
     if (challenges()) {
-      verify(proof, proof("called"));
-      Frames.write(channel, proof("caller"));
+      verify(proof, proof(CALLED));
+      Frames.write(channel, proof(CALLER));
+      heed(challenge);
+      encryptAs(CALLER, CALLED);
     }
     return Awaiting.NOTHING;
   }
 
   private boolean challenges() {
-    return protocol.proof() == Protocol.Proof.CHALLENGE;
+    return protocol.proof() != Protocol.Proof.SECRET;
   }
 
   private static void verify(byte[] shown, byte[] expected) throws ProtocolException {
@@ -161,15 +178,36 @@ public final class Handshake {
     try {
       Mac mac = Mac.getInstance(MAC);
       mac.init(new SecretKeySpec(secret, MAC));
-      return mac.doFinal(new Encoder().text(role).bytes(opening).bytes(challenge).toBytes());
+      return mac.doFinal(transcript(role));
     } catch (GeneralSecurityException everyJdkHasIt) {
       throw new IllegalStateException(everyJdkHasIt);
     }
   }
 
-  private static byte[] nonce() {
-    byte[] nonce = new byte[NONCE_BYTES];
+  private byte[] transcript(String purpose) {
+    return new Encoder().text(purpose).bytes(opening).bytes(challenge).toBytes();
+  }
+
+  private byte[] nonce() throws IOException {
+    byte[] nonce = new byte[1 + NONCE_BYTES];
     new SecureRandom().nextBytes(nonce);
+    encrypts |= protocol.proof() == Protocol.Proof.CHALLENGE && !Sockets.staysOnHost(channel);
+    nonce[0] = (byte) (encrypts ? 1 : 0);
     return nonce;
+  }
+
+  private void heed(byte[] othersNonce) {
+    encrypts |= othersNonce.length == 0 || othersNonce[0] != 0;
+  }
+
+  private void encryptAs(String own, String other) throws ProtocolException {
+    if (encrypts) {
+      stream = new EncryptedChannel(channel, cipherOf(own), cipherOf(other));
+    }
+  }
+
+  private RecordCipher cipherOf(String sender) throws ProtocolException {
+    return new RecordCipher(
+        secrets.of(hello), transcript("key of the " + sender), RecordCipher.RECORDS_PER_KEY);
   }
 }

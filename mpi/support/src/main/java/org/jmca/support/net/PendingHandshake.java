@@ -10,7 +10,7 @@ public final class PendingHandshake {
   /** Hears how it ends. */
   public interface Listener {
     /** The channel is now the listener's, unless this throws: {@link #failed} then follows. */
-    void proven(SocketChannel channel, byte[] hello) throws IOException;
+    void proven(ProvenConnection connection, byte[] hello) throws IOException;
 
     /** The channel has been closed. */
     void failed(String reason);
@@ -50,7 +50,7 @@ public final class PendingHandshake {
     try {
       if (handshake.advance()) {
         loop.cancel(deadline);
-        listener.proven(channel, handshake.hello());
+        listener.proven(new ProvenConnection(channel, handshake.stream()), handshake.hello());
       }
     } catch (IOException failure) {
       drop(String.valueOf(failure.getMessage()));

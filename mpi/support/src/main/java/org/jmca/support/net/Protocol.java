@@ -9,8 +9,14 @@ package org.jmca.support.net;
 public record Protocol(String name, Proof proof) {
   /** See {@link Handshake}. */
   public enum Proof {
-    /** Each end answers the other's challenge, and the secret never travels. */
+    /**
+     * Each end answers the other's challenge, and the secret never travels. If the connection
+     * leaves the host, all that follows is encrypted.
+     */
     CHALLENGE,
+
+    /** As {@link #CHALLENGE}, but this end does not ask for encryption. */
+    CHALLENGE_ONLY,
     /**
      * The caller shows the secret, which is only for sockets that never leave the host. It spares a
      * new JVM the 50 ms that the JDK's cryptography takes to start.

@@ -3,6 +3,7 @@ package org.jmca.support.net;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
 import java.net.StandardProtocolFamily;
@@ -18,6 +19,14 @@ public final class Sockets {
     return address instanceof Inet4Address
         ? StandardProtocolFamily.INET
         : StandardProtocolFamily.INET6;
+  }
+
+  /** Whether the other end is at loopback, or at the very address of this end. */
+  static boolean staysOnHost(Channel channel) throws IOException {
+    return channel instanceof SocketChannel socket
+        && socket.getRemoteAddress() instanceof InetSocketAddress other
+        && socket.getLocalAddress() instanceof InetSocketAddress own
+        && (other.getAddress().isLoopbackAddress() || other.getAddress().equals(own.getAddress()));
   }
 
   public static void close(Channel channel) {

@@ -11,7 +11,7 @@ class TaggedMessageTest {
   void everyKindComesBackEqual() throws ProtocolException {
     List<LaunchMessage> all =
         List.of(
-            new LaunchMessage.Welcome("id", "name", 1, 2, 3, "/job"),
+            new LaunchMessage.Welcome("id", "name", 1, 2, 3, "/job", List.of(0, 4)),
             new LaunchMessage.Put("key", new byte[] {1}),
             new LaunchMessage.Fence(),
             new LaunchMessage.Get(4, "key"),

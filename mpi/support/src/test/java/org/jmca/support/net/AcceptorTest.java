@@ -69,7 +69,7 @@ class AcceptorTest implements Acceptor.Owner {
   }
 
   @Override
-  public void admit(SocketChannel channel, byte[] hello) throws IOException {
+  public void admit(ProvenConnection connection, byte[] hello) throws IOException {
     String name = new String(hello, UTF_8);
     if (name.equals("late")) {
       throw new IOException("it is too late");

@@ -1,4 +1,4 @@
-package org.jmca.btl.tcp;
+package org.jmca.support.net;
 
 import java.io.IOException;
 import java.net.Inet4Address;
@@ -17,9 +17,15 @@ import java.util.List;
  * @param include names and blocks; if empty, all that {@code exclude} does not name
  * @param disabledFamily 4, 6, or 0 for neither
  */
-record Interfaces(List<String> include, List<String> exclude, int disabledFamily) {
+public record Interfaces(List<String> include, List<String> exclude, int disabledFamily) {
+  /** The most addresses that a rank listens on. */
+  public static final int MOST = 16;
+
+  /** The default of {@code btl_tcp_if_exclude}. */
+  public static final String USUALLY_EXCLUDED = "127.0.0.1/8,sppp";
+
   /** One address of an interface that is up. */
-  record Local(String name, Subnet subnet) {
+  public record Local(String name, Subnet subnet) {
     InetAddress address() {
       return subnet.address();
     }
@@ -43,7 +49,7 @@ record Interfaces(List<String> include, List<String> exclude, int disabledFamily
   }
 
   /** Whether each entry is a block, or could be an interface's name. */
-  static boolean areWellFormed(List<String> entries) {
+  public static boolean areWellFormed(List<String> entries) {
     for (String entry : entries) {
       if (entry.indexOf('/') >= 0 ? Subnet.parse(entry).isEmpty() : entry.indexOf(' ') >= 0) {
         return false;
@@ -53,7 +59,7 @@ record Interfaces(List<String> include, List<String> exclude, int disabledFamily
   }
 
   /** IPv4 comes first. Link-local IPv6 is left out, as it needs the name of the peer's device. */
-  static List<Local> ofThisHost() throws IOException {
+  public static List<Local> ofThisHost() throws IOException {
     List<Local> found = new ArrayList<>();
     for (NetworkInterface device : Collections.list(NetworkInterface.getNetworkInterfaces())) {
       for (InterfaceAddress each : device.getInterfaceAddresses()) {
@@ -72,7 +78,7 @@ record Interfaces(List<String> include, List<String> exclude, int disabledFamily
    *
    * @throws IOException if the parameters leave nothing
    */
-  List<Subnet> choose(List<Local> all, boolean spansHosts) throws IOException {
+  public List<Subnet> choose(List<Local> all, boolean spansHosts) throws IOException {
     List<Local> enabled = all.stream().filter(local -> local.family() != disabledFamily).toList();
     List<Local> chosen = enabled.stream().filter(this::allows).toList();
     if (chosen.isEmpty() && !include.isEmpty()) {
@@ -81,7 +87,7 @@ record Interfaces(List<String> include, List<String> exclude, int disabledFamily
               .formatted(String.join(",", include), enabled));
     }
     if (spansHosts && !chosen.isEmpty()) {
-      return chosen.stream().limit(Address.MOST_PLACES).map(Local::subnet).toList();
+      return chosen.stream().limit(MOST).map(Local::subnet).toList();
     }
     for (List<Local> some : List.of(chosen, enabled)) {
       for (Local local : some) {
@@ -93,11 +99,23 @@ record Interfaces(List<String> include, List<String> exclude, int disabledFamily
     throw new IOException("the host has no loopback address among " + enabled);
   }
 
+  /** The addresses at which other hosts may call. There may be none. */
+  public List<InetAddress> beyondLoopback(List<Local> all) {
+    return all.stream()
+        .filter(this::allows)
+        .map(Local::address)
+        .filter(address -> !address.isLoopbackAddress())
+        .distinct()
+        .limit(MOST)
+        .toList();
+  }
+
   /**
    * Orders the places of another host's rank: those on our networks first, and last those that are
    * ours too, such as the bridge that every host with containers has.
    */
-  static List<InetSocketAddress> likeliestFirst(List<InetSocketAddress> places, List<Subnet> own) {
+  public static List<InetSocketAddress> likeliestFirst(
+      List<InetSocketAddress> places, List<Subnet> own) {
     return places.stream()
         .sorted(Comparator.comparingInt(place -> distance(place.getAddress(), own)))
         .toList();

@@ -1,12 +1,12 @@
-package org.jmca.btl.tcp;
+package org.jmca.support.net;
 
 import java.net.InetAddress;
 import java.util.Optional;
 
 /** An address, and how many of its leading bits name its network. */
-record Subnet(InetAddress address, int bits) {
+public record Subnet(InetAddress address, int bits) {
   /** Reads {@code 10.1.0.0/16}, {@code fd00::/8} or a single address. It asks no name server. */
-  static Optional<Subnet> parse(String text) {
+  public static Optional<Subnet> parse(String text) {
     String[] parts = text.split("/", 2);
     try {
       InetAddress address = InetAddress.ofLiteral(parts[0]);
@@ -18,7 +18,7 @@ record Subnet(InetAddress address, int bits) {
     }
   }
 
-  boolean contains(InetAddress other) {
+  public boolean contains(InetAddress other) {
     byte[] own = address.getAddress();
     byte[] theirs = other.getAddress();
     if (own.length != theirs.length) {
