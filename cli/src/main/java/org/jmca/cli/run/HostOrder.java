@@ -81,7 +81,7 @@ public record HostOrder(
     }
     return new Program(
         RawText.of(segment.words),
-        RawText.of(Stream.ofNullable(segment.classPath).toList()),
+        segment.classPath == null ? List.of() : List.of(RawText.of(segment.classPath)),
         segment.jar,
         segment.api,
         RawText.of(segment.jvmOptions),

@@ -21,11 +21,12 @@ import org.jmca.cli.remote.Helpers;
 import org.jmca.cli.remote.RawText;
 import org.jmca.spi.plm.PlmModule;
 import org.jmca.spi.plm.RemoteHost;
+import org.jmca.support.launch.LaunchProtocol;
 import org.jspecify.annotations.Nullable;
 
 /** The hosts of each program of a job, and the helpers on those that are not this machine. */
 final class JobHosts implements AutoCloseable {
-  private static final Duration LOGIN_LIMIT = Duration.ofSeconds(120);
+  private static final Duration LOGIN_LIMIT = Duration.ofMinutes(2);
 
   /** Variables of ours that describe this process or this host, and not the job. */
   private static final String OF_THIS_HOST =
@@ -87,6 +88,9 @@ final class JobHosts implements AutoCloseable {
     forwarded
         .keySet()
         .removeIf(name -> !name.matches("OMPI_.*|JMCA_.*|CLASSPATH") || name.matches(OF_THIS_HOST));
+    if (!environment.containsKey(LaunchProtocol.REPORT_VARIABLE)) {
+      forwarded.remove(LaunchProtocol.PARENT_VARIABLE); // Only a spawn has a parent.
+    }
     HelperMessage.Setup setup =
         new HelperMessage.Setup(
             String.valueOf(jobFolder.getFileName()),
