@@ -150,7 +150,7 @@
           <configuration>
             <!-- By itself it does not heed -DskipTests. -->
             <skipTests>${skipTests}</skipTests>
-            <argLine>${test.jvm.flags} @{coverage.agent}</argLine>
+            <argLine>${test.jvm.flags} -XX:TieredStopAtLevel=1 @{coverage.agent}</argLine>
           </configuration>
         </plugin>
         <plugin>
@@ -265,6 +265,16 @@
       </activation>
       <build>
         <plugins>
+          <!-- Each module then has a javac of its own, which ends before optimising could pay. -->
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>-J-XX:TieredStopAtLevel=1</arg>
+                <arg>-J-XX:+UseSerialGC</arg>
+              </compilerArgs>
+            </configuration>
+          </plugin>
           <plugin>
             <artifactId>maven-toolchains-plugin</artifactId>
             <version>3.3.0</version>
