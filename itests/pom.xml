@@ -184,8 +184,8 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <excludedGroups>${excluded.tags}</excludedGroups>
-          <!-- A job spends much of its time on one core, or waiting. -->
-          <forkCount>3</forkCount>
+          <!-- A job spends much of its time on one core, or waiting. With more, spinning ranks slow all. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <itests.checkout>${project.basedir}/..</itests.checkout>
             <!-- Pax Exam would set it too late: Felix reads it once, maybe for an earlier test. -->

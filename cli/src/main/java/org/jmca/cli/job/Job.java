@@ -102,7 +102,7 @@ public final class Job {
       @Nullable OtherHosts others,
       @Nullable Epilogue epilogue)
       throws IOException, InterruptedException {
-    RankProcesses processes = plm.launch(folder);
+    RankProcesses processes = launch(plm, folder);
     String id = String.valueOf(folder.getFileName());
     String secret = JobIds.newSecret();
     List<RankState> ranks = new ArrayList<>();
@@ -136,6 +136,16 @@ public final class Job {
     JobFolders.remove(folder);
     processes.finish();
     return status;
+  }
+
+  /** A lack of descriptors can be told only now, before the launcher has closed anything. */
+  private static RankProcesses launch(PlmModule plm, Path folder) throws IOException {
+    try {
+      return plm.launch(folder);
+    } catch (IOException failure) {
+      String shortage = ResourceShortages.ofDescriptors(failure);
+      throw shortage == null ? failure : new IOException(shortage, failure);
+    }
   }
 
   private void startRanks(String secret, Path folder) {

@@ -24,7 +24,7 @@ class ShortagesIT {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(ints = {12, 20, 64})
+  @ValueSource(ints = {12, 20, 21, 22, 64})
   void theLauncherRunsOutOfDescriptors(int limit) {
     Launch job = Launch.command("sh", "-c", LIMITED, limit, JMCA, "run", "-n", 40, "sleep", 60);
     assertThat(job.run().assertFailed("too many open files", "ulimit -n").err())

@@ -3,8 +3,10 @@ package org.jmca.itests.osgi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.jmca.itests.osgi.TestContainer.APP;
 
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 
 /** Configuration Admin and Metatype, which are installed after the library has resolved. */
 final class ConfigurationCases {
@@ -57,6 +59,24 @@ final class ConfigurationCases {
         .contains("no session can be opened: bad value 'no' for " + ALGORITHM);
     container.start(APP).call("Admin", "configure", Map.of());
     container.await("the service", container::offersSessions);
+  }
+
+  static void changesDuringAnUpdateHoldUpNeitherAndTheLastCounts(TestContainer container)
+      throws Exception {
+    container.launchWithout().start(ADMIN, APP).call("Calls", "open");
+    Path jar = container.version("pml.ob1", "2.0.0");
+    FutureTask<String> update = new FutureTask<>(() -> container.ctl("update", jar));
+    Thread.ofPlatform().start(update);
+    for (int round = 0; !update.isDone(); round++) {
+      container.call(
+          "Admin", "configure", Map.of(ALGORITHM, round % 2 == 0 ? "chain" : "pipeline"));
+      Thread.sleep(2);
+    }
+    assertThat(update.get()).isEqualTo("updated pml/ob1 to 2.0.0");
+    container.call("Admin", "configure", Map.of(ALGORITHM, "binomial"));
+    container.await(
+        "the change",
+        () -> container.shell("params", ALGORITHM).contains(ALGORITHM + " = binomial"));
   }
 
   static void anyHostFollowsIt(TestContainer container) throws Exception {

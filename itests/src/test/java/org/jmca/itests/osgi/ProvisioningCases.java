@@ -101,6 +101,19 @@ final class ProvisioningCases {
     }
   }
 
+  static void aLateMoveDoesNotUndoAStop(TestContainer container) throws Exception {
+    container.launchWithout().startWorker().awaitTraffic("the start");
+    AutoCloseable onOldCode = (AutoCloseable) container.call("Calls", "leaveWindowOpen");
+    container.ctl("update", container.version("osc.sm", "2.0.0"));
+    container.call("Calls", "leaveWindowOpen");
+    assertThat(container.ctl("stop", "osc/sm")).doesNotStartWith("failed");
+    Bundle home = container.bundle("osc.sm");
+    onOldCode.close();
+    container.await(
+        "the move", () -> home.getVersion().getMajor() == 2 && home.getState() == Bundle.ACTIVE);
+    assertThat(container.shell("list")).doesNotContainPattern("osc/sm +\\S+ +open");
+  }
+
   private static void assertRuns(TestContainer container, String name, String version)
       throws Exception {
     container.awaitTraffic("the change of " + name);

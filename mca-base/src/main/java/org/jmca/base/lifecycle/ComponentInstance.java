@@ -293,6 +293,8 @@ final class ComponentInstance<C extends Component> implements Instance<C> {
   }
 
   private static boolean isOpenOrAboutTo(ComponentState state) {
-    return state == ComponentState.OPEN || state == ComponentState.REGISTERED;
+    return state == ComponentState.OPEN
+        || state == ComponentState.STANDBY
+        || state == ComponentState.REGISTERED;
   }
 }

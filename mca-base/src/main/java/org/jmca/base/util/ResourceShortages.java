@@ -39,7 +39,9 @@ public final class ResourceShortages {
   /** What to say if this process failed for lack of descriptors, or else null. */
   public static @Nullable String ofDescriptors(Throwable failure) {
     // The system's words may be translated, so they are not the only sign.
-    return mentionsDescriptors(failure) || lacksDescriptors() ? NO_DESCRIPTORS : null;
+    return mentionsDescriptors(failure) || lacksDescriptors() || starvedSpawn(failure)
+        ? NO_DESCRIPTORS
+        : null;
   }
 
   /** What to say if this process is short of descriptors or cannot write there, or else null. */
@@ -78,6 +80,12 @@ public final class ResourceShortages {
     return failure != null
         && (String.valueOf(failure.getMessage()).contains(EMFILE)
             || mentionsDescriptors(failure.getCause()));
+  }
+
+  /** The JDK's helper for starting a process needs more than any other step, and cannot say so. */
+  private static boolean starvedSpawn(Throwable failure) {
+    return String.valueOf(failure.getMessage()).contains("spawn helper")
+        && !canOpen(2 * PROBE_FILES);
   }
 
   private static boolean lacksDescriptors() {

@@ -57,8 +57,10 @@ public final class Calls {
         Checks.blocked(closed, () -> Request.waitAny(new Request[] {pending})));
   }
 
-  public static void leaveWindowOpen() throws MPIException {
-    var _ = Win.allocate(4, 4, MPI.INFO_NULL, open().self());
+  public static Session leaveWindowOpen() throws MPIException {
+    Session session = open();
+    var _ = Win.allocate(4, 4, MPI.INFO_NULL, session.self());
+    return session;
   }
 
   /** No receive or send of a closed session is left to meet these. */

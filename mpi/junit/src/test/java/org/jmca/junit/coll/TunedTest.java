@@ -14,8 +14,11 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jmca.base.ParamInfo;
+import org.jmca.runtime.coll.CollCall;
 import org.jmca.runtime.coll.Collectives;
 import org.jmca.spi.coll.Collective;
+import org.jmca.spi.datatype.TypeMap;
+import org.jmca.spi.op.Predefined;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -142,6 +145,27 @@ class TunedTest {
     assertThat(calls(counters, "allreduce", "recursive_doubling")).isEqualTo(4);
     contract.with("coll_tuned_allreduce_algorithm", "rabenseifner");
     assertThat(calls(sum(contract, 4, 8), "allreduce", "rabenseifner")).isEqualTo(4);
+  }
+
+  /** With its count, the message would reach the second rule. */
+  @Test
+  void aScansRuleLeavesTheCountOutAndTextMayFollowTheLastRule(@TempDir Path folder)
+      throws IOException {
+    String rules = "1\n14\n1\n1 2\n0 2 0 0\n4096 1 0 0\nthe end\n";
+    Path file = Files.writeString(folder.resolve("rules"), rules);
+    Map<String, Long> counters =
+        Ours.dynamic()
+            .with("coll_tuned_dynamic_rules_filename", file.toString())
+            .run(
+                2,
+                rank -> {
+                  CollCall scan = rank.world(1, null).call(Collective.SCAN, 0, false);
+                  scan.send().set(new long[1000], 0, 1000, TypeMap.LONG);
+                  scan.receive().set(new long[1000], 0, 1000, TypeMap.LONG);
+                  scan.op(Predefined.SUM);
+                  scan.run();
+                });
+    assertThat(calls(counters, "scan", "recursive_doubling")).isEqualTo(2);
   }
 
   @Test
