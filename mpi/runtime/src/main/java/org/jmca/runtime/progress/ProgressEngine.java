@@ -303,7 +303,7 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
     onCancelled = listener;
   }
 
-  public @Nullable Cancellation caller() {
+  @Nullable Cancellation caller() {
     var all = callers;
     WeakReference<Cancellation> reference = all == null ? null : all.get();
     return reference == null ? null : reference.get();

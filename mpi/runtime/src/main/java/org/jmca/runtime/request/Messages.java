@@ -5,7 +5,6 @@ import static org.jmca.spi.Communicator.ANY_TAG;
 import static org.jmca.spi.Communicator.PROC_NULL;
 
 import java.util.function.LongSupplier;
-import org.jmca.runtime.progress.Cancellation;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
@@ -26,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * PROC_NULL}, and take the rank's lock. The caller has checked the buffer against the count.
  */
 public final class Messages {
+  private static final long WITHDRAWAL_NANOS = 3_000_000_000L;
+
   /** Makes the caller's own status object, so that a blocking receive allocates nothing else. */
   @FunctionalInterface
   public interface Receipt<T> {
@@ -373,12 +374,10 @@ public final class Messages {
   private void withdraw(Condition abandoned) {
     if (abandoned instanceof Transfer transfer) {
       cancelLocked(transfer);
-      Cancellation owner = progress.caller();
-      progress.callFor(null);
-      try {
-        progress.await(transfer);
-      } finally {
-        progress.callFor(owner);
+      // Not for ever, as the pml that would end it may be gone.
+      long deadline = System.nanoTime() + WITHDRAWAL_NANOS;
+      while (!progress.test(transfer) && deadline - System.nanoTime() > 0) {
+        Thread.yield();
       }
     }
     if (abandoned == ownSend) {
