@@ -377,7 +377,7 @@ public final class Messages {
       // Not for ever, as the pml that would end it may be gone.
       long deadline = System.nanoTime() + WITHDRAWAL_NANOS;
       while (!progress.test(transfer) && deadline - System.nanoTime() > 0) {
-        Thread.yield();
+        Thread.onSpinWait();
       }
     }
     if (abandoned == ownSend) {
