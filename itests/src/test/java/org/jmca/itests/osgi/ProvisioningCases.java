@@ -6,10 +6,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import org.jmca.itests.osgi.app.Worker;
 import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleEvent;
 import org.osgi.framework.Constants;
+import org.osgi.framework.SynchronousBundleListener;
 
 /** {@code jmca ctl} beside whoever installed the bundles. */
 final class ProvisioningCases {
@@ -47,6 +53,37 @@ final class ProvisioningCases {
     container.await("the removal", () -> container.bundles(OB1).isEmpty());
     container.start(OB1).awaitTraffic("its return");
     assertThat(container.count(Worker.FAILURES)).isZero();
+  }
+
+  /**
+   * FileInstall starts whatever it finds stopped, and Equinox lets it in the midst of an update.
+   */
+  static void anInstallerMayStartTheHomeInTheMidstOfItsUpdate(TestContainer container)
+      throws Exception {
+    container.launchWithout().startWorker().awaitTraffic("the start");
+    Bundle home = container.bundle(OB1);
+    SynchronousBundleListener installer =
+        event -> {
+          if (event.getType() == BundleEvent.UPDATED && event.getBundle().equals(home)) {
+            FutureTask<?> start =
+                new FutureTask<>(
+                    () -> {
+                      home.start();
+                      return null;
+                    });
+            new Thread(start).start();
+            try {
+              start.get(1, TimeUnit.SECONDS);
+            } catch (TimeoutException _) {
+              // Felix makes it wait.
+            } catch (InterruptedException | ExecutionException e) {
+              throw new AssertionError(e);
+            }
+          }
+        };
+    container.context().addBundleListener(installer);
+    container.ctl("update", container.version(OB1, "2.0.0"));
+    assertRuns(container, OB1, "2.0.0");
   }
 
   static void whatRanLastRunsAfterARestart(TestContainer container) throws Exception {

@@ -49,8 +49,10 @@ final class InPlaceUpdates {
     final @Nullable BundleEntry home;
     final byte[] jar;
     final CompletableFuture<Void> done = new CompletableFuture<>();
+    final CompletableFuture<Void> homeRestarted = new CompletableFuture<>();
     volatile boolean homeStopped;
     volatile boolean outlastsCommand;
+    volatile boolean opensHome;
 
     Move(BundleEntry copy, @Nullable BundleEntry home, byte[] jar) {
       this.copy = copy;
@@ -76,7 +78,7 @@ final class InPlaceUpdates {
           Thread.ofPlatform().daemon().name("jmca-update").factory());
   private @Nullable ServiceRegistration<?> collisionHook;
   private volatile @Nullable Thread moving;
-  private volatile boolean opensHome;
+  private volatile @Nullable Move underWay;
 
   InPlaceUpdates(ForeignCatalog catalog) {
     this.catalog = catalog;
@@ -139,10 +141,13 @@ final class InPlaceUpdates {
 
   /** Which entry the hosts should open, if any. */
   @Nullable BundleEntry started(BundleEntry entry) {
-    if (Thread.currentThread() == moving) {
-      return opensHome ? entry : null;
-    }
     Move move = moveTo(entry.bundleId());
+    Move own = underWay;
+    // An installer that polls may start the updated home before the container gets to it.
+    if (own != null && (Thread.currentThread() == moving || (move == own && entry != own.home))) {
+      own.homeRestarted.complete(null);
+      return own.opensHome ? entry : null;
+    }
     if (move == null) {
       return entry;
     }
@@ -242,12 +247,15 @@ final class InPlaceUpdates {
       return;
     }
     moving = Thread.currentThread();
-    opensHome = move.copy.isOpen();
+    move.opensHome = move.copy.isOpen();
+    underWay = move;
     attempt(
         () -> {
-          catalog
-              .entriesOf(moveIn(move, opensHome))
-              .forEach(entry -> entry.inheritHistory(move.copy));
+          Bundle home = moveIn(move, move.opensHome);
+          if (home.getState() == Bundle.ACTIVE) {
+            var _ = endsWithin(DRAINING, move.homeRestarted);
+          }
+          catalog.entriesOf(home).forEach(entry -> entry.inheritHistory(move.copy));
           remove(move.copy);
         },
         move.outlastsCommand
@@ -257,8 +265,9 @@ final class InPlaceUpdates {
                         System.Logger.Level.WARNING,
                         component + " stays in a bundle of its own, as " + failure)
             : failures::add);
-    moving = null;
     moves.remove(component, move);
+    underWay = null;
+    moving = null;
     move.done.complete(null);
   }
 
