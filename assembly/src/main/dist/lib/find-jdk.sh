@@ -25,6 +25,8 @@ find_jdk() {
     echo "jmca: JMCA_JAVA_HOME is $JMCA_JAVA_HOME, which is not Java 25 or later" >&2
     return 1
   fi
+  # On another host of a job, the launcher's own path comes first.
+  is_jdk "${JMCA_LAUNCHERS_JDK:-/nonexistent}" java && return 0
   is_jdk "${JAVA_HOME:-/nonexistent}" java && return 0
   jmca_jdk_on_path=$(readlink -f "$(command -v java)" 2>/dev/null) || :
   # A runtime without a compiler will do if there is nothing better.

@@ -105,6 +105,8 @@ public final class HelperCommand implements Command {
           ranks.relayTools();
         }
         channel.send(new Prepared(planned.notes()));
+        Tunnels.inBackground(
+            () -> LoginSocket.watch(channel, () -> events.add(new HostRanks.Orphaned())));
         ranks.serve(setup.termGrace());
       }
       JobFolders.remove(folder);

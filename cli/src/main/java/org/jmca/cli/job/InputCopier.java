@@ -1,23 +1,17 @@
 package org.jmca.cli.job;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** Copies the launcher's standard input to the ranks that cannot have it as their own. */
 final class InputCopier implements Runnable {
   private static final int BUFFER_BYTES = 32 * 1024;
   private static final Duration BACKGROUND_REST = Duration.ofMillis(200);
-
-  // Among the fields of /proc/self/stat that follow the process's name.
-  private static final int OWN_GROUP = 3;
-  private static final int FOREGROUND_GROUP = 6;
 
   private final List<OutputStream> ranks;
 
@@ -26,6 +20,8 @@ final class InputCopier implements Runnable {
   }
 
   static void start(List<OutputStream> ranks) {
+    // Reading a terminal from the background would stop the job, whose ranks may want no input.
+    Signals.ignore("TTIN");
     Thread.ofPlatform().daemon().name("jmca-input").start(new InputCopier(ranks));
   }
 
@@ -54,26 +50,23 @@ final class InputCopier implements Runnable {
   }
 
   private static int read(byte[] buffer) {
-    try {
-      while (isInBackground()) {
-        Thread.sleep(BACKGROUND_REST);
+    while (true) {
+      try {
+        return System.in.read(buffer);
+      } catch (IOException inBackgroundOrUnreadable) {
+        if (!isTerminal()) {
+          return -1;
+        }
+        LockSupport.parkNanos(BACKGROUND_REST.toNanos());
       }
-      return System.in.read(buffer);
-    } catch (IOException | InterruptedException _) {
-      return -1;
     }
   }
 
-  /** Reading a terminal from the background would stop the job, whose ranks may want no input. */
-  private static boolean isInBackground() throws IOException {
-    Path input = Path.of("/proc/self/fd/0");
-    if (!Files.isSymbolicLink(input)
-        || !Files.readSymbolicLink(input).toString().matches("/dev/(pts/|tty).*")) {
+  private static boolean isTerminal() {
+    try {
+      return Path.of("/dev/stdin").toRealPath().toString().matches("/dev/(pts/|tty).*");
+    } catch (IOException _) {
       return false;
     }
-    String stat = Files.readString(Path.of("/proc/self/stat"), ISO_8859_1);
-    String[] fields = stat.substring(stat.lastIndexOf(')')).split(" ", -1);
-    return !fields[FOREGROUND_GROUP].equals("-1")
-        && !fields[FOREGROUND_GROUP].equals(fields[OWN_GROUP]);
   }
 }

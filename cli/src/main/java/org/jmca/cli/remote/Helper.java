@@ -215,6 +215,7 @@ public final class Helper {
         case Exited exit -> rank(exit.rank()).status.complete(exit.status());
         case Stacks stacks -> rank(stacks.rank()).stacks.complete(stacks.text());
         case AllEnded _ -> allEnded = true;
+        case HelperMessage.Probe _ -> {}
         case MayLeave mark -> FinalizedExits.setAllowed(jobFolder, mark.rank(), mark.allowed());
         case Report report ->
             Files.write(

@@ -60,6 +60,9 @@ public sealed interface HelperMessage {
   /** {@code jmca ctl} can now enter the job at this rank. */
   record ToolSign(int rank, byte[] content) implements HelperMessage {}
 
+  /** Gives the network something to carry, and gets no answer. */
+  record Probe() implements HelperMessage {}
+
   /** The job has ended in order. */
   record Finish() implements HelperMessage {}
 

@@ -22,6 +22,7 @@ import org.jmca.cli.job.OtherHosts;
 import org.jmca.cli.remote.HelperMessage.Setup;
 import org.jmca.spi.plm.RankProcesses;
 import org.jmca.spi.plm.RemoteHost;
+import org.jmca.support.launch.JobFolders;
 
 /** The helpers of one job. They start, and get ready, all at once. */
 public final class Helpers implements OtherHosts, AutoCloseable {
@@ -47,7 +48,16 @@ public final class Helpers implements OtherHosts, AutoCloseable {
     this.setup = setup;
     this.limit = limit;
     // An agent that is still logging in would not notice that Ctrl-C has ended the launcher.
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> byHost.values().forEach(Helper::cutOff)));
+    Runtime.getRuntime().addShutdownHook(new Thread(this::abandon));
+  }
+
+  private void abandon() {
+    byHost.values().forEach(Helper::cutOff);
+    try {
+      JobFolders.remove(jobFolder);
+    } catch (IOException _) {
+      // The next job clears the folder away.
+    }
   }
 
   public Path jobFolder() {

@@ -54,13 +54,29 @@ public final class Streams {
     return outgoing.computeIfAbsent(name, Outgoing::new);
   }
 
+  /** Ends what this end writes under a name that it will not use again. */
+  void finishWriting(String name) {
+    outgoing.computeIfAbsent(name, Outgoing::new).close();
+    outgoing.remove(name);
+  }
+
+  /** Drops the rest of what the other end writes under such a name, until that ends. */
+  void finishReading(String name) {
+    Tunnels.copy(from(name), OutputStream.nullOutputStream());
+    incoming.remove(name);
+  }
+
   /** Returns whether the message belongs to a stream. */
   boolean take(HelperMessage message) {
     switch (message) {
       case Data data -> incoming(data.stream()).add(data.bytes());
       case EndOfStream end -> incoming(end.stream()).add(new byte[0]);
-      case Credit credit ->
-          outgoing.computeIfAbsent(credit.stream(), Outgoing::new).grant(credit.bytes());
+      case Credit credit -> {
+        Outgoing stream = outgoing.get(credit.stream());
+        if (stream != null) {
+          stream.grant(credit.bytes());
+        }
+      }
       default -> {
         return false;
       }

@@ -47,7 +47,8 @@ public final class Tunnels {
           try {
             join(target.call(), tunnel, channel, () -> {});
           } catch (Exception _) {
-            end(channel.streams().to(tunnel));
+            channel.streams().finishWriting(tunnel);
+            channel.streams().finishReading(tunnel);
           }
         });
   }
@@ -63,12 +64,13 @@ public final class Tunnels {
         () -> {
           copy(Channels.newInputStream(socket), there);
           beforeEnd.run();
-          end(there);
+          channel.streams().finishWriting(tunnel);
         });
     inBackground(
         () -> {
           copy(channel.streams().from(tunnel), Channels.newOutputStream(socket));
           Sockets.close(socket);
+          channel.streams().finishReading(tunnel);
         });
   }
 

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
 import org.jmca.cli.command.CommandFailure;
 
 /** A level of this machine's processors, as Linux describes them. */
@@ -18,11 +17,14 @@ enum CpuUnit {
   PACKAGE,
   NODE;
 
+  static final String NAMES =
+      "hwthread core slot l1cache l2cache l3cache numa package socket node board";
+
   private static final String ALLOWED = "Cpus_allowed_list:";
 
   /** Takes mpirun's names. A cache counts as the unit that usually owns it. */
   static CpuUnit named(String name, String option) {
-    return switch (name.toLowerCase(Locale.ROOT)) {
+    return switch (Directives.complete(name, NAMES)) {
       case "hwthread" -> HWTHREAD;
       case "core", "slot", "l1cache", "l2cache" -> CORE;
       case "numa" -> NUMA;

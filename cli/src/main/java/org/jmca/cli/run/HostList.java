@@ -3,8 +3,10 @@ package org.jmca.cli.run;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jmca.cli.command.CommandFailure;
 import org.jmca.spi.plm.RemoteHost;
@@ -87,17 +89,27 @@ final class HostList {
       return offered;
     }
     List<HostSlots> pool = merged(offered);
+    Map<String, HostSlots> byName = new HashMap<>();
+    for (HostSlots host : pool) {
+      byName.put(host.name().toLowerCase(Locale.ROOT), host);
+    }
+    for (HostSlots host : pool) {
+      byName.putIfAbsent(host.shortName(), host);
+    }
+    Map<String, Integer> mentions = new HashMap<>();
+    for (HostSlots host : wanted) {
+      mentions.put(host.name(), mentions.getOrDefault(host.name(), 0) + 1);
+    }
     List<HostSlots> picked = new ArrayList<>();
     for (HostSlots host : wanted) {
-      HostSlots found = find(host, pool);
+      HostSlots found = find(host, pool, byName);
       if (found != null) {
         RemoteHost login =
             host.host().user().isEmpty() && host.host().port() == 0
                 ? found.host()
                 : new RemoteHost(found.name(), host.host().user(), host.host().port());
         boolean takesSlots =
-            host.slots() == HostSlots.PER_CORE
-                && wanted.stream().filter(other -> other.name().equals(host.name())).count() == 1;
+            host.slots() == HostSlots.PER_CORE && mentions.getOrDefault(host.name(), 0) == 1;
         picked.add(
             new HostSlots(
                 login,
@@ -121,16 +133,13 @@ final class HostList {
     return picked;
   }
 
-  private static @Nullable HostSlots find(HostSlots host, List<HostSlots> pool) {
+  private static @Nullable HostSlots find(
+      HostSlots host, List<HostSlots> pool, Map<String, HostSlots> byName) {
     if (host.name().startsWith("+n")) {
       int index = Integer.parseInt(host.name().substring(2));
       return index < pool.size() ? pool.get(index) : null;
     }
-    for (HostSlots candidate : pool) {
-      if (candidate.isNamed(host.name())) {
-        return candidate;
-      }
-    }
-    return null;
+    HostSlots likely = byName.getOrDefault(host.name(), byName.get(host.shortName()));
+    return likely != null && likely.isNamed(host.name()) ? likely : null;
   }
 }

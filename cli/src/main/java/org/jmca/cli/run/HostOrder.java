@@ -1,5 +1,6 @@
 package org.jmca.cli.run;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,12 +12,12 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jmca.cli.command.Api;
-import org.jmca.cli.command.CommandFailure;
 import org.jmca.cli.command.Installation;
 import org.jmca.cli.job.JobPlan;
 import org.jmca.cli.jvm.CompiledSource;
 import org.jmca.cli.remote.HelperMessage;
 import org.jmca.cli.remote.RawText;
+import org.jmca.support.launch.RawBytes;
 import org.jmca.support.linux.Hosts;
 
 /**
@@ -35,6 +36,7 @@ public record HostOrder(
    * A {@link Segment} on its way.
    *
    * @param classPath none or one
+   * @param folders the names of the working folder, of which the first that exists holds
    * @param mainClass of a source file that the launcher has compiled into {@code classes}, or empty
    */
   record Program(
@@ -44,8 +46,8 @@ public record HostOrder(
       Api api,
       List<RawText> jvmOptions,
       Map<String, RawText> variables,
-      String workingFolder,
-      boolean needsFolder,
+      List<String> folders,
+      String givenFolder,
       String searchPath,
       String mainClass,
       Map<String, byte[]> classes) {}
@@ -64,7 +66,10 @@ public record HostOrder(
   static Program of(Segment segment, Installation installation, Map<String, String> environment)
       throws IOException {
     Map<String, String> variables = new LinkedHashMap<>();
-    for (String name : segment.exported) {
+    for (String name :
+        Stream.concat(segment.exported.stream(), environment.keySet().stream())
+            .filter(segment::exports)
+            .toList()) {
       RankEnvironment.usersValue(name, environment).ifPresent(value -> variables.put(name, value));
     }
     variables.putAll(segment.variables);
@@ -86,11 +91,24 @@ public record HostOrder(
         segment.api,
         RawText.of(segment.jvmOptions),
         RawText.of(variables),
-        segment.workingFolder.toString(),
-        segment.hasOwnFolder,
+        foldersOf(segment, environment),
+        segment.givenFolder,
         segment.searchPath,
         compiled == null ? "" : compiled.mainClass(),
         classes);
+  }
+
+  /** The shell's name for it comes first, since a link may lead elsewhere on each host. */
+  private static List<String> foldersOf(Segment segment, Map<String, String> environment)
+      throws IOException {
+    String shells = environment.getOrDefault("PWD", "");
+    String real = segment.workingFolder.toString();
+    File known = new File(shells);
+    return known.isAbsolute()
+            && known.isDirectory()
+            && Files.isSameFile(known.toPath(), RawBytes.workingFolder())
+        ? List.of(known.toPath().resolve(segment.givenFolder).toString(), real)
+        : List.of(real);
   }
 
   /** On the host that it is for. */
@@ -133,11 +151,16 @@ public record HostOrder(
     segment.jvmOptions.addAll(RawText.words(program.jvmOptions()));
     segment.variables.putAll(RawText.variables(program.variables()));
     // As with mpirun, a host that lacks the launcher's own folder starts in that of the login.
-    if (Files.isDirectory(Path.of(program.workingFolder()))) {
-      segment.workingFolder = Path.of(program.workingFolder());
-    } else if (program.needsFolder()) {
-      throw new CommandFailure("the working folder " + program.workingFolder() + " does not exist");
-    }
+    segment.givenFolder = program.givenFolder();
+    segment.workingFolder =
+        program.folders().stream()
+            .map(Path::of)
+            .filter(Files::isDirectory)
+            .findFirst()
+            .orElse(
+                segment.givenFolder.isEmpty()
+                    ? segment.workingFolder
+                    : Path.of(program.folders().getFirst()));
     for (Map.Entry<String, byte[]> file : program.classes().entrySet()) {
       Path path = classes.resolve(file.getKey());
       Files.createDirectories(path.resolve("..").normalize());

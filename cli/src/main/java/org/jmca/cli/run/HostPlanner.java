@@ -33,6 +33,9 @@ final class HostPlanner {
   /** A plan for each seat. The seats are in the order of their ranks. */
   List<JobPlan.Rank> plan(List<Segment> segments, List<Seat> seats, Map<String, String> ofJob)
       throws IOException {
+    if (seats.isEmpty()) {
+      return List.of();
+    }
     Map<String, String> shared = new HashMap<>(ofJob);
     shared.put("OMPI_COMM_WORLD_LOCAL_SIZE", Integer.toString(seats.size()));
     List<String> bindings = placement.bindings(seats.size());
@@ -56,6 +59,7 @@ final class HostPlanner {
       List<String> bindings,
       List<JobPlan.Rank> ranks)
       throws IOException {
+    segment.requireWorkingFolder();
     RankEnvironment own = new RankEnvironment(installation, segment, environment, shared);
     Programs programs = new Programs(installation, segment, own.whole());
     IntFunction<List<String>> commands = programs.commands(size, seats.size());

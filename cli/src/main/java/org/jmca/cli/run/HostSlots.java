@@ -29,6 +29,11 @@ record HostSlots(RemoteHost host, int slots, int maxSlots) {
     return host.name();
   }
 
+  /** With no domain. */
+  String shortName() {
+    return name().toLowerCase(Locale.ROOT).split("\\.", 2)[0];
+  }
+
   HostSlots withSlots(int count) {
     return new HostSlots(host, count, maxSlots);
   }

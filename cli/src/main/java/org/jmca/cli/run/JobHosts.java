@@ -30,7 +30,7 @@ final class JobHosts implements AutoCloseable {
 
   /** Variables of ours that describe this process or this host, and not the job. */
   private static final String OF_THIS_HOST =
-      "JMCA_(USER_LOCALE|JAVA_HOME|SCRIPT_API|RANK|JOB_FOLDER|JOB_SECRET|LAUNCHER_PORT|SPAWNER_REPORT)";
+      "JMCA_(USER_LOCALE|JAVA_HOME|LAUNCHERS_JDK|SCRIPT_API|RANK|JOB_FOLDER|JOB_SECRET|LAUNCHER_PORT|SPAWNER_REPORT)";
 
   private final RunLine line;
   private final Map<String, String> environment;
@@ -78,7 +78,7 @@ final class JobHosts implements AutoCloseable {
     List<String> words =
         List.of(
             "/usr/bin/env",
-            "JAVA_HOME=" + System.getProperty("java.home"),
+            "JMCA_LAUNCHERS_JDK=" + System.getProperty("java.home"),
             "/bin/sh",
             home.resolve("bin/jmca").toString(),
             "helper",

@@ -36,6 +36,8 @@ final class Placement {
       int coresPerRank,
       String cpuList) {}
 
+  private static final String MODIFIERS =
+      "pe pe-list file ordered hwtcpus corecpus nolocal oversubscribe nooversubscribe span inherit noinherit";
   private static final List<String> MODIFIERS_WITHOUT_EFFECT =
       List.of(
           "",
@@ -92,7 +94,9 @@ final class Placement {
     // A comma before a digit is within a list of CPUs.
     List<String> parts = new ArrayList<>(List.of(text.split(":|,(?!\\d)", -1)));
     String policy =
-        parts.getFirst().contains("=") ? "" : parts.removeFirst().toLowerCase(Locale.ROOT);
+        parts.getFirst().contains("=")
+            ? ""
+            : Directives.complete(parts.removeFirst(), CpuUnit.NAMES + " ppr seq rankfile");
     switch (policy) {
       case "ppr" -> {
         if (parts.size() < 2) {
@@ -117,13 +121,13 @@ final class Placement {
   }
 
   void rankBy(String text) {
-    String policy = text.split(":", -1)[0].toLowerCase(Locale.ROOT);
+    String policy = Directives.complete(text.split(":", -1)[0], "slot node fill span");
     numbering = policy.equals("node") ? Spread.BY_NODE : Spread.BY_SLOT;
   }
 
   /** Qualifiers such as {@code overload-allowed} only lift checks that we do not make. */
   void bindTo(String text) {
-    String name = text.split(":", -1)[0].toLowerCase(Locale.ROOT);
+    String name = Directives.complete(text.split(":", -1)[0], CpuUnit.NAMES + " none");
     if (name.equals("cpu-list") || name.equals("cpulist")) {
       bindUnit = text.toLowerCase(Locale.ROOT).contains("ordered") ? CpuUnit.CORE : null;
     } else {
@@ -211,7 +215,7 @@ final class Placement {
   }
 
   private void modify(String typed, String policy) throws IOException {
-    String modifier = typed.toLowerCase(Locale.ROOT);
+    String modifier = Directives.complete(typed, MODIFIERS);
     String value = typed.substring(typed.indexOf('=') + 1);
     if (modifier.startsWith("pe=")) {
       coresPerRank = Options.number("--map-by pe", value, 1);

@@ -86,7 +86,7 @@ final class Planner {
       shared.put("OMPI_COMM_WORLD_LOCAL_SIZE", Integer.toString(size));
       return planThreads(size, shared);
     }
-    if (seats.size() > 1) {
+    if (!hosts.areAllHere()) {
       shared.put("JMCA_MCA_mpi_join_other_hosts", "true"); // For the jobs that its ranks spawn.
     }
     HostPlanner planner = new HostPlanner(installation, environment, line.placement, size);
@@ -179,6 +179,7 @@ final class Planner {
     if (line.jobName != null) {
       variables.put(JobIds.NAME_VARIABLE, line.jobName);
     }
+    segment.requireWorkingFolder();
     RankEnvironment own = new RankEnvironment(installation, segment, environment, variables);
     List<String> command =
         new Programs(installation, segment, own.whole())

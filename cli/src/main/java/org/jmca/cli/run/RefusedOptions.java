@@ -8,7 +8,7 @@ final class RefusedOptions {
   /** Names, and then what to use. */
   private static final String TABLE =
       """
-      dvm hnp terminate report-uri: there is no standing daemon. Start each job with jmca run
+      dvm hnp terminate report-uri keepalive singleton system-server: there is no standing daemon. Start each job with jmca run
       ompi-server: give the other job the name of a port, or publish it; see dynamic-processes.md
       s preload-binary preload-files: put the files on every host at the same path. A .java program is copied for you
       set-cwd-to-session-dir: give --wdir, or let a script go to $JMCA_JOB_FOLDER
@@ -22,6 +22,9 @@ final class RefusedOptions {
       report-events: give --report FILE.html, or ask jmca ctl status
       runtime-options rtos: give --timeout, --get-stack-traces or --display-map
       add-host add-hostfile: give all hosts with --host or --hostfile
+      unset-env: start the program through env -u NAME
+      append-env prepend-env append-envar prepend-envar: give the whole value, as in -x PATH="$PATH:more"
+      pset: split COMM_WORLD by the attribute APPNUM
       tmpdir: set JMCA_TMPDIR
       initial-errhandler: call setErrhandler after Init
       memory-alloc-kinds: buffers are in the host's memory, so leave it out

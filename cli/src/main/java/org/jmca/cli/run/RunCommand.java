@@ -71,6 +71,7 @@ public final class RunCommand implements Command {
       throws IOException, InterruptedException {
     Map<String, String> environment = System.getenv();
     ParamSources sources = sourcesOf(line);
+    ListedExports.addTo(line, sources);
     Duration termGrace = termGrace(sources.get(PlmComponent.SIGKILL_TIMEOUT));
     Planner planner = new Planner(line, installation, environment, hosts, termGrace);
     // Compiling may take long, and Ctrl-C meanwhile should leave no folder.

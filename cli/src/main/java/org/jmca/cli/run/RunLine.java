@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class RunLine {
   static final Options<RunOption> OPTIONS = new Options<>("jmca run", List.of(RunOption.values()));
   private static final String SEPARATOR = ":";
+  private static final String OUTPUT_DIRECTIVES =
+      "tag tag-detailed tag-fullname timestamp xml merge-stderr-to-stdout directory filename nocopy raw";
 
   final List<Segment> segments = new ArrayList<>();
   final Map<String, String> parameters = new LinkedHashMap<>();
@@ -159,10 +161,10 @@ final class RunLine {
         parameter("pml_monitoring_enable", "true");
         parameter("mpi_report", "true");
       }
-      case EXPORT -> export(given.value(), segment);
+      case EXPORT, SET_VARIABLE -> segment.export(given.value());
       case WORKING_FOLDER -> {
-        segment.workingFolder = folder(given.value());
-        segment.hasOwnFolder = true;
+        segment.workingFolder = RawBytes.workingFolder().resolve(given.value());
+        segment.givenFolder = given.value();
       }
       case MCA, GLOBAL_MCA -> parameter(given.value(), given.values().get(1));
       case TUNE, OLD_TUNE -> {
@@ -181,9 +183,9 @@ final class RunLine {
       case TIMESTAMP_OUTPUT -> outputFlags.add(Flag.TIMESTAMP);
       case MERGE_OUTPUT -> outputFlags.add(Flag.MERGE_STDERR_TO_STDOUT);
       case XML_OUTPUT -> outputFlags.add(Flag.XML);
-      case OUTPUT_FOLDER -> outputFolder = Path.of(given.value());
+      case OUTPUT_FOLDER, OUTPUT_DIRECTORY -> outputFolder = Path.of(given.value());
       case OUTPUT -> {
-        for (String item : given.value().split(",|:(?=(?i:nocopy|raw)(?:[,:]|$))", 0)) {
+        for (String item : given.value().split(",|:(?=(?i:noc(?:o|op|opy)?|raw)(?:[,:]|$))", 0)) {
           if (!item.isBlank()) {
             output(item.strip());
           }
@@ -257,41 +259,24 @@ final class RunLine {
   }
 
   private void output(String item) {
-    String word = item.toLowerCase(Locale.ROOT);
+    String word = Directives.complete(item, OUTPUT_DIRECTIVES);
     String value = item.substring(item.indexOf('=') + 1);
-    if (word.startsWith("dir=") || word.startsWith("directory=")) {
+    if (word.startsWith("directory=")) {
       outputFolder = Path.of(value);
       return;
     }
-    if (word.startsWith("file=") || word.startsWith("filename=")) {
+    if (word.startsWith("filename=")) {
       outputPrefix = Path.of(value);
       return;
     }
     try {
-      outputFlags.add(Flag.valueOf(item.toUpperCase(Locale.ROOT).replace('-', '_')));
+      outputFlags.add(
+          word.equals("tag-fullname")
+              ? Flag.TAG
+              : Flag.valueOf(word.toUpperCase(Locale.ROOT).replace('-', '_')));
     } catch (IllegalArgumentException _) {
       throw new CommandFailure("--output does not know '" + item + "'. " + RunOption.OUTPUT.help());
     }
-  }
-
-  private static void export(String text, Segment segment) {
-    int equals = text.indexOf('=');
-    if (equals == 0 || text.isEmpty()) {
-      throw new CommandFailure("-x takes NAME or NAME=VALUE, not '" + text + "'");
-    }
-    if (equals > 0) {
-      segment.variables.put(text.substring(0, equals), text.substring(equals + 1));
-    } else {
-      segment.exported.add(text);
-    }
-  }
-
-  private static Path folder(String name) {
-    Path folder = RawBytes.workingFolder().resolve(name);
-    if (!Files.isDirectory(folder)) {
-      throw new CommandFailure("the working folder " + name + " does not exist");
-    }
-    return folder;
   }
 
   private static String jobName(String name) {

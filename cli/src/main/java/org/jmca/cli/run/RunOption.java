@@ -19,6 +19,7 @@ enum RunOption implements Options.Option {
   CHECK_SYNCHRONOUS("--check-synchronous", "The same, and make every standard send synchronous."),
   REPORT("--report FILE.html", "Write a page on the job's traffic, time and components."),
   EXPORT("-x NAME[=VALUE]", "Set an environment variable for the ranks."),
+  SET_VARIABLE("--set-env NAME=VALUE", ""),
   WORKING_FOLDER("--wdir --wd FOLDER", "The ranks' working folder."),
   MCA("--mca NAME VALUE", "Set a parameter. jmca info --all lists them."),
   OLD_TUNE("--am FILES", ""),
@@ -53,6 +54,7 @@ enum RunOption implements Options.Option {
   MERGE_OUTPUT("--merge-stderr-to-stdout", "Send the ranks' standard error to standard output."),
   XML_OUTPUT("--xml", ""),
   OUTPUT_FOLDER("--output-filename FOLDER", "Also write FOLDER/1/rank.N/stdout and stderr."),
+  OUTPUT_DIRECTORY("--output-directory FOLDER", ""),
   OUTPUT(
       "--output LIST",
       "Any of tag, tag-detailed, timestamp, xml, merge-stderr-to-stdout, dir=FOLDER, file=PREFIX,"
@@ -66,13 +68,15 @@ enum RunOption implements Options.Option {
           + " --bind-to-none --enable-prefix-by-default --noprefix --report-state-on-timeout"
           + " --display-allocation --display-devel-allocation --display-topo --novm --use-regexp"
           + " --disable-recovery --do-not-resolve --leave-session-attached --show-progress"
-          + " -d --debug-devel --debug-daemons --debug-daemons-file --no-ready-msg",
+          + " -d --debug-devel --debug-daemons --debug-daemons-file --no-ready-msg"
+          + " --hetero-nodes --no-app-prefix --enable-prte-prefix-by-default --set-sid",
       ""),
   HARMLESS_WITH_VALUE(
       "--personality --max-vm-size --launch-agent --cartofile -cf --forward-signals"
-          + " --spawn-timeout --num-connect-retries --wait-to-connect VALUE",
+          + " --spawn-timeout --num-connect-retries --wait-to-connect --gpu-support"
+          + " --pmix-prefix --app-pmix-prefix --stream-buffering VALUE",
       ""),
-  FOREIGN_MCA("--prtemca --pmixmca --gpmixmca NAME VALUE", "");
+  FOREIGN_MCA("--prtemca --gprtemca --pmixmca --gpmixmca NAME VALUE", "");
 
   private final String syntax;
   private final String help;

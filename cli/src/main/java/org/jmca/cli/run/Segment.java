@@ -1,11 +1,13 @@
 package org.jmca.cli.run;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jmca.cli.command.Api;
+import org.jmca.cli.command.CommandFailure;
 import org.jmca.cli.jvm.CompiledSource;
 import org.jmca.support.launch.RawBytes;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +19,8 @@ final class Segment {
 
   Path workingFolder = RawBytes.workingFolder();
 
-  /** Whether {@code --wdir} has given the folder, which every host must then have. */
-  boolean hasOwnFolder;
+  /** As {@code --wdir} has given it, or empty. Each host with a rank must then have it. */
+  String givenFolder = "";
 
   /** Folders to look for an executable in, before the PATH. */
   String searchPath = "";
@@ -59,6 +61,37 @@ final class Segment {
     return words.getFirst().equals("java") || words.getFirst().endsWith("/java");
   }
 
+  void requireWorkingFolder() {
+    if (!givenFolder.isEmpty() && !Files.isDirectory(workingFolder)) {
+      throw new CommandFailure("the working folder " + givenFolder + " does not exist");
+    }
+  }
+
+  /**
+   * Takes what {@code -x} does: a name, a name with its value, or the start of names and a star.
+   */
+  void export(String text) {
+    int equals = text.indexOf('=');
+    if (equals == 0 || text.isEmpty()) {
+      throw new CommandFailure("-x takes NAME or NAME=VALUE, not '" + text + "'");
+    }
+    if (equals > 0) {
+      variables.put(text.substring(0, equals), text.substring(equals + 1));
+    } else {
+      exported.add(text);
+    }
+  }
+
+  /** Whether other hosts get this variable of the launcher. */
+  boolean exports(String name) {
+    return exported.stream()
+        .anyMatch(
+            typed ->
+                typed.endsWith("*")
+                    ? name.startsWith(typed.substring(0, typed.length() - 1))
+                    : name.equals(typed));
+  }
+
   /** The segment as the arguments of {@code jmca java}. */
   List<String> javaArguments() {
     List<String> arguments = new ArrayList<>(jvmOptions);
@@ -79,7 +112,7 @@ final class Segment {
     Segment copy = new Segment();
     copy.count = count;
     copy.workingFolder = workingFolder;
-    copy.hasOwnFolder = hasOwnFolder;
+    copy.givenFolder = givenFolder;
     copy.searchPath = searchPath;
     copy.exported.addAll(exported);
     copy.classPath = classPath;

@@ -144,7 +144,8 @@ class LinkServerTest {
 
   private SocketChannel introduce(Protocol protocol, String secret, int rank) throws IOException {
     SocketChannel client = connect();
-    Handshake handshake = Handshake.call(client, protocol, hello(rank), secret.getBytes(UTF_8));
+    Handshake handshake =
+        Handshake.call(client, protocol, hello(rank), secret.getBytes(UTF_8), false);
     while (!handshake.advance()) {
       server.serve(1);
     }

@@ -63,7 +63,7 @@ class MpirunHabitsIT {
      """;
     Files.writeString(folder.resolve("srun"), srun).toFile().setExecutable(true);
     Launch job =
-        shells("echo $OMPI_COMM_WORLD_RANK ${NODE:-here}")
+        shells("echo $OMPI_COMM_WORLD_RANK ${NODE:-here} $SLURM_CPUS_PER_TASK")
             .env("PATH", folder + ":" + System.getenv("PATH"))
             .env("SLURM_JOB_ID", 1)
             .env("SLURM_JOB_NODELIST", "n[1-3]")
@@ -71,7 +71,7 @@ class MpirunHabitsIT {
             .env("SLURM_TASKS_PER_NODE", "1(x2),2")
             .env("SLURM_CPUS_PER_TASK", 1);
     assertThat(job.run().assertClean().lines())
-        .containsExactlyInAnyOrder("0 here", "1 n2", "2 n3", "3 n3");
+        .containsExactlyInAnyOrder("0 here 1", "1 n2 1", "2 n3 1", "3 n3 1");
     assertThat(Files.readAllLines(folder.resolve("steps")))
         .containsExactlyInAnyOrder("n2 all", "n3 all");
   }

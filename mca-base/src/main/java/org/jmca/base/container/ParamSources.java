@@ -165,6 +165,24 @@ public final class ParamSources {
     return environment;
   }
 
+  /**
+   * The names that tune files give to {@code -x} with no value, which ranks on other hosts need.
+   */
+  public static List<String> passedVariables(List<Path> tuneFiles) {
+    List<String> names = new ArrayList<>();
+    for (Path file : tuneFiles) {
+      ParamFile.read(file)
+          .exports()
+          .forEach(
+              (name, value) -> {
+                if (value.isEmpty()) {
+                  names.add(name);
+                }
+              });
+    }
+    return names;
+  }
+
   /** The distribution's folder, if there is one. */
   public @Nullable Path installation() {
     return surroundings.installation();

@@ -143,7 +143,9 @@ final class Connector {
             links.sockets().keepAlive(channel);
           }
           byte[] secret = links.rank().secret(link.peer().id());
-          Handshake handshake = Handshake.call(channel, links.protocol(), hello.encode(), secret);
+          Handshake handshake =
+              Handshake.call(
+                  channel, links.protocol(), hello.encode(), secret, !link.peer().sameHost());
           var _ = new PendingHandshake(links.loop(), channel, handshake, links.patience(), this);
         }
       } catch (MpiError forgotten) {

@@ -34,8 +34,14 @@ public final class SlurmComponent implements PlmComponent {
     public Process startOn(RemoteHost host, List<String> words) throws IOException {
       ProcessBuilder step = new ProcessBuilder(new ArrayList<>(srun));
       step.command().add("--nodelist=" + host.name());
+      // The ranks still get them, as those on the launcher's host do.
+      step.command().add("/usr/bin/env");
+      for (String name : List.copyOf(step.environment().keySet())) {
+        if (name.matches(NOT_FOR_THE_STEP)) {
+          step.command().add(name + "=" + step.environment().remove(name));
+        }
+      }
       step.command().addAll(words);
-      step.environment().keySet().removeIf(name -> name.matches(NOT_FOR_THE_STEP));
       return step.start();
     }
   }
@@ -52,7 +58,11 @@ public final class SlurmComponent implements PlmComponent {
     if (srun.isEmpty()) {
       return Offer.decline("there is no program srun");
     }
-    List<String> command = new ArrayList<>(List.of(srun.get().toString()));
+    List<String> command = new ArrayList<>();
+    // srun would answer a signal to the launcher's process group by killing its step.
+    Executables.find("setsid", context.environment())
+        .ifPresent(setsid -> command.add(setsid.toString()));
+    command.add(srun.get().toString());
     command.addAll(STEP);
     if (!context.get(ARGS).isBlank()) {
       command.addAll(List.of(context.get(ARGS).strip().split("\\s+", -1)));

@@ -32,14 +32,16 @@ public final class SshComponent implements PlmComponent {
       List.of(
           "-x", "-T", "-oConnectTimeout=20", "-oServerAliveInterval=5", "-oServerAliveCountMax=5");
 
-  /** A terminal signals ssh along with the launcher, which needs ssh to end the job in order. */
-  private static final List<String> DEAF_TO_THE_TERMINAL =
-      List.of("/bin/sh", "-c", "trap '' INT TSTP; exec \"$@\"", "jmca");
+  /**
+   * A signal to the launcher's process group reaches ssh, which it needs to end the job in order.
+   */
+  private static final List<String> IGNORING_SIGNALS =
+      List.of("/bin/sh", "-c", "trap '' HUP INT TERM TSTP USR1 USR2; exec \"$@\"", "jmca");
 
   private record SshModule(List<String> agent) implements PlmModule {
     @Override
     public Process startOn(RemoteHost host, List<String> words) throws IOException {
-      List<String> command = new ArrayList<>(DEAF_TO_THE_TERMINAL);
+      List<String> command = new ArrayList<>(IGNORING_SIGNALS);
       command.addAll(agent);
       if (host.port() != 0) {
         command.addAll(List.of("-p", Integer.toString(host.port())));
@@ -62,7 +64,7 @@ public final class SshComponent implements PlmComponent {
               ? Optional.empty()
               : Executables.find(agent.getFirst(), context.environment());
       if (program.isPresent()) {
-        boolean isSsh = agent.getFirst().equals("ssh");
+        boolean isSsh = program.get().endsWith("ssh");
         agent.set(0, program.get().toString());
         agent.addAll(wordsOf(context.get(ARGS)));
         agent.addAll(isSsh ? SSH_OPTIONS : List.of());

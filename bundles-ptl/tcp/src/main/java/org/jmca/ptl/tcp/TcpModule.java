@@ -76,7 +76,8 @@ final class TcpModule implements PtlModule, AutoCloseable {
     int rank = Integer.parseInt(variable(LaunchProtocol.RANK_VARIABLE));
     byte[] hello = new Encoder().int32(rank).toBytes();
     var _ =
-        Handshake.call(channel, LaunchProtocol.PROTOCOL, hello, secret.getBytes(UTF_8)).advance();
+        Handshake.call(channel, LaunchProtocol.PROTOCOL, hello, secret.getBytes(UTF_8), false)
+            .advance();
     byte[] frame = requireNonNull(new FrameReader().read(channel, LaunchProtocol.MAX_FRAME_BYTES));
     if (!(Session.granted(TaggedMessage.decode(frame).message()) instanceof Welcome job)) {
       throw new ProtocolException("it sent no welcome");

@@ -60,10 +60,12 @@ final class Connection implements AutoCloseable {
   }
 
   /** The caller's side of the handshake. */
-  void introduce(Protocol protocol, Hello hello, String secret) throws IOException {
+  void introduce(Protocol protocol, Hello hello, String secret, boolean sameHost)
+      throws IOException {
     tune(channel);
     byte[] words = RecordCodec.encode(hello, Hello.class);
-    Handshake handshake = Handshake.call(channel, protocol, words, secret.getBytes(UTF_8));
+    Handshake handshake =
+        Handshake.call(channel, protocol, words, secret.getBytes(UTF_8), !sameHost);
     var _ = handshake.advance();
     stream = handshake.stream();
   }

@@ -134,7 +134,9 @@ final class ControlClient implements AutoCloseable {
       return dial(
           places,
           deadline,
-          link -> link.introduce(Connection.PROTOCOL, new Hello(job.id(), rank), job.secret()));
+          link ->
+              link.introduce(
+                  Connection.PROTOCOL, new Hello(job.id(), rank), job.secret(), job.isLocal(rank)));
     }
     OtherJobs.Callee guest = others.callee(rank);
     String shared = requireNonNull(others.secretWith(guest.id().job()));
@@ -142,7 +144,11 @@ final class ControlClient implements AutoCloseable {
         Addresses.parse(guest.address(), guest.sameHost()),
         deadline,
         link ->
-            link.introduce(Connection.PROTOCOL, new Hello(job.id(), guest.id().rank()), shared));
+            link.introduce(
+                Connection.PROTOCOL,
+                new Hello(job.id(), guest.id().rank()),
+                shared,
+                guest.sameHost()));
   }
 
   private Connection dial(

@@ -17,7 +17,7 @@ public final class PortClient implements AutoCloseable {
     Dialer.Introduction introduction =
         fresh -> {
           try (var _ = workers.limit(fresh, limit)) {
-            fresh.introduce(Connection.PROTOCOL, new Connection.Hello("", 0), secret);
+            fresh.introduce(Connection.PROTOCOL, new Connection.Hello("", 0), secret, sameHost);
           }
         };
     try {

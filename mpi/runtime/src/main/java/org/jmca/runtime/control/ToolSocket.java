@@ -66,7 +66,7 @@ public record ToolSocket(String jobId, String jobName, int size, Path socket) {
         var _ = workers.limit(link, limit)) {
       SocketPaths.at(socket, channel::connect);
       try {
-        link.introduce(PROTOCOL, new Connection.Hello(jobId, 0), jobId);
+        link.introduce(PROTOCOL, new Connection.Hello(jobId, 0), jobId, true);
         link.request(verb.name(), verb.encode(request));
         return verb.decode(link.readReply(-1)).orThrow();
       } catch (ProtocolException otherRelease) {

@@ -253,7 +253,7 @@ class ControlChannelTest {
   }
 
   private static void introduce(Connection link, int rank) throws IOException {
-    link.introduce(Connection.PROTOCOL, new Connection.Hello("id", rank), SECRET);
+    link.introduce(Connection.PROTOCOL, new Connection.Hello("id", rank), SECRET, true);
   }
 
   private static void assertHangsUp(Socket socket, boolean afterOurEnd) throws IOException {

@@ -12,7 +12,7 @@ import java.nio.channels.ByteChannel;
  * <pre>
  * 0        2         4
  * +--------+---------+---------------------------+--------+
- * | length | ~length | ciphertext, up to 16 KiB  | tag 16 |
+ * | length | ~length | ciphertext, up to 15 KiB  | tag 16 |
  * +--------+---------+---------------------------+--------+
  * </pre>
  *
@@ -20,7 +20,10 @@ import java.nio.channels.ByteChannel;
  */
 @SuppressWarnings("ByteBufferBackingArray") // All three buffers are allocated here.
 public final class EncryptedChannel implements ByteChannel {
-  static final int MAX_RECORD = 16 * 1024;
+  /**
+   * Four of these fit the largest packet that the kernel makes. A few bytes more would cost two.
+   */
+  static final int MAX_RECORD = 15 * 1024;
 
   private static final int HEADER = 4;
   private static final int OVERHEAD = HEADER + RecordCipher.TAG_BYTES;

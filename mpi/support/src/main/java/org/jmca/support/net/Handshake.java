@@ -73,10 +73,17 @@ public final class Handshake {
     this.secrets = secrets;
   }
 
-  /** Sends the first frame. The hello says who calls whom, in the protocol's own terms. */
-  public static Handshake call(ByteChannel channel, Protocol protocol, byte[] hello, byte[] secret)
+  /**
+   * Sends the first frame. The hello says who calls whom, in the protocol's own terms.
+   *
+   * @param toOtherHost encrypts even if the socket seems to stay on this host. Hosts share
+   *     addresses, such as a container bridge's, where anybody may run a relay
+   */
+  public static Handshake call(
+      ByteChannel channel, Protocol protocol, byte[] hello, byte[] secret, boolean toOtherHost)
       throws IOException {
     Handshake caller = new Handshake(channel, protocol, _ -> secret);
+    caller.encrypts = toOtherHost && protocol.proof() == Protocol.Proof.CHALLENGE;
     byte[] token = caller.challenges() ? caller.nonce() : secret;
     caller.hello = hello;
     caller.opening = new Encoder().text(protocol.name()).bytes(hello).bytes(token).toBytes();

@@ -19,7 +19,7 @@ import javax.crypto.spec.HKDFParameterSpec;
 final class RecordCipher {
   static final int TAG_BYTES = 16;
 
-  /** With records of 16 KiB, this stays under what TLS 1.3 allows one key (RFC 8446, 5.5). */
+  /** With records of 15 KiB, this stays under what TLS 1.3 allows one key (RFC 8446, 5.5). */
   static final long RECORDS_PER_KEY = 1L << 24;
 
   private static final int KEY_BYTES = 16;

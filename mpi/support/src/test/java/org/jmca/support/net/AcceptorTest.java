@@ -92,7 +92,7 @@ class AcceptorTest implements Acceptor.Owner {
   private SocketChannel call(String name) throws IOException {
     SocketChannel channel = scope.own(SocketChannel.open(address));
     channel.configureBlocking(false);
-    Handshake handshake = Handshake.call(channel, PROTOCOL, name.getBytes(UTF_8), SECRET);
+    Handshake handshake = Handshake.call(channel, PROTOCOL, name.getBytes(UTF_8), SECRET, false);
     while (!handshake.advance()) {
       loop.runOnce(1);
     }

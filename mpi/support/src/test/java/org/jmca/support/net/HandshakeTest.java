@@ -37,7 +37,7 @@ class HandshakeTest {
       byte[] known = secret.getBytes(UTF_8);
       handshake =
           calls
-              ? Handshake.call(pipe, protocol, HELLO, known)
+              ? Handshake.call(pipe, protocol, HELLO, known, false)
               : Handshake.answer(pipe, protocol, _ -> known);
     }
 
