@@ -112,10 +112,15 @@ final class Allocation {
   private static List<List<String>> lines(String variable, Map<String, String> environment)
       throws IOException {
     Path file = Path.of(environment.getOrDefault(variable, ""));
-    return TextFile.lines(file, variable, Options.MAX_FILE_MEBIBYTES).stream()
-        .map(line -> LineWords.split(line, variable))
-        .filter(words -> !words.isEmpty())
-        .toList();
+    List<List<String>> lines =
+        TextFile.lines(file, variable, Options.MAX_FILE_MEBIBYTES).stream()
+            .map(line -> LineWords.split(line, variable))
+            .filter(words -> !words.isEmpty())
+            .toList();
+    if (lines.isEmpty()) {
+      throw new CommandFailure(variable + " is " + file + ", which names no host");
+    }
+    return lines;
   }
 
   private static HostSlots pair(List<String> words, int at, String where) {

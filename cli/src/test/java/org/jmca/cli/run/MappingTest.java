@@ -39,6 +39,8 @@ class MappingTest {
       -H localhost:2,a:1 --nolocal | a
       -H a:2,b:2 -n 1 sh : -n 2 | a a b
       -H a -n 1 sh : -H b -n 1 | a b
+      -H a:3,b:1 --map-by NO:OVER --output MERGE,TAG-D --bind-to non | a b a a
+      -H a:2,b:2 --map-by sl --rank-by n --hetero-nodes --set-env A=1 | a b a b
       """)
   void ranksGoWhereMpirunPutsThem(String options, String places) throws IOException {
     assertThat(places(options, Map.of())).isEqualTo(places);
@@ -67,6 +69,8 @@ class MappingTest {
     assertThat(places("", Map.of("PBS_NODEFILE", file("a\r\nb\r\na\r\n")))).isEqualTo("a a b");
     assertThat(places("", Map.of("PE_HOSTFILE", file("a 1 all.q@a UNDEFINED\nb 2 all.q@b 0,0"))))
         .isEqualTo("a b b");
+    assertThatThrownBy(() -> places("", Map.of("PBS_NODEFILE", file("\n"))))
+        .hasMessageContaining("names no host");
     assertThat(places("", Map.of("LSB_MCPU_HOSTS", "a 2 b 1 "))).isEqualTo("a a b");
   }
 

@@ -13,8 +13,8 @@ import mpi.MPIException;
  * second argument it stays after Finalize.
  */
 public final class Churn {
-  static final String RUNNING = "running";
-  static final String FINALIZING = "finalizing";
+  public static final String RUNNING = "running";
+  public static final String FINALIZING = "finalizing";
   static final String FINALIZED = "finalized";
 
   private Churn() {}

@@ -118,6 +118,53 @@ class SlurmIT {
         .assertFailed("srun --mpi=pmi2");
   }
 
+  @Test
+  void mpirunInAnAllocationStartsItsHostsThroughSrun() {
+    String script =
+        "echo $(hostname -s) ${SLURM_STEP_ID:-batch} $SLURM_CPUS_PER_TASK $(wc -c); exec java -cp $0 $1";
+    try (Running job =
+        allocation(
+                "--stdin",
+                3,
+                "sh",
+                "-c",
+                script,
+                Distribution.TEST_CLASSES,
+                Membership.class.getName())
+            .start()) {
+      job.type("no line end");
+      assertThat(job.await().assertClean().lines())
+          .hasSize(8)
+          .contains("zulu 0 2 0", "zulu 0 2 11", "0/4 app 0 word 42", "3/4 app 0 word 42");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"rank", "launcher"})
+  void aDeathInAnAllocationEndsTheJobOnBothNodes(String victim) {
+    try (Running job =
+        allocation("-cp", Distribution.TEST_CLASSES, Ending.class.getName(), "wait").start()) {
+      long[] ranks = EndingsIT.pids(job, 4);
+      job.signal(
+          "KILL",
+          victim.equals("rank")
+              ? ranks[3]
+              : ProcessHandle.of(ranks[0]).flatMap(ProcessHandle::parent).orElseThrow().pid());
+      Outcome outcome = job.await(); // Nothing may be left. salloc hides the launcher's own signal.
+      if (victim.equals("rank")) {
+        outcome.assertStatus(137).assertFailed("rank 3 on zulu");
+      }
+    }
+  }
+
+  private Launch allocation(Object... mpirun) {
+    return Launch.command(intoCluster)
+        .args(
+            "salloc", "--quiet", "-p", "both", "-N", 2, "--ntasks-per-node=2", "--cpus-per-task=2")
+        .args(Distribution.bin("mpirun"))
+        .args(mpirun);
+  }
+
   private Launch nested(String launchers) {
     return Launch.command(intoCluster)
         .args((Object[]) launchers.split(" "))

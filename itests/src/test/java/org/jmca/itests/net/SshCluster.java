@@ -8,7 +8,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Needs;
@@ -84,13 +86,34 @@ final class SshCluster implements AutoCloseable {
         .toList();
   }
 
+  static Optional<ProcessHandle> find(List<ProcessHandle> processes, String words) {
+    return processes.stream()
+        .filter(process -> process.info().commandLine().orElse("").contains(words))
+        .findFirst();
+  }
+
+  void clearByNextJob() {
+    command("mpirun", "-H", "beta,gamma", "true").run().assertClean();
+  }
+
   void assertNothingIsLeft() {
+    assertNothingIsLeftBut(_ -> false);
+  }
+
+  /** An sshd that is cut off keeps trying for much longer. */
+  void assertNothingIsLeftButLogins() {
+    assertNothingIsLeftBut(process -> process.info().command().orElse("sshd").contains("sshd"));
+  }
+
+  private void assertNothingIsLeftBut(Predicate<ProcessHandle> excused) {
     long deadline = System.nanoTime() + CLEARING.toNanos();
     for (String host : SERVERS) {
-      while (!processesOn(host).isEmpty() && deadline - System.nanoTime() > 0) {
+      while (!processesOn(host).stream().allMatch(excused) && deadline - System.nanoTime() > 0) {
         LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
       }
-      assertThat(processesOn(host).stream().map(ProcessHandle::info)).as(host).isEmpty();
+      assertThat(processesOn(host).stream().filter(excused.negate()).map(ProcessHandle::info))
+          .as(host)
+          .isEmpty();
     }
     assertThat(cluster.on("alpha", "find", "/run/beta", "/run/gamma", "-mindepth", 2).run().out())
         .isEmpty();

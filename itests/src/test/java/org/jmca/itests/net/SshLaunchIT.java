@@ -130,6 +130,69 @@ class SshLaunchIT {
   }
 
   @Test
+  void aSignalToTheWholeProcessGroupLeavesTimeForACheckpoint() {
+    String script =
+        "trap 'sleep 2; echo saved; exit' TERM; echo waiting; while :; do sleep 0.1 & wait; done";
+    try (Running job =
+        hosts
+            .command(
+                "mpirun",
+                "-H",
+                "beta",
+                "--mca",
+                "odls_base_sigkill_timeout",
+                30,
+                "sh",
+                "-c",
+                script)
+            .start()) {
+      job.awaitLines("waiting", 1);
+      job.signal("TERM", job.process().pid(), find(job.processes(), "=5 beta ").pid());
+      assertThat(job.await().assertFailed("interrupted by SIGTERM").lines()).contains("saved");
+    }
+  }
+
+  @Test
+  void eachWayToExportReachesAHostOnWhichTheFolderHasAnotherRealPath(@TempDir Path folder)
+      throws IOException {
+    Files.writeString(folder.resolve("tune"), "-x TUNED\n");
+    String script =
+        "mkdir /run/export && mount -t tmpfs none \"$0\"/home && mount -t tmpfs none /run/export && mkdir /run/export/work"
+            + " && ln -s /run/export/work \"$0\"/home/work && cd \"$0\"/home/work && exec \"$@\"";
+    Files.createDirectories(folder.resolve("home/work/there"));
+    Launch launch =
+        hosts
+            .cluster
+            .on(
+                "alpha",
+                "sh",
+                "-c",
+                script,
+                folder,
+                Distribution.bin("mpirun"),
+                "-H",
+                "beta",
+                "--wdir",
+                "there")
+            .args(
+                "--tune",
+                folder.resolve("tune"),
+                "-x",
+                "STAR_*",
+                "--mca",
+                "mca_base_env_list",
+                "LISTED;SET=4")
+            .args("sh", "-c", "echo $TUNED $STAR_A $LISTED $SET ${KEPT:-} $(pwd -P)")
+            .mca("plm_rsh_args", "-F /run/ssh/config")
+            .env("TUNED", 1)
+            .env("STAR_A", 2)
+            .env("LISTED", 3)
+            .env("KEPT", "here");
+    assertThat(launch.run().assertClean().lines())
+        .containsExactly("1 2 3 4 " + folder.toRealPath().resolve("home/work/there"));
+  }
+
+  @Test
   void aTimeLimitShowsTheStacksOfOtherHosts() {
     hosts
         .job("-H beta --timeout 10 --get-stack-traces", Waiting.class)
@@ -199,9 +262,6 @@ class SshLaunchIT {
   }
 
   private static ProcessHandle find(List<ProcessHandle> processes, String words) {
-    return processes.stream()
-        .filter(process -> process.info().commandLine().orElse("").contains(words))
-        .findFirst()
-        .orElseThrow();
+    return SshCluster.find(processes, words).orElseThrow();
   }
 }
