@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
+import javax.crypto.Cipher;
 
 /**
  * Encrypts and authenticates what passes through a channel, which may block or not. One thread may
@@ -69,6 +70,7 @@ public final class EncryptedChannel implements ByteChannel {
       source.position(source.position() + sealed);
       sealed = 0;
     }
+    sending.prepare(Cipher.ENCRYPT_MODE);
     return source.position() - start;
   }
 
@@ -92,6 +94,7 @@ public final class EncryptedChannel implements ByteChannel {
       } else {
         int count = receive();
         if (count <= 0) {
+          receiving.prepare(Cipher.DECRYPT_MODE);
           return count;
         }
       }

@@ -30,6 +30,7 @@ final class RecordCipher {
   private final long recordsPerKey;
   private SecretKey key;
   private long records;
+  private boolean prepared;
 
   /** {@code context} must differ for every connection and direction that has this secret. */
   RecordCipher(byte[] secret, byte[] context, long recordsPerKey) {
@@ -63,14 +64,32 @@ final class RecordCipher {
     }
   }
 
-  private Cipher next(int mode) throws GeneralSecurityException {
+  /** Does half of the next record's work now, while nobody waits for it. */
+  void prepare(int mode) {
+    try {
+      if (!prepared) {
+        start(mode);
+        var _ = cipher.getOutputSize(TAG_BYTES); // The JDK sets its engine up at the first use.
+        prepared = true;
+      }
+    } catch (GeneralSecurityException impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
+
+  private Cipher next(int mode) {
+    prepare(mode);
+    prepared = false;
+    return cipher;
+  }
+
+  private void start(int mode) throws GeneralSecurityException {
     if (records == recordsPerKey) {
       key = derive(key.getEncoded(), "next key".getBytes(US_ASCII));
       records = 0;
     }
     nonce.putLong(NONCE_BYTES - Long.BYTES, records++);
     cipher.init(mode, key, new GCMParameterSpec(Byte.SIZE * TAG_BYTES, nonce.array()));
-    return cipher;
   }
 
   private static SecretKey derive(byte[] secret, byte[] context) throws GeneralSecurityException {
