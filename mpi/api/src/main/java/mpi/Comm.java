@@ -3,6 +3,7 @@ package mpi;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.jmca.base.Query;
 import org.jmca.runtime.comm.DistributedGraph;
 import org.jmca.runtime.comm.Duplication;
 import org.jmca.runtime.comm.Graph;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * <p>An object that cannot be serialised is {@code ERR_ARG}. One whose class is missing, or which
  * the JVM's deserialisation filter rejects, is {@code ERR_TYPE}.
  */
-public class Comm extends ObjectMessages implements Freeable, Cloneable {
+public class Comm extends ObjectFutures implements Freeable, Cloneable {
   /**
    * For {@link Intracomm#splitType}: the ranks that can share memory, which are those of a host.
    */

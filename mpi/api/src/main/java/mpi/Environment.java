@@ -42,7 +42,7 @@ final class Environment {
       throw new MPIException(new MpiError(ErrorClass.OTHER, "Init failed: " + e.getMessage(), e));
     }
     if (level != MPI.THREAD_SINGLE) {
-      lease.rank().declareThreads(level == MPI.THREAD_MULTIPLE);
+      lease.rank().otherCallers().declareThreads(level == MPI.THREAD_MULTIPLE);
     }
     threadLevel = level;
     mainThread = Thread.currentThread();

@@ -14,7 +14,7 @@ import org.jmca.spi.MpiError;
  * call that fails on one rank fails on all. A read that meets the end of the file leaves the rest
  * of its buffer untouched, and its status tells how far it got.
  */
-public final class File extends FileTransfers implements AutoCloseable {
+public final class File extends FileShortForms implements AutoCloseable {
   private final int amode;
   private volatile FileView view = new FileView(0, MPI.BYTE, MPI.BYTE, "native");
 

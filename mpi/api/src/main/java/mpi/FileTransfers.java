@@ -10,15 +10,17 @@ import org.jmca.runtime.io.FileCall;
 import org.jmca.runtime.io.FileCall.Where;
 import org.jmca.runtime.io.FileRequest;
 import org.jmca.runtime.io.OpenFile;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.ElementKind;
 import org.jspecify.annotations.Nullable;
 
 /** The reads and writes of a {@link File}. Offsets count etypes of the view. */
 abstract class FileTransfers extends FileHandle {
-  private static final boolean READ = false;
-  private static final boolean WRITE = true;
-  private static final boolean ALONE = false;
-  private static final boolean ALL = true;
+  static final boolean READ = false;
+  static final boolean WRITE = true;
+  static final boolean ALONE = false;
+  static final boolean ALL = true;
 
   /** A request whose error goes to the file's handler. */
   private final class Pending extends Request {
@@ -278,6 +280,22 @@ abstract class FileTransfers extends FileHandle {
   /** Ends {@link #writeOrderedBegin}. */
   public Status writeOrderedEnd(@Nullable Object buf) throws MPIException {
     return end(WRITE, SHARED_POINTER);
+  }
+
+  /**
+   * A buffer's mistake must fail a collective call from within, as the others wait for this rank.
+   */
+  final Status transferAll(boolean writes, Where where, boolean collective, long offset, Object buf)
+      throws MPIException {
+    Supplier<FileCall.Buffer> whole =
+        () -> {
+          if (buf == null) {
+            throw new MpiError(ErrorClass.BUFFER, "the buffer is null");
+          }
+          return buffer(writes, buf, WholeBuffers.count(buf), WholeBuffers.type(buf));
+        };
+    FileCall call = new FileCall(writes, where, collective, offset, whole);
+    return status(call(file -> file.accesses().run(call)));
   }
 
   private Status transfer(

@@ -318,6 +318,26 @@ public class Intracomm extends Comm {
     return getRank() < count ? getRank() : MPI.UNDEFINED;
   }
 
+  /** Replaces all of each rank's buffer with the combination of those up to it. */
+  public void scan(Object buf, Op op) throws MPIException {
+    scan(buf, messageCount(buf), WholeBuffers.typeFor(op, buf), op);
+  }
+
+  /** Begins {@link #scan(Object, Op)}. */
+  public Request iScan(Object buf, Op op) throws MPIException {
+    return iScan(buf, messageCount(buf), WholeBuffers.typeFor(op, buf), op);
+  }
+
+  /** Replaces all of each rank's buffer with the combination of those before it. */
+  public void exScan(Object buf, Op op) throws MPIException {
+    exScan(buf, messageCount(buf), WholeBuffers.typeFor(op, buf), op);
+  }
+
+  /** Begins {@link #exScan(Object, Op)}. */
+  public Request iExScan(Object buf, Op op) throws MPIException {
+    return iExScan(buf, messageCount(buf), WholeBuffers.typeFor(op, buf), op);
+  }
+
   /** Opens a port for {@link #accept} on this rank. Whoever has its name can connect. */
   public static String openPort() throws MPIException {
     return openPort(null);

@@ -7,6 +7,7 @@ import org.jmca.runtime.request.ConfinedSegments;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.coll.Collective;
 import org.jmca.spi.datatype.ElementKind;
+import org.jmca.spi.datatype.Rows;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.datatype.UserBuffers;
 import org.jmca.spi.op.Reduction;
@@ -111,7 +112,9 @@ final class Invocation {
 
     private Object base(@Nullable Object buf, long count, Datatype type) {
       holdsData = count > 0;
-      return written ? Buffers.writable(buf, count, type) : Buffers.readable(buf, count, type);
+      Object base =
+          written ? Buffers.writable(buf, count, type) : Buffers.readable(buf, count, type);
+      return base instanceof Rows found ? sameRows(buf, found) : base;
     }
 
     private void requireValues(@Nullable Object buf, Reduction reduction, Datatype type) {
@@ -154,6 +157,8 @@ final class Invocation {
   private final Side input = new Side(false);
   private final Side output = new Side(true);
   private TypeMap[] maps = {};
+  private @Nullable Object nested;
+  private @Nullable Rows rows;
 
   // Set by begin, which comes before every use.
   @SuppressWarnings("NullAway.Init")
@@ -166,6 +171,8 @@ final class Invocation {
   Invocation begin(Collective collective, int root, boolean inPlace) throws MPIException {
     input.forget();
     output.forget();
+    nested = null;
+    rows = null;
     try {
       call = comm.open().collectives().call(collective, root, inPlace);
       return this;
@@ -270,6 +277,15 @@ final class Invocation {
     } catch (MpiError e) {
       throw comm.fail(e);
     }
+  }
+
+  /** A call is in place only if both of its sides have the same base. */
+  private Rows sameRows(@Nullable Object buf, Rows found) {
+    if (rows == null || nested != buf) {
+      nested = buf;
+      rows = found;
+    }
+    return rows;
   }
 
   private void requireShared() {

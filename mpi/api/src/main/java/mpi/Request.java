@@ -1,5 +1,6 @@
 package mpi;
 
+import java.util.concurrent.CompletableFuture;
 import org.jmca.runtime.request.Messages;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -20,6 +21,10 @@ public class Request implements Freeable {
   final @Nullable CommHandle comm;
 
   private org.jmca.spi.@Nullable Request active;
+
+  // While there is one, its thread and the program's may both end the operation, under this
+  // monitor.
+  private volatile @Nullable RequestFuture<Status> future;
 
   Request(@Nullable CommHandle comm, org.jmca.spi.@Nullable Request begun) {
     this.comm = comm;
@@ -66,6 +71,31 @@ public class Request implements Freeable {
     }
     letGo(true);
     return Status.of(begun);
+  }
+
+  /**
+   * A future that completes with the operation's status, with no further call. The request is then
+   * null or inactive, as after a wait. An error goes to the handler, and then fails the future.
+   *
+   * <p>Callbacks run on threads of the library, outside its lock, and may block and call MPI.
+   * Cancelling the future, or a time limit such as {@code orTimeout}, cancels a send or a receive.
+   * If it is too late for that, or the operation is of another kind, {@code cancel} returns false.
+   */
+  public CompletableFuture<Status> toFuture() throws MPIException {
+    check();
+    RequestFuture<Status> fresh;
+    synchronized (this) {
+      org.jmca.spi.Request begun = active;
+      RequestFuture<Status> known = future;
+      if (begun == null) {
+        return CompletableFuture.completedFuture(Status.of(null));
+      } else if (known != null && known.begun == begun) {
+        return known;
+      }
+      fresh = new RequestFuture<>(this, begun, () -> Status.of(begun));
+      future = fresh;
+    }
+    return fresh.watch();
   }
 
   /**
@@ -177,10 +207,26 @@ public class Request implements Freeable {
 
   /** Lets go of the operation, which has been seen complete. */
   void deactivate(org.jmca.spi.Request complete) {
-    active = null;
+    if (future == null) {
+      active = null;
+    } else {
+      detachFuture();
+    }
     if (comm != null) {
       comm.session.ended(complete);
     }
+  }
+
+  /** Unless the program has seen that operation complete, and perhaps begun the next. */
+  final synchronized void endByFuture(org.jmca.spi.Request complete) {
+    if (active == complete) {
+      deactivate(complete);
+    }
+  }
+
+  private synchronized void detachFuture() {
+    active = null;
+    future = null;
   }
 
   /** As {@link #deactivate}, and reports the operation's error. */

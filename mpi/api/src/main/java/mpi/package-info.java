@@ -4,7 +4,7 @@
  *
  * <h2>Buffers</h2>
  *
- * A buffer is a primitive array, a {@link java.nio.Buffer} or a {@link
+ * A buffer is a primitive array, an array of such arrays, a {@link java.nio.Buffer} or a {@link
  * java.lang.foreign.MemorySegment}. Data starts at its index 0: position, limit and byte order are
  * ignored and never changed. A count is a number of elements of the datatype that goes with it. A
  * count that the buffer cannot hold throws an {@link java.lang.IndexOutOfBoundsException} before

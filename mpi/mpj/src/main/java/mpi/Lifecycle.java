@@ -193,7 +193,7 @@ final class Lifecycle {
     private static void takeOver() {
       programEnded = true;
       host().progress().waits().setFirstCaller(Thread.currentThread());
-      host().declareThreads(false);
+      host().otherCallers().declareThreads(false);
     }
   }
 }

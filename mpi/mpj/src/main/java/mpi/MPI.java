@@ -117,7 +117,7 @@ public class MPI {
       int required, int provided, String @Nullable [] args) {
     guardVoid(Lifecycle::initUnlessDone);
     if (required == THREAD_MULTIPLE) {
-      host().declareThreads(true);
+      host().otherCallers().declareThreads(true);
     }
     return args == null ? null : MpjArguments.strip(args);
   }

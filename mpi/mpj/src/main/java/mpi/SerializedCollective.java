@@ -33,7 +33,7 @@ final class SerializedCollective {
   private @Nullable MpiError badSendBuffer;
 
   SerializedCollective(OpenCommunicator comm, Layout send, Layout receive) {
-    this.objects = MPI.host().objectCollectives(comm);
+    this.objects = MPI.host().objectCollectives(comm, null);
     this.rank = comm.view().rank();
     this.size = comm.view().size();
     this.send = send;
@@ -51,27 +51,28 @@ final class SerializedCollective {
   private void exchange(Collective collective, int root, @Nullable Op op) {
     switch (collective) {
       case BCAST -> {
-        @Nullable Object[] got = objects.bcast(rank == root ? read(send.first()) : null, root);
+        @Nullable Object[] got =
+            objects.bcast(rank == root ? read(send.first()) : null, root).get();
         write(receive.first(), rank == root ? null : got);
       }
       case GATHER, GATHERV -> {
         @Nullable Object[] own = read(send.first());
-        writeEach(objects.gather(rank == root ? NOTHING : own, root), own);
+        writeEach(objects.gather(rank == root ? NOTHING : own, root).get(), own);
       }
       case SCATTER, SCATTERV -> {
         List<@Nullable Object[]> all = rank == root ? readEach() : null;
         @Nullable Object[] own = all == null ? null : all.set(rank, NOTHING);
-        @Nullable Object[] got = objects.scatter(all, root);
+        @Nullable Object[] got = objects.scatter(all, root).get();
         write(receive.first(), own == null ? got : own);
       }
       case ALLGATHER, ALLGATHERV -> {
         @Nullable Object[] own = read(send.first());
-        writeEach(objects.allGather(size == 1 ? NOTHING : own), own);
+        writeEach(objects.allGather(size == 1 ? NOTHING : own).get(), own);
       }
       case ALLTOALL, ALLTOALLV -> {
         List<@Nullable Object[]> all = readEach();
         @Nullable Object[] own = all.set(rank, NOTHING);
-        writeEach(objects.allToAll(all), own);
+        writeEach(objects.allToAll(all).get(), own);
       }
       default -> write(receive.first(), reduce(collective, root, Objects.requireNonNull(op)));
     }
@@ -80,10 +81,10 @@ final class SerializedCollective {
   private @Nullable Object @Nullable [] reduce(Collective collective, int root, Op op) {
     BinaryOperator<@Nullable Object[]> combiner = combiner(op, collective != Collective.SCAN);
     return switch (collective) {
-      case REDUCE -> objects.reduce(read(send.first()), combiner, root);
-      case ALLREDUCE -> objects.allReduce(read(send.first()), combiner);
-      case SCAN -> fold(objects.allGather(read(send.first())).subList(0, rank + 1), combiner);
-      default -> fold(objects.allToAll(readEach()), combiner);
+      case REDUCE -> objects.reduce(read(send.first()), combiner, root).get();
+      case ALLREDUCE -> objects.allReduce(read(send.first()), combiner).get();
+      case SCAN -> fold(objects.allGather(read(send.first())).get().subList(0, rank + 1), combiner);
+      default -> fold(objects.allToAll(readEach()).get(), combiner);
     };
   }
 

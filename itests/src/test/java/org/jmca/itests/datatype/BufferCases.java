@@ -29,7 +29,7 @@ final class BufferCases {
           .isInstanceOf(ArrayIndexOutOfBoundsException.class)
           .hasMessageContainingAll("count 5", "has 4 elements");
     }
-    for (Object objects : List.of(new String[] {"a"}, new double[1][1])) {
+    for (Object objects : List.of(new String[] {"a"}, new Double[1][1])) {
       assertThatThrownBy(() -> world.send(objects, 1, MPI.INT, other, 1))
           .isInstanceOf(IllegalArgumentException.class);
     }

@@ -44,6 +44,7 @@ import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.progress.ServiceThread;
 import org.jmca.runtime.request.BufferedSends;
 import org.jmca.runtime.request.Channels;
+import org.jmca.runtime.request.Futures;
 import org.jmca.runtime.request.Messages;
 import org.jmca.runtime.request.ProgramObservers;
 import org.jmca.runtime.route.LauncherConnection;
@@ -91,6 +92,7 @@ public final class Rank implements AutoCloseable {
   private final Scope messaging;
   private final MessagingLayers layers;
   private final Messages messages;
+  private final Futures futures;
   private final BufferedSends bufferedSends;
   private final Communicators communicators;
   private final OpenFiles files;
@@ -142,6 +144,7 @@ public final class Rank implements AutoCloseable {
         shared.onFailure(progress::fail);
       }
       messages = new Messages(progress, layers.pml);
+      futures = scope.own(new Futures(progress, job().rank()));
       bufferedSends = new BufferedSends(messages);
       CollSelector collectives = messaging.own(new CollSelector(mca, layers.view, layers.pml));
       common.restrict(collectives);
@@ -171,6 +174,7 @@ public final class Rank implements AutoCloseable {
       otherCallers =
           new OtherCallers(
               progress.waits(),
+              futures,
               finalizeProtocol::awaitsOthers,
               dynamics::isOpenToOthers,
               !ownsJvm() && !isThread());
@@ -263,19 +267,18 @@ public final class Rank implements AutoCloseable {
     return layers.pml.observers();
   }
 
-  /** One collective call on objects. */
-  public <T> ObjectCollectives<T> objectCollectives(OpenCommunicator comm) {
-    return new ObjectCollectives<>(layers.pml, layers.progress, comm);
+  /**
+   * One collective call on objects. {@code loaders} are null for those of the thread that finishes
+   * it.
+   */
+  public <T> ObjectCollectives<T> objectCollectives(
+      OpenCommunicator comm, @Nullable List<ClassLoader> loaders) {
+    return new ObjectCollectives<>(layers.pml, layers.progress, comm, loaders);
   }
 
   /** False for a job of one that nothing has started. */
   public boolean hasLauncher() {
     return hasLauncher;
-  }
-
-  /** See {@link OtherCallers#declareThreads}. */
-  public void declareThreads(boolean multiple) {
-    otherCallers.declareThreads(multiple);
   }
 
   /** See {@link Hooks#mainReturned}. */
@@ -290,6 +293,14 @@ public final class Rank implements AutoCloseable {
 
   public Messages messages() {
     return messages;
+  }
+
+  public Futures futures() {
+    return futures;
+  }
+
+  public OtherCallers otherCallers() {
+    return otherCallers;
   }
 
   public BufferedSends bufferedSends() {

@@ -1,9 +1,13 @@
 package org.jmca.runtime.hook;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import org.jmca.runtime.coll.CollRequest;
 import org.jmca.runtime.comm.Communicators;
 import org.jmca.runtime.ending.DeferredClose;
@@ -11,6 +15,7 @@ import org.jmca.runtime.io.OpenFiles;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.progress.Wait;
 import org.jmca.runtime.progress.Waits;
+import org.jmca.runtime.request.Futures;
 import org.jmca.runtime.request.Probe;
 import org.jmca.runtime.route.Peers;
 import org.jmca.spi.hook.Activity;
@@ -23,6 +28,9 @@ import org.jmca.support.CallSite;
 
 /** Shows a rank's waits to its hooks. */
 public final class RankWaits implements WaitView {
+  private static final Dependencies GOES_ON =
+      new Dependencies(List.of(Need.NOTHING), Set.of(), Set.of(), false);
+
   private final ProgressEngine progress;
   private final Waits waits;
   private final Operations operations;
@@ -52,8 +60,7 @@ public final class RankWaits implements WaitView {
 
   @Override
   public Dependencies dependencies() {
-    return progress.callFirst(
-        () -> waits.hasLongWait() ? dependenciesOf(waits.current()) : Dependencies.NONE);
+    return progress.callFirst(this::dependenciesLocked);
   }
 
   @Override
@@ -92,15 +99,71 @@ public final class RankWaits implements WaitView {
     return deferredClose.isDeferred() && peers.hasLeft(rank);
   }
 
+  private Dependencies dependenciesLocked() {
+    List<Wait> current = currentWaits();
+    if (current.stream().anyMatch(Wait::isLong)) {
+      return dependenciesOf(current);
+    }
+    // Nothing would tell the hooks when the program begins to wait for such a future.
+    return waits.of(others.futures::owns).stream().anyMatch(Wait::isLong)
+        ? GOES_ON
+        : Dependencies.NONE;
+  }
+
+  /** Those for futures count while the program waits too, be it in MPI or for a future. */
+  private List<Wait> currentWaits() {
+    List<Wait> current = new ArrayList<>(waits.current());
+    Object blocker = LockSupport.getBlocker(waits.firstCaller());
+    if (!current.isEmpty()
+        || (blocker != null && blocker.getClass().getNestHost() == CompletableFuture.class)) {
+      current.addAll(waits.of(others.futures::owns));
+    }
+    return current;
+  }
+
+  private boolean hasWorkBeside(List<Wait> current) {
+    return progress.hasUserCode()
+        || others.pools().stream().anyMatch(PoolStatus::isAtWork)
+        || others.futures.activeThreads()
+            > current.stream().filter(wait -> others.futures.owns(wait.thread())).count();
+  }
+
+  private List<Activity> activitiesOf(List<Wait> current) {
+    List<Activity> all =
+        new ArrayList<>(
+            current.isEmpty() ? List.of(running()) : current.stream().map(this::waiting).toList());
+    String pools =
+        others.pools().stream().map(PoolStatus::describe).collect(Collectors.joining("; "));
+    if (!pools.isEmpty()) {
+      Activity first = all.getFirst();
+      // A worker's own wait, for orders, would say nothing.
+      String operation =
+          first.operation().isEmpty() || first.call().equals("run")
+              ? pools
+              : first.operation() + "; " + pools;
+      all.set(
+          0,
+          new Activity(
+              first.state(),
+              first.thread(),
+              first.call(),
+              first.place(),
+              first.millis(),
+              operation,
+              first.collective()));
+    }
+    return all;
+  }
+
   private RankSnapshot snapshotLocked(String host, long idleNanos) {
     progress.drain();
-    List<Wait> current = waits.current();
+    List<Wait> current = currentWaits();
     Pending pending = operations.pml().module().pending();
     long since = System.nanoTime() - idleNanos;
     boolean blocked =
         idleNanos > 0
             && current.stream().allMatch(wait -> wait.hasBeenIdleSince(since))
-            && !progress.hasUserCode()
+            && !hasWorkBeside(current)
             && operations.areAtRest(pending);
     List<Probe> sought =
         current.stream().flatMap(wait -> reader.sought(wait.condition()).stream()).toList();
@@ -108,7 +171,7 @@ public final class RankWaits implements WaitView {
         host,
         ProcessHandle.current().pid(),
         dependenciesOf(current),
-        current.isEmpty() ? List.of(running()) : current.stream().map(this::waiting).toList(),
+        activitiesOf(current),
         operations.load(pending),
         blocked ? current.stream().map(Wait::number).toList() : List.of(),
         others.any(),
@@ -125,7 +188,8 @@ public final class RankWaits implements WaitView {
   }
 
   private Activity waiting(Wait wait) {
-    CallSite site = CallSite.of(wait.thread());
+    boolean standsIn = wait.condition() instanceof Futures.AnyOpen && waits.current().isEmpty();
+    CallSite site = CallSite.of(standsIn ? waits.firstCaller() : wait.thread());
     return new Activity(
         Activity.State.WAITING,
         wait.thread().getName(),

@@ -12,6 +12,7 @@ import org.jmca.runtime.io.OpenFiles;
 import org.jmca.runtime.osc.WindowWait;
 import org.jmca.runtime.request.BufferedSends;
 import org.jmca.runtime.request.Completions;
+import org.jmca.runtime.request.Futures;
 import org.jmca.runtime.request.Probe;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.Progress.Condition;
@@ -53,6 +54,7 @@ final class WaitReader {
       case Execution execution -> need(execution.awaited());
       case Completions some -> some.needsAll() ? allOf(some) : anyOf(some.unfinished().toList());
       case BufferedSends.Drained _ -> anyOf(unmatchedSends());
+      case Futures.AnyOpen any -> any.isMet() ? Need.NOTHING : anyOf(any.requests());
       case WindowWait window -> ofWindow(window);
       case null, default -> Need.NOTHING;
     };
@@ -71,6 +73,7 @@ final class WaitReader {
       case Execution execution -> describe(execution.call());
       case Completions some -> describe(pending(some), some.needsAll() ? " and " : " or ");
       case BufferedSends.Drained _ -> describe(unmatchedSends(), " and ");
+      case Futures.AnyOpen any -> "the future of " + describe(any.requests(), " or ");
       case CollRequest _, WindowWait _ -> condition.toString();
       default -> "";
     };

@@ -21,8 +21,9 @@ final class ApplicationInput extends ObjectInputStream {
 
   private @Nullable List<ClassLoader> loaders;
 
-  ApplicationInput(InputStream in) throws IOException {
+  ApplicationInput(InputStream in, @Nullable List<ClassLoader> loaders) throws IOException {
     super(in);
+    this.loaders = loaders;
   }
 
   @Override
@@ -66,22 +67,25 @@ final class ApplicationInput extends ObjectInputStream {
 
   private List<ClassLoader> loaders() {
     if (loaders == null) {
-      Stream<ClassLoader> ofThread =
-          Stream.ofNullable(Thread.currentThread().getContextClassLoader());
-      loaders =
-          STACK.walk(
-              frames ->
-                  Stream.concat(
-                          frames
-                              .map(StackWalker.StackFrame::getDeclaringClass)
-                              .filter(caller -> !isOfLibrary(caller.getPackageName()))
-                              .map(Class::getClassLoader)
-                              .filter(Objects::nonNull),
-                          ofThread)
-                      .distinct()
-                      .toList());
+      loaders = callersLoaders();
     }
     return loaders;
+  }
+
+  static List<ClassLoader> callersLoaders() {
+    Stream<ClassLoader> ofThread =
+        Stream.ofNullable(Thread.currentThread().getContextClassLoader());
+    return STACK.walk(
+        frames ->
+            Stream.concat(
+                    frames
+                        .map(StackWalker.StackFrame::getDeclaringClass)
+                        .filter(caller -> !isOfLibrary(caller.getPackageName()))
+                        .map(Class::getClassLoader)
+                        .filter(Objects::nonNull),
+                    ofThread)
+                .distinct()
+                .toList());
   }
 
   private static boolean isOfLibrary(String packageName) {

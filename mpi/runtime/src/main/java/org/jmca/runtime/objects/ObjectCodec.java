@@ -8,19 +8,31 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jmca.runtime.request.HeapBytes;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.Memory;
+import org.jmca.spi.pml.ReceiveRequest;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Java serialisation to and from memory of any length. The JVM's deserialisation filter applies.
+ * Java serialisation to and from memory of any length, under the JVM's deserialisation filter. A
+ * {@link PlainObject} is spared both.
  */
 public final class ObjectCodec {
   private ObjectCodec() {}
 
   /** The result is never empty. */
   public static MemorySegment encode(@Nullable Object value) {
+    PlainObject plain = PlainObject.of(value);
+    if (plain != null) {
+      long length = Memory.byteSize(plain.elements());
+      MemorySegment bytes = HeapBytes.allocate(Long.BYTES + length);
+      Memory.putLong(bytes, 0, plain.signature());
+      Memory.copy(plain.elements(), 0, bytes, Long.BYTES, length);
+      return bytes;
+    }
     Sink sink = new Sink();
     try (ObjectOutputStream out = new ObjectOutputStream(sink)) {
       out.writeObject(value);
@@ -34,7 +46,32 @@ public final class ObjectCodec {
 
   /** Decodes with the classes of the application that is calling. */
   public static @Nullable Object decode(MemorySegment bytes) {
-    try (ObjectInputStream in = new ApplicationInput(new Source(bytes))) {
+    return decode(bytes, null);
+  }
+
+  /** The loaders of the application that is calling, for decoding on another thread. */
+  public static List<ClassLoader> callersLoaders() {
+    return ApplicationInput.callersLoaders();
+  }
+
+  /** What a receive has got that {@link PlainObject#allocate} has made room for. */
+  public static @Nullable Object decode(
+      ReceiveRequest request, @Nullable List<ClassLoader> loaders) {
+    return PlainObject.isPlain(request.matchedSignature())
+        ? new PlainObject(request.matchedSignature(), request.base()).value()
+        : decode(ObjectTransfers.contents(request), loaders);
+  }
+
+  /** With no loaders, it takes those of the application that is calling. */
+  public static @Nullable Object decode(MemorySegment bytes, @Nullable List<ClassLoader> loaders) {
+    long length = bytes.byteSize() - Long.BYTES;
+    long signature = length < 0 ? 0 : Memory.getLong(bytes, 0);
+    Object elements = PlainObject.allocate(length, signature);
+    if (elements != null) {
+      Memory.copy(bytes, Long.BYTES, elements, 0, length);
+      return new PlainObject(signature, elements).value();
+    }
+    try (ObjectInputStream in = new ApplicationInput(new Source(bytes), loaders)) {
       return in.readObject();
     } catch (IOException | ClassNotFoundException e) {
       throw new MpiError(

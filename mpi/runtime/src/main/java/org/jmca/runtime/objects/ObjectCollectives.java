@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One collective call on objects, each of which travels as one message. Whatever the program's code
  * throws is kept until the messages have moved, so the ranks that needed its result get an error.
+ *
+ * <p>Each method takes the call's turn and copies its arguments. What it returns moves the
+ * messages, on any thread.
  */
 public final class ObjectCollectives<T extends @Nullable Object> {
   private final ActivePml pml;
@@ -28,13 +31,19 @@ public final class ObjectCollectives<T extends @Nullable Object> {
   private final Communicator comm;
   private final int rank;
   private final int size;
+  private final @Nullable List<ClassLoader> loaders;
 
   @SuppressWarnings("NullAway.Init") // set by begin, with which every call starts
   private ObjectTransfers transfers;
 
   private @Nullable Throwable thrown;
 
-  public ObjectCollectives(ActivePml pml, Progress progress, OpenCommunicator open) {
+  public ObjectCollectives(
+      ActivePml pml,
+      Progress progress,
+      OpenCommunicator open,
+      @Nullable List<ClassLoader> loaders) {
+    this.loaders = loaders;
     this.pml = pml;
     this.progress = progress;
     this.open = open;
@@ -43,99 +52,105 @@ public final class ObjectCollectives<T extends @Nullable Object> {
     this.size = comm.remote().size();
   }
 
-  /** Returns a copy of the root's object; in the root's own group, the argument. */
-  public @Nullable T bcast(@Nullable T value, int root) {
+  /** Gives a copy of the root's object; in the root's own group, the argument. */
+  public Supplier<@Nullable T> bcast(@Nullable T value, int root) {
     boolean isRoot = begin(Collective.BCAST, root);
-    MemorySegment bytes = isRoot ? encode(() -> value) : MISSING;
-    if (!comm.isInter()) {
-      bytes = spread(bytes, root);
-    } else if (root >= 0) {
-      bytes = transfers.receive(root);
-    }
-    for (int to = 0; root == Communicator.ROOT && to < size; to++) {
-      transfers.send(to, bytes);
-    }
-    finish();
-    return isRoot || root < 0 ? value : decode(bytes);
+    MemorySegment own = isRoot ? encode(() -> value) : MISSING;
+    return () -> {
+      MemorySegment bytes =
+          !comm.isInter() ? spread(own, root) : root >= 0 ? transfers.receive(root) : own;
+      for (int to = 0; root == Communicator.ROOT && to < size; to++) {
+        transfers.send(to, bytes);
+      }
+      finish();
+      return isRoot || root < 0 ? value : decode(bytes);
+    };
   }
 
-  /** Returns null, but at the root. */
-  public @Nullable List<T> gather(T value, int root) {
-    return collect(begin(Collective.GATHER, root), value, root);
+  /** Gives null, but at the root. */
+  public Supplier<@Nullable List<T>> gather(T value, int root) {
+    boolean isRoot = begin(Collective.GATHER, root);
+    MemorySegment own = root >= 0 ? encode(() -> value) : MISSING;
+    return () -> collect(isRoot, own, root);
   }
 
-  /** Returns null in the root's group of an intercommunicator. */
-  public @Nullable T scatter(@Nullable List<? extends T> values, int root) {
-    MemorySegment own = MISSING;
-    if (begin(Collective.SCATTER, root)) {
-      MemorySegment[] all = encodeEach(values);
-      for (int to = 0; to < size; to++) {
-        if (to == root) {
-          own = all[to];
-        } else {
+  /** Gives null in the root's group of an intercommunicator. */
+  public Supplier<@Nullable T> scatter(@Nullable List<? extends T> values, int root) {
+    boolean isRoot = begin(Collective.SCATTER, root);
+    MemorySegment[] all = isRoot ? encodeEach(values) : new MemorySegment[0];
+    return () -> {
+      for (int to = 0; to < all.length; to++) {
+        if (to != root) {
           transfers.send(to, all[to]);
         }
       }
-    } else if (root >= 0) {
-      own = transfers.receive(root);
-    }
-    finish();
-    return root < 0 ? null : decode(own);
+      MemorySegment own = root < 0 ? MISSING : isRoot ? all[root] : transfers.receive(root);
+      finish();
+      return root < 0 ? null : decode(own);
+    };
   }
 
-  public List<T> allGather(T value) {
+  public Supplier<List<T>> allGather(T value) {
     begin(Collective.ALLGATHER);
-    return share(value);
+    MemorySegment own = encode(() -> value);
+    return () -> share(own);
   }
 
-  public List<T> allToAll(List<? extends T> values) {
+  public Supplier<List<T>> allToAll(List<? extends T> values) {
     begin(Collective.ALLTOALL);
-    return exchange(encodeEach(values));
+    MemorySegment[] all = encodeEach(values);
+    return () -> exchange(all);
   }
 
-  /** Returns null, but at the root. */
-  public @Nullable T reduce(T value, BinaryOperator<T> op, int root) {
+  /** Gives null, but at the root. */
+  public Supplier<@Nullable T> reduce(T value, BinaryOperator<T> op, int root) {
     boolean isRoot = begin(Collective.REDUCE, root);
-    if (comm.isInter()) {
-      List<T> all = collect(isRoot, value, root);
-      return all == null ? null : fold(all, op);
-    }
-    MemorySegment result = combine(value, op);
-    if (root != 0 && rank == 0) {
-      transfers.send(root, result);
-    } else if (root != 0 && isRoot) {
-      result = transfers.receive(0);
-    }
-    finish();
-    return isRoot ? decode(result) : null;
+    MemorySegment own = root >= 0 ? encode(() -> value) : MISSING;
+    return () -> {
+      if (comm.isInter()) {
+        List<T> all = collect(isRoot, own, root);
+        return all == null ? null : fold(all, op);
+      }
+      MemorySegment result = combine(own, op);
+      if (root != 0 && rank == 0) {
+        transfers.send(root, result);
+      } else if (root != 0 && isRoot) {
+        result = transfers.receive(0);
+      }
+      finish();
+      return isRoot ? decode(result) : null;
+    };
   }
 
-  public T allReduce(T value, BinaryOperator<T> op) {
+  public Supplier<T> allReduce(T value, BinaryOperator<T> op) {
     begin(Collective.ALLREDUCE);
-    if (comm.isInter()) {
-      return fold(share(value), op);
-    }
-    MemorySegment result = spread(combine(value, op), 0);
-    finish();
-    return decode(result);
+    MemorySegment own = encode(() -> value);
+    return () -> {
+      if (comm.isInter()) {
+        return fold(share(own), op);
+      }
+      MemorySegment result = spread(combine(own, op), 0);
+      finish();
+      return decode(result);
+    };
   }
 
-  private @Nullable List<T> collect(boolean isRoot, T value, int root) {
+  private @Nullable List<T> collect(boolean isRoot, MemorySegment own, int root) {
     if (!isRoot) {
       if (root >= 0) {
-        transfers.send(root, encode(() -> value));
+        transfers.send(root, own);
       }
       finish();
       return null;
     }
     MemorySegment[] all = new MemorySegment[size];
-    Arrays.setAll(all, from -> from == root ? encode(() -> value) : transfers.receive(from));
+    Arrays.setAll(all, from -> from == root ? own : transfers.receive(from));
     return decodeAll(all);
   }
 
-  private List<T> share(T value) {
+  private List<T> share(MemorySegment own) {
     MemorySegment[] all = new MemorySegment[size];
-    Arrays.fill(all, encode(() -> value));
+    Arrays.fill(all, own);
     if (comm.isInter()) {
       return exchange(all);
     }
@@ -160,8 +175,8 @@ public final class ObjectCollectives<T extends @Nullable Object> {
   }
 
   /** Up a binomial tree, in rank order, to rank 0. The lambda only ever sees copies. */
-  private MemorySegment combine(T value, BinaryOperator<T> op) {
-    MemorySegment partial = encode(() -> value);
+  private MemorySegment combine(MemorySegment own, BinaryOperator<T> op) {
+    MemorySegment partial = own;
     for (int step = 1; step < size; step *= 2) {
       if ((rank & step) != 0) {
         transfers.send(rank - step, partial);
@@ -243,7 +258,7 @@ public final class ObjectCollectives<T extends @Nullable Object> {
   // The ranks agree on T, as they agree on every argument of a collective.
   @SuppressWarnings({"unchecked", "NullAway"})
   private T decode(MemorySegment bytes) {
-    return (T) ObjectCodec.decode(bytes);
+    return (T) ObjectCodec.decode(bytes, loaders);
   }
 
   private void begin(Collective function) {

@@ -303,7 +303,8 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
     onCancelled = listener;
   }
 
-  @Nullable Cancellation caller() {
+  /** Whose the current thread's waits are. */
+  public @Nullable Cancellation caller() {
     var all = callers;
     WeakReference<Cancellation> reference = all == null ? null : all.get();
     return reference == null ? null : reference.get();

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jmca.spi.Progress;
 import org.jmca.support.thread.LibraryGroup;
 
@@ -45,14 +46,20 @@ public final class Waits {
 
   /** The waits of the program's threads, oldest first. */
   public List<Wait> current() {
+    return of(this::isProgramThread);
+  }
+
+  /** The waits of some threads, oldest first. */
+  public List<Wait> of(Predicate<Thread> threads) {
     return current.stream()
-        .filter(wait -> isProgramThread(wait.thread()))
+        .filter(wait -> threads.test(wait.thread()))
         .sorted(Comparator.comparingLong(Wait::number))
         .toList();
   }
 
+  /** Also of a thread of the library's, which may wait for a future. */
   public boolean hasLongWait() {
-    return current().stream().anyMatch(Wait::isLong);
+    return current.stream().anyMatch(Wait::isLong);
   }
 
   /** Whether a second thread of the program has ever had to wait. */

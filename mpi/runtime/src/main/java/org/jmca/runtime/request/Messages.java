@@ -11,6 +11,8 @@ import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress.Condition;
 import org.jmca.spi.Request;
+import org.jmca.spi.datatype.Memory;
+import org.jmca.spi.datatype.Rows;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.pml.Arrival;
 import org.jmca.spi.pml.Envelope;
@@ -82,10 +84,36 @@ public final class Messages {
     }
     progress.lock();
     try {
-      sendLocked(comm, dest, tag, base, offset, count * type.size(), type, mode);
+      long bytes = count * type.size();
+      sendLocked(comm, dest, tag, Rows.shapeOf(base, bytes, type), base, offset, bytes, type, mode);
     } finally {
       progress.unlock();
     }
+  }
+
+  /** A standard send of all of an array or a segment, with a signature. */
+  public void sendSigned(Communicator comm, int dest, int tag, long signature, Object base) {
+    checkDestination(comm, dest, tag);
+    if (dest == PROC_NULL) {
+      return;
+    }
+    progress.lock();
+    try {
+      sendLocked(
+          comm, dest, tag, signature, base, 0, Memory.byteSize(base), TypeMap.BYTE, Mode.STANDARD);
+    } finally {
+      progress.unlock();
+    }
+  }
+
+  /** Begins {@link #sendSigned}. */
+  public SendRequest startSigned(
+      Communicator comm, int dest, int tag, long signature, Object base) {
+    SendRequest request = new SendRequest();
+    request.prepare(comm, dest, tag, base, 0, Memory.byteSize(base), TypeMap.BYTE, Mode.STANDARD);
+    request.sign(signature);
+    start(request);
+    return request;
   }
 
   public <T> T receive(
@@ -135,7 +163,9 @@ public final class Messages {
       try {
         if (dest != PROC_NULL) {
           long bytes = sendCount * sendType.size();
-          sendLocked(comm, dest, sendTag, sendBase, sendOffset, bytes, sendType, Mode.STANDARD);
+          long shape = Rows.shapeOf(sendBase, bytes, sendType);
+          sendLocked(
+              comm, dest, sendTag, shape, sendBase, sendOffset, bytes, sendType, Mode.STANDARD);
         }
       } catch (MpiError failure) {
         cancelLocked(request);
@@ -168,10 +198,11 @@ public final class Messages {
       long bytes,
       TypeMap type,
       Mode mode) {
+    long shape = Rows.shapeOf(base, bytes, type);
     if (mode == Mode.STANDARD && dest != PROC_NULL) {
       progress.lock();
       try {
-        if (pml.channel(comm, dest).send(tag, 0, base, offset, bytes, type)) {
+        if (pml.channel(comm, dest).send(tag, shape, base, offset, bytes, type)) {
           return sent;
         }
       } catch (MpiError _) {
@@ -182,6 +213,7 @@ public final class Messages {
     }
     SendRequest request = new SendRequest();
     request.prepare(comm, dest, tag, base, offset, bytes, type, mode);
+    request.sign(shape);
     start(request);
     return request;
   }
@@ -314,12 +346,14 @@ public final class Messages {
       Communicator comm,
       int dest,
       int tag,
+      long signature,
       Object base,
       long offset,
       long bytes,
       TypeMap type,
       Mode mode) {
-    if (mode == Mode.STANDARD && pml.channel(comm, dest).send(tag, 0, base, offset, bytes, type)) {
+    if (mode == Mode.STANDARD
+        && pml.channel(comm, dest).send(tag, signature, base, offset, bytes, type)) {
       return;
     }
     // The credit that would keep this send from waiting for its receive may have arrived.
@@ -328,6 +362,7 @@ public final class Messages {
     SendRequest request = ownSendTaken ? new SendRequest() : ownSend;
     ownSendTaken = true;
     request.prepare(comm, dest, tag, base, offset, bytes, type, mode);
+    request.sign(signature);
     pml.module().send(request);
     progress.await(request);
     request.forgetBuffer();

@@ -1,6 +1,7 @@
 package org.jmca.runtime.request;
 
 import java.lang.foreign.MemorySegment;
+import org.jmca.spi.datatype.Rows;
 import org.jmca.spi.datatype.TypeMap;
 
 /** Keeps what a call sends from being overwritten by what the same call receives. */
@@ -27,7 +28,7 @@ public final class SendBuffers {
       start += one.address();
       otherStart += other.address();
     } else if (base != otherBase) {
-      return false;
+      return Rows.shareAnArray(base, otherBase);
     }
     return start < otherStart + otherType.span(otherCount) && otherStart < start + type.span(count);
   }

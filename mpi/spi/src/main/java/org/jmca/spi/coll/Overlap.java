@@ -1,6 +1,7 @@
 package org.jmca.spi.coll;
 
 import java.lang.foreign.MemorySegment;
+import org.jmca.spi.datatype.Rows;
 import org.jmca.spi.datatype.TypeMap;
 
 /** Moves an input that the output would overwrite to scratch, so that no algorithm has to care. */
@@ -16,6 +17,9 @@ final class Overlap {
     }
     long shift = 0;
     if (input.base() != output.base()) {
+      if (Rows.shareAnArray(input.base(), output.base())) {
+        return true;
+      }
       if (!(input.base() instanceof MemorySegment from && from.isNative())
           || !(output.base() instanceof MemorySegment to && to.isNative())) {
         return false;

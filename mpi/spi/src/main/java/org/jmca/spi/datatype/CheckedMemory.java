@@ -49,7 +49,11 @@ final class CheckedMemory {
 
   /** Copies between two pieces of user memory, which are the same piece or do not overlap. */
   static void copy(Object from, long fromOffset, Object to, long toOffset, long bytes) {
-    if (bytes == Long.BYTES) {
+    if (from instanceof Rows rows) {
+      rows.copyTo(fromOffset, to, toOffset, bytes);
+    } else if (to instanceof Rows rows) {
+      rows.copyFrom(from, fromOffset, toOffset, bytes);
+    } else if (bytes == Long.BYTES) {
       putLong(to, toOffset, getLong(from, fromOffset));
     } else if (to instanceof MemorySegment segment) {
       toSegment(from, fromOffset, segment, toOffset, bytes);
@@ -132,13 +136,19 @@ final class CheckedMemory {
   static byte getByte(Object base, long offset) {
     int shift = ArrayElements.shift(base);
     if (shift < 0) {
-      return ((MemorySegment) base).get(JAVA_BYTE, offset);
+      return base instanceof Rows rows
+          ? rows.getByte(offset)
+          : ((MemorySegment) base).get(JAVA_BYTE, offset);
     }
     return (byte) (ArrayElements.bits(base, index(offset, shift)) >> bitOf(offset, shift));
   }
 
   /** Stores one byte; in an array of wider elements, that rewrites the element around it. */
   static void putByte(Object base, long offset, byte value) {
+    if (base instanceof Rows rows) {
+      rows.putByte(offset, value);
+      return;
+    }
     int shift = ArrayElements.shift(base);
     if (shift < 0) {
       ((MemorySegment) base).set(JAVA_BYTE, offset, value);

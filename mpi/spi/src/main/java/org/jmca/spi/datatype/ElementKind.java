@@ -47,6 +47,8 @@ public enum ElementKind {
       return ofWrapper(nio);
     } else if (buffer instanceof short[]) {
       return SHORT;
+    } else if (buffer instanceof Object[]) {
+      return of(Rows.emptyRowOf(buffer));
     }
     return buffer instanceof char[] ? CHAR : buffer instanceof boolean[] ? BOOLEAN : UNTYPED;
   }

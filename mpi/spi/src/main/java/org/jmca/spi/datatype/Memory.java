@@ -7,9 +7,9 @@ import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies bytes of user memory: a primitive array or a segment, at any byte offset. A {@code
- * boolean[]} reads as bytes of 0 and 1, and stores any other byte as true. A {@link ModuleMemory}
- * will do too, and so will a buffer that {@linkplain #plainSize is plain}.
+ * Copies bytes of user memory: a primitive array, a segment or {@link Rows}, at any byte offset. A
+ * {@code boolean[]} reads as bytes of 0 and 1, and stores any other byte as true. A {@link
+ * ModuleMemory} will do too, and so will a buffer that {@linkplain #plainSize is plain}.
  *
  * <p>Every access to user memory is checked against its bounds and its arena.
  */
@@ -19,6 +19,9 @@ public final class Memory {
 
   /** The bytes in a primitive array or a segment. */
   public static long byteSize(Object base) {
+    if (base instanceof Rows rows) {
+      return rows.byteSize();
+    }
     int shift = ArrayElements.shift(base);
     return shift < 0 ? ((MemorySegment) base).byteSize() : (long) Array.getLength(base) << shift;
   }

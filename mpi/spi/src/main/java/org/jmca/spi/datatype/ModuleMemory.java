@@ -126,6 +126,8 @@ public final class ModuleMemory {
             Unchecked.heapOf(base), Unchecked.originOf(base) + offset, heap, origin + at, bytes);
       }
       Reference.reachabilityFence(base);
+    } else if (base instanceof Rows rows) {
+      rows.copyTo(offset, this, at, bytes);
     } else {
       CheckedMemory.toSegment(Memory.checked(base), offset, segment, at, bytes);
     }
@@ -140,6 +142,8 @@ public final class ModuleMemory {
             heap, origin + at, Unchecked.heapOf(base), Unchecked.originOf(base) + offset, bytes);
       }
       Reference.reachabilityFence(base);
+    } else if (base instanceof Rows rows) {
+      rows.copyFrom(this, at, offset, bytes);
     } else {
       CheckedMemory.fromSegment(segment, at, Memory.checked(base), offset, bytes);
     }

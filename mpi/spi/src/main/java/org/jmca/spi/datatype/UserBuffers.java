@@ -10,6 +10,7 @@ import java.nio.DoubleBuffer;
 import java.nio.LongBuffer;
 import java.nio.ReadOnlyBufferException;
 import java.nio.ShortBuffer;
+import java.util.Objects;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +18,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns what a user passes as a buffer into user memory, and checks it before any byte moves.
  *
- * <p>A buffer is a primitive array, a {@link Buffer} or a {@link MemorySegment}; null is one of no
- * bytes. A {@code Buffer} runs from index 0 to its capacity, whatever its position, limit and byte
- * order. A slice stands for a pointer, so data may also lie before its index 0, within the memory
- * that it was cut from. A facade keeps one instance, which any thread may use, and which allocates
- * nothing for buffers that it has met since the last garbage collection.
+ * <p>A buffer is a primitive array, an array of such, a {@link Buffer} or a {@link MemorySegment};
+ * null is one of no bytes. A {@code Buffer} runs from index 0 to its capacity, whatever its
+ * position, limit and byte order. A slice stands for a pointer, so data may also lie before its
+ * index 0, within the memory that it was cut from. A facade keeps one instance, which any thread
+ * may use, and which allocates nothing for buffers that it has met since the last garbage
+ * collection.
  */
 public final class UserBuffers {
   /** What {@link #checkRange} answers where nothing moves, so that any buffer will do. */
@@ -50,7 +52,7 @@ public final class UserBuffers {
   public UserBuffers() {}
 
   /**
-   * The array or segment that holds a buffer's bytes.
+   * The array, {@link Rows} or segment that holds a buffer's bytes.
    *
    * @throws ReadOnlyBufferException for a read-only heap buffer, or a direct one to be written
    * @throws UnsupportedOperationException for a heap buffer that has no array
@@ -181,6 +183,9 @@ public final class UserBuffers {
       }
       return accessible(view(nio));
     }
+    if (Rows.emptyRowOf(buffer) != null) {
+      return Rows.of((Object[]) buffer, written);
+    }
     if (!(buffer instanceof MemorySegment segment)) {
       throw noBuffer(buffer);
     }
@@ -220,7 +225,10 @@ public final class UserBuffers {
     if (buffer instanceof Buffer nio) {
       return shift(nio);
     }
-    int shift = buffer instanceof MemorySegment ? 0 : ArrayElements.shift(buffer);
+    int shift =
+        buffer instanceof MemorySegment
+            ? 0
+            : ArrayElements.shift(Objects.requireNonNullElse(Rows.emptyRowOf(buffer), buffer));
     if (shift < 0) {
       throw noBuffer(buffer);
     }
@@ -237,7 +245,12 @@ public final class UserBuffers {
     return buffer instanceof ShortBuffer || buffer instanceof CharBuffer ? 1 : 2;
   }
 
-  private static long length(Object buffer) {
+  /** The number of a buffer's own elements. Those of a segment are bytes. */
+  public static long length(Object buffer) {
+    int _ = shift(buffer); // It refuses what is no buffer.
+    if (buffer instanceof Object[] rows) {
+      return Rows.length(rows);
+    }
     if (buffer.getClass().isArray()) {
       return Array.getLength(buffer);
     }
@@ -259,7 +272,7 @@ public final class UserBuffers {
 
   private static IllegalArgumentException noBuffer(Object buffer) {
     return new IllegalArgumentException(
-        "a buffer is a one-dimensional array of primitives, a java.nio.Buffer or a MemorySegment,"
+        "a buffer is an array of primitives or of such arrays, a java.nio.Buffer or a MemorySegment,"
             + " not a "
             + buffer.getClass().getTypeName());
   }

@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.Rows;
 import org.jmca.spi.datatype.TypeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +16,17 @@ public final class ReceiveRequest extends Transfer {
     void matched(ReceiveRequest request, long messageBytes);
   }
 
+  /** Runs under the lock, and makes the memory for a message that has matched. */
+  @FunctionalInterface
+  public interface Allocator {
+    /** Null stands for the usual bytes. */
+    @Nullable Object allocate(long messageBytes, long messageSignature);
+  }
+
   private static final long LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
   private boolean allocates;
+  private @Nullable Allocator allocator;
   private int matchedSource;
   private int matchedTag;
   private long matchedSignature;
@@ -39,6 +48,13 @@ public final class ReceiveRequest extends Transfer {
    * byte[]} of that length or, past the limit of arrays, a heap segment.
    */
   public void prepareAllocating(Communicator comm, int source, int tag) {
+    prepareAllocating(comm, source, tag, null);
+  }
+
+  /** The same, into what the allocator makes. */
+  public void prepareAllocating(
+      Communicator comm, int source, int tag, @Nullable Allocator newAllocator) {
+    allocator = newAllocator;
     address(comm, source, tag);
     forgetBuffer();
     allocates = true;
@@ -66,6 +82,14 @@ public final class ReceiveRequest extends Transfer {
     }
     if (messageBytes > bytes()) {
       spoil(truncation(messageBytes));
+    } else if (messageSignature != 0
+        && tag >= 0
+        && Rows.differInShape(messageSignature, base(), messageBytes, type())) {
+      spoil(
+          new MpiError(
+              ErrorClass.TRUNCATE,
+              "rank %d sent rows %s on %s, but rank %d's receive has rows of other lengths"
+                  .formatted(source, describe(tag), comm(), comm().rank())));
     }
     end(Math.min(messageBytes, bytes()));
   }
@@ -89,11 +113,15 @@ public final class ReceiveRequest extends Transfer {
 
   private void allocate(long length) {
     try {
+      Object typed = allocator == null ? null : allocator.allocate(length, matchedSignature);
       Object fresh =
-          length <= LONGEST_ARRAY
-              ? new byte[(int) length]
-              : MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(length, Long.BYTES))])
-                  .asSlice(0, length);
+          typed != null
+              ? typed
+              : length <= LONGEST_ARRAY
+                  ? new byte[(int) length]
+                  : MemorySegment.ofArray(
+                          new long[Math.toIntExact(Math.ceilDiv(length, Long.BYTES))])
+                      .asSlice(0, length);
       buffer(fresh, 0, length, TypeMap.BYTE);
     } catch (OutOfMemoryError | ArithmeticException tooLong) {
       // This runs inside a transport's poll, which must go on for the other messages.

@@ -2,6 +2,7 @@ package org.jmca.spi.pml;
 
 import org.jmca.spi.Communicator;
 import org.jmca.spi.Request;
+import org.jmca.spi.datatype.Rows;
 import org.jmca.spi.datatype.TypeMap;
 
 /** What a send and a receive share: an envelope, a buffer, and how far the bytes have got. */
@@ -94,8 +95,9 @@ public abstract sealed class Transfer extends Request permits SendRequest, Recei
   }
 
   /**
-   * Of a send, what travels beside its envelope; of a receive, what it expects there. Only a
-   * collective's transfers and the MPJ facade's sends have one. It plays no part in matching.
+   * Of a send, what travels beside its envelope; of a receive, what it expects there. A
+   * collective's transfers have one, and so do sends that say what they hold: {@linkplain
+   * Rows#shapeOf rows}, objects and those of the MPJ facade. It plays no part in matching.
    */
   public final long signature() {
     return signature;

@@ -109,9 +109,9 @@ class UserBuffersTest {
         .isInstanceOf(ReadOnlyBufferException.class);
     assertThatThrownBy(() -> buffers.base(ByteBuffer.allocate(4).asIntBuffer(), false))
         .isInstanceOf(UnsupportedOperationException.class);
-    assertThatThrownBy(() -> buffers.base(new double[1][1], false))
+    assertThatThrownBy(() -> buffers.base(new Double[1][1], false))
         .isInstanceOf(IllegalArgumentException.class)
-        .hasMessageContaining("double[][]");
+        .hasMessageContaining("Double[][]");
   }
 
   @Test

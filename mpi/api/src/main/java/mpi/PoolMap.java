@@ -1,0 +1,335 @@
+package mpi;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jmca.runtime.objects.ObjectCodec;
+import org.jmca.spi.MpiError;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One map. The thread that takes its results also draws the inputs and cuts them into batches, and
+ * only a few batches ahead. So the program's own iterator runs on its own thread, and a stream of
+ * any length needs little memory.
+ */
+final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
+    implements PoolScheduler.Owner, PoolWork.Piece {
+  /** Takes a result, with the index of its input. */
+  interface Sink<R extends @Nullable Object> {
+    void accept(long index, R result);
+  }
+
+  /** Long enough to hide a message, and short enough to end close together. */
+  private static final long BATCH_NANOS = 10_000_000;
+
+  private static final int LARGEST_BATCH = 8192;
+  private static final long LARGEST_BATCH_BYTES = 1 << 20;
+  private static final int GROWTH = 4;
+  private static final int BATCHES_PER_THREAD = 3;
+
+  /** Inputs that follow each other. */
+  private record Run(long first, List<@Nullable Object> inputs) {
+    Run part(int from, int to) {
+      return new Run(first + from, inputs.subList(from, to));
+    }
+
+    int size() {
+      return inputs.size();
+    }
+  }
+
+  private static final class Part extends PoolScheduler.Batch {
+    /** Only the consumer's thread uses it. */
+    Run run;
+
+    Part(PoolMap<?, ?> map, MemorySegment bytes, Run run) {
+      super(map, map.function, bytes, run.size());
+      this.run = run;
+    }
+  }
+
+  private sealed interface News {}
+
+  private record Kept(Part part, int tasks) implements News {}
+
+  private record Done(Part part, int rank, MemorySegment results, long nanos) implements News {}
+
+  private record Dropped(@Nullable Throwable failure) implements News {}
+
+  /** Its consumer may leave it unfinished, and say nothing. */
+  volatile boolean isStream;
+
+  private final PoolLink link;
+  private final PoolScheduler scheduler;
+  private final PoolWork work;
+  private final PoolScheduler.SharedFunction function;
+  private final Iterator<? extends T> inputs;
+  private final long total;
+  private final int threads;
+  private final @Nullable ProgressLine line;
+  private final BlockingQueue<News> news = new LinkedBlockingQueue<>();
+  private final Set<Part> withScheduler = ConcurrentHashMap.newKeySet();
+  private final AtomicLong unbatched = new AtomicLong();
+  private volatile boolean closed;
+  private volatile boolean quick;
+
+  // The consumer's.
+  private final Deque<Run> returned = new ArrayDeque<>();
+  private long drawn;
+  private long finished;
+  private int unread;
+  private int batchSize = 1;
+  private long bytesPerInput = 1;
+
+  /** {@code total} is negative if it is not known. */
+  PoolMap(
+      PoolLink link,
+      PoolScheduler scheduler,
+      PoolWork work,
+      RankPool.Mapping<? super T, ? extends R> mapping,
+      Iterator<? extends T> inputs,
+      long total,
+      @Nullable ProgressLine line) {
+    this.link = link;
+    this.scheduler = scheduler;
+    this.work = work;
+    this.inputs = inputs;
+    this.total = total;
+    this.line = line;
+    threads = scheduler.threads();
+    function =
+        new PoolScheduler.SharedFunction(
+            encode(Objects.requireNonNull(mapping), "the function of a map"));
+    work.add(this);
+    count(Math.max(0, total));
+  }
+
+  /**
+   * Hands over the results of one more batch, or returns false if there is none. Whatever it throws
+   * ends the map.
+   */
+  boolean advance(Sink<R> sink) {
+    boolean more = false;
+    try {
+      more = takeNext(sink);
+      return more;
+    } finally {
+      if (!more) {
+        close();
+      }
+    }
+  }
+
+  /** From any thread. It withdraws what is left. */
+  synchronized void close() {
+    if (!closed) {
+      closed = true;
+      List.copyOf(withScheduler).forEach(part -> scheduler.cancel(part, true));
+      scheduler.forget(function);
+      scheduler.unbatched.addAndGet(-unbatched.getAndSet(0));
+      news.add(new Dropped(null));
+      if (line != null) {
+        line.end();
+      }
+      leaveIfOver();
+    }
+  }
+
+  @Override
+  public @Nullable Runnable abandon() {
+    close();
+    return null;
+  }
+
+  @Override
+  public void kept(PoolScheduler.Batch batch, int tasks) {
+    quick = false;
+    news.add(new Kept((Part) batch, tasks));
+  }
+
+  @Override
+  public void done(PoolScheduler.Batch batch, int rank, MemorySegment results, long nanos) {
+    quick = nanos < 2 * BATCH_NANOS;
+    ended(batch, new Done((Part) batch, rank, results, nanos));
+  }
+
+  @Override
+  public void dropped(PoolScheduler.Batch batch, @Nullable Throwable failure) {
+    ended(batch, new Dropped(failure));
+  }
+
+  @Override
+  public boolean isQuick() {
+    return quick;
+  }
+
+  private void ended(PoolScheduler.Batch batch, News outcome) {
+    withScheduler.remove(batch);
+    news.add(outcome);
+    leaveIfOver();
+  }
+
+  private void leaveIfOver() {
+    if (closed && withScheduler.isEmpty()) {
+      work.remove(this);
+    }
+  }
+
+  private boolean takeNext(Sink<R> sink) {
+    while (true) {
+      fillWindow();
+      if (unread == 0) {
+        return false;
+      }
+      switch (awaitNews()) {
+        case Kept(Part part, int tasks) -> {
+          batchSize = Math.min(batchSize, Math.max(1, tasks / GROWTH));
+          takeBack(part, tasks);
+        }
+        case Done done -> {
+          unread--;
+          deliver(done, sink);
+          return true;
+        }
+        case Dropped(Throwable failure) ->
+            throw failure == null
+                ? new CancellationException("the map has been ended")
+                : new CompletionException("the pool has failed: " + failure.getMessage(), failure);
+      }
+    }
+  }
+
+  private News awaitNews() {
+    try {
+      while (true) {
+        if (line != null) {
+          line.show(finished, total);
+        }
+        News next = news.poll(ProgressLine.REDRAW_MILLIS, TimeUnit.MILLISECONDS);
+        if (next != null) {
+          return next;
+        }
+      }
+    } catch (InterruptedException interrupt) {
+      Thread.currentThread().interrupt();
+      throw new CompletionException("the map was interrupted", interrupt);
+    }
+  }
+
+  /** Results do not wait for long behind inputs that are slow to come. */
+  private void fillWindow() {
+    long start = System.nanoTime();
+    while (unread < BATCHES_PER_THREAD * threads
+        && (news.isEmpty() || unread == 0 || System.nanoTime() - start < BATCH_NANOS)
+        && (!returned.isEmpty() || inputs.hasNext())) {
+      Run run = returned.isEmpty() ? draw() : splitReturned();
+      MemorySegment bytes = encode(run.inputs().toArray(), "an input of a map");
+      bytesPerInput = Math.ceilDiv(bytes.byteSize(), run.size());
+      add(new Part(this, bytes, run));
+    }
+  }
+
+  private synchronized void add(Part part) {
+    if (closed) {
+      throw new CancellationException("the map has been ended");
+    }
+    unread++;
+    count(-part.run.size());
+    withScheduler.add(part);
+    scheduler.add(part);
+  }
+
+  private Run draw() {
+    int size = nextSize(total < 0 ? Long.MAX_VALUE : total - drawn);
+    List<@Nullable Object> run = new ArrayList<>();
+    long start = System.nanoTime();
+    do {
+      run.add(inputs.next());
+    } while (run.size() < size && System.nanoTime() - start < BATCH_NANOS && inputs.hasNext());
+    count(total < 0 ? run.size() : 0);
+    drawn += run.size();
+    return new Run(drawn - run.size(), run);
+  }
+
+  private Run splitReturned() {
+    Run run = returned.removeFirst();
+    int size = nextSize(run.size());
+    if (size < run.size()) {
+      returned.addFirst(run.part(size, run.size()));
+    }
+    return run.part(0, size);
+  }
+
+  /** Batches shrink towards the end, so that all threads have some of it. */
+  private int nextSize(long left) {
+    return Math.clamp(
+        Math.min(left / (2L * threads), LARGEST_BATCH_BYTES / bytesPerInput), 1, batchSize);
+  }
+
+  private void takeBack(Part part, int kept) {
+    if (kept < part.run.size()) {
+      returned.add(part.run.part(kept, part.run.size()));
+      count(part.run.size() - kept);
+      part.run = part.run.part(0, kept);
+    }
+  }
+
+  @SuppressWarnings("unchecked") // The function's own results.
+  private void deliver(Done done, Sink<R> sink) {
+    Object[] results;
+    try {
+      results = (Object[]) Objects.requireNonNull(link.decode(done.results()));
+    } catch (MpiError unreadable) {
+      throw failure("a result from rank " + done.rank() + " is lost", TaskFailure.told(unreadable));
+    }
+    long byTime = BATCH_NANOS * results.length / Math.max(1, done.nanos());
+    long byBytes = LARGEST_BATCH_BYTES * results.length / done.results().byteSize();
+    batchSize =
+        Math.clamp(
+            Math.min(byTime, byBytes),
+            1,
+            Math.min(LARGEST_BATCH, Math.max(batchSize, GROWTH * results.length)));
+    long first = done.part().run.first();
+    for (int i = 0; i < results.length; i++) {
+      if (results[i] instanceof TaskFailure failure) {
+        throw failure(
+            "the task of input %d has failed on rank %d".formatted(first + i, done.rank()),
+            failure.restore(link));
+      }
+      sink.accept(first + i, (R) results[i]);
+    }
+    finished += results.length;
+  }
+
+  /** Keeps the status's count of what waits outside the scheduler. */
+  private synchronized void count(long change) {
+    if (!closed) {
+      unbatched.addAndGet(change);
+      scheduler.unbatched.addAndGet(change);
+    }
+  }
+
+  private static MemorySegment encode(Object value, String what) {
+    try {
+      return ObjectCodec.encode(value);
+    } catch (MpiError unfit) {
+      throw failure(what + " cannot be sent", TaskFailure.told(unfit));
+    }
+  }
+
+  private static CompletionException failure(String what, Throwable cause) {
+    return new CompletionException(what + ": " + cause, cause);
+  }
+}
