@@ -60,6 +60,8 @@ public final class RankPool implements ExecutorService {
 
   /** A task with no result. */
   @FunctionalInterface
+  @SuppressWarnings(
+      "FunctionalInterfaceMethodChanged") // So a lambda prefers it to Runnable, and may throw.
   public interface Action extends Runnable, Serializable {
     /** Does the work. */
     void perform() throws Exception;

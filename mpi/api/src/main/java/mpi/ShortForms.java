@@ -14,6 +14,18 @@ import org.jspecify.annotations.Nullable;
  * together are {@code ERR_COUNT}.
  */
 abstract class ShortForms extends NeighbourCollectives {
+  /**
+   * A number and its result. Collectives on one communicator take turns, so these spare each its
+   * garbage.
+   */
+  private static final class Numbers {
+    final double[][] doubles = new double[2][1];
+    final long[][] longs = new long[2][1];
+    final int[][] ints = new int[2][1];
+  }
+
+  private @Nullable Numbers numbers;
+
   ShortForms(Session session) {
     super(session);
   }
@@ -167,23 +179,26 @@ abstract class ShortForms extends NeighbourCollectives {
 
   /** Returns the combination of all ranks' numbers. */
   public double allReduce(double value, Op op) throws MPIException {
-    double[] result = new double[1];
-    super.allReduce(new double[] {value}, result, 1L, MPI.DOUBLE, op);
-    return result[0];
+    double[][] both = numbers().doubles;
+    both[0][0] = value;
+    super.allReduce(both[0], both[1], 1L, MPI.DOUBLE, op);
+    return both[1][0];
   }
 
   /** Returns the combination of all ranks' numbers. */
   public long allReduce(long value, Op op) throws MPIException {
-    long[] result = new long[1];
-    super.allReduce(new long[] {value}, result, 1L, MPI.LONG, op);
-    return result[0];
+    long[][] both = numbers().longs;
+    both[0][0] = value;
+    super.allReduce(both[0], both[1], 1L, MPI.LONG, op);
+    return both[1][0];
   }
 
   /** Returns the combination of all ranks' numbers. */
   public int allReduce(int value, Op op) throws MPIException {
-    int[] result = new int[1];
-    super.allReduce(new int[] {value}, result, 1L, MPI.INT, op);
-    return result[0];
+    int[][] both = numbers().ints;
+    both[0][0] = value;
+    super.allReduce(both[0], both[1], 1L, MPI.INT, op);
+    return both[1][0];
   }
 
   /**
@@ -292,6 +307,15 @@ abstract class ShortForms extends NeighbourCollectives {
       throw fail(new MpiError(ErrorClass.BUFFER, "the buffer is null"));
     }
     return count(buf);
+  }
+
+  private Numbers numbers() {
+    Numbers known = numbers;
+    if (known == null) {
+      known = new Numbers();
+      numbers = known;
+    }
+    return known;
   }
 
   private long count(@Nullable Object buf) throws MPIException {

@@ -2,7 +2,9 @@ package org.jmca.itests.easy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,12 +13,14 @@ import mpi.RankPool;
 import org.jmca.itests.harness.Cases;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
+import org.jmca.itests.harness.Manual;
 import org.jmca.itests.harness.Needs;
 import org.jmca.itests.harness.Running;
 import org.jmca.junit.MpiTest;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Short forms, futures and the pool. */
 class EasyIT {
@@ -47,6 +51,14 @@ class EasyIT {
             assertThat(pool.map(List.of(1, 2, 3), n -> new Square(n * n)))
                 .containsExactly(new Square(1), new Square(4), new Square(9)));
     assertThat(world.iBcastObject(new Square(world.getRank()), 2).get()).isEqualTo(new Square(2));
+  }
+
+  @Test
+  void theManualsProgramRuns(@TempDir Path folder) throws IOException {
+    Manual.saveClasses("pool.md", folder);
+    assertThat(
+            Launch.jmca("run", "-n", 4, folder.resolve("Lengths.java")).run().assertClean().out())
+        .isEqualTo(Manual.blocks("pool.md", "text").getFirst());
   }
 
   @Test

@@ -162,7 +162,7 @@ final class PoolCases {
           String name = "NotSerializableException: java.util.Optional";
           assertThatThrownBy(pool.submit(() -> unfit.get())::get).hasMessageContaining(name);
           assertThatThrownBy(pool.submit(() -> Optional.of(1))::get).hasMessageContaining(name);
-          assertThatThrownBy(() -> pool.execute(() -> unfit.get()))
+          assertThatThrownBy(() -> pool.execute(() -> System.out.println(unfit)))
               .isInstanceOf(RejectedExecutionException.class)
               .hasMessageContaining(name);
           assertThatThrownBy(() -> pool.map(numbers(3), n -> unfit.get()))

@@ -59,6 +59,7 @@ public final class Rehearsal {
       exchange(kind, count, round % 7 == 0 ? MPI.ANY_SOURCE : peer);
       collectives(kind, count, round % 4 == 0 ? MPI.MAX : MPI.SUM, round % 2);
       exchange(new Kind(kinds[0].out(), kinds[0].in(), strided), 1, peer);
+      shortForms(round % 2 == 0 ? new double[1] : new int[2]);
     }
     strided.free();
     for (int round = 0; round < STREAMS; round++) {
@@ -92,6 +93,16 @@ public final class Rehearsal {
     world.iRecv(kind.in(), count, type, peer, MPI.ANY_TAG).waitFor();
     sent.waitFor();
     world.sendRecv(kind.out(), count, type, peer, 3, kind.in(), count, type, source, 3);
+  }
+
+  private void shortForms(Object values) throws MPIException {
+    world.send(values, peer, 0);
+    world.recv(values, peer, 0);
+    world.iSend(values, peer, 0).waitFor();
+    world.iRecv(values, peer, 0).waitFor();
+    world.bcast(values, 0);
+    world.allReduce(values, MPI.MAX);
+    double _ = world.allReduce(1.0, MPI.SUM);
   }
 
   /** More messages than a ring holds, which are in turn expected and unexpected. */

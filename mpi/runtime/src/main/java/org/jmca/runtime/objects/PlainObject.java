@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.lang.reflect.Array;
 import java.util.List;
+import org.jmca.spi.datatype.FreshArrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +51,7 @@ public record PlainObject(long signature, Object elements) {
   public static @Nullable Object allocate(long bytes, long signature) {
     int kind = (int) (signature - MARK);
     return isPlain(signature) && bytes % WIDTHS[kind] == 0
-        ? Array.newInstance(ELEMENTS.get(kind), Math.toIntExact(bytes / WIDTHS[kind]))
+        ? FreshArrays.of(ELEMENTS.get(kind), Math.toIntExact(bytes / WIDTHS[kind]))
         : null;
   }
 
@@ -61,7 +62,7 @@ public record PlainObject(long signature, Object elements) {
   /** The same, in elements that later changes to the object do not reach. */
   public PlainObject copy() {
     int length = Array.getLength(elements);
-    Object copy = Array.newInstance(elements.getClass().getComponentType(), length);
+    Object copy = FreshArrays.of(elements.getClass().getComponentType(), length);
     System.arraycopy(elements, 0, copy, 0, length);
     return new PlainObject(signature, copy);
   }
