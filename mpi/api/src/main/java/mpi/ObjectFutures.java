@@ -26,9 +26,7 @@ abstract class ObjectFutures extends ObjectMessages {
       throws MPIException {
     List<ClassLoader> loaders = ObjectCodec.callersLoaders();
     ReceiveRequest receive = call(comm -> startReceive(comm, source, tag));
-    return new RequestFuture<T>(
-            new Request(this, receive), receive, () -> decode(receive, type, loaders))
-        .watch();
+    return new Request(this, receive).<T>futureOf(receive, () -> decode(receive, type, loaders));
   }
 
   /** Begins {@link #recvObject(int, int)}. */

@@ -37,7 +37,7 @@ final class PoolLink {
      * not begun.
      */
     DONE,
-    /** From a worker: its last message. */
+    /** From a worker: its last message. With the number 1, it has failed. */
     STOPPED
   }
 

@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jmca.runtime.objects.ObjectCodec;
 import org.jmca.spi.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -68,8 +69,7 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
 
   private record Dropped(@Nullable Throwable failure) implements News {}
 
-  /** Its consumer may leave it unfinished, and say nothing. */
-  volatile boolean isStream;
+  final Thread beginner = Thread.currentThread();
 
   private final PoolLink link;
   private final PoolScheduler scheduler;
@@ -84,6 +84,7 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
   private final AtomicLong unbatched = new AtomicLong();
   private volatile boolean closed;
   private volatile boolean quick;
+  private volatile boolean advancing = true;
 
   // The consumer's.
   private final Deque<Run> returned = new ArrayDeque<>();
@@ -122,6 +123,7 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
    */
   boolean advance(Sink<R> sink) {
     boolean more = false;
+    advancing = true;
     try {
       more = takeNext(sink);
       return more;
@@ -130,6 +132,17 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
         close();
       }
     }
+  }
+
+  /** For a stream, whose reader may never come back. */
+  void rest() {
+    advancing = false;
+    work.mayHaveEnded();
+  }
+
+  @Override
+  public boolean isBusy() {
+    return (advancing && !closed) || !withScheduler.isEmpty();
   }
 
   /** From any thread. It withdraws what is left. */
@@ -184,6 +197,8 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
   private void leaveIfOver() {
     if (closed && withScheduler.isEmpty()) {
       work.remove(this);
+    } else {
+      work.mayHaveEnded();
     }
   }
 
@@ -212,6 +227,7 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
   }
 
   private News awaitNews() {
+    scheduler.awaiting.incrementAndGet();
     try {
       while (true) {
         if (line != null) {
@@ -225,6 +241,8 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
     } catch (InterruptedException interrupt) {
       Thread.currentThread().interrupt();
       throw new CompletionException("the map was interrupted", interrupt);
+    } finally {
+      scheduler.awaiting.decrementAndGet();
     }
   }
 
@@ -256,7 +274,8 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
     List<@Nullable Object> run = new ArrayList<>();
     long start = System.nanoTime();
     do {
-      run.add(inputs.next());
+      T input = inputs.next();
+      run.add(size == 1 ? input : sendable(() -> Isolated.of(input), "an input of a map"));
     } while (run.size() < size && System.nanoTime() - start < BATCH_NANOS && inputs.hasNext());
     count(total < 0 ? run.size() : 0);
     drawn += run.size();
@@ -288,12 +307,8 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
 
   @SuppressWarnings("unchecked") // The function's own results.
   private void deliver(Done done, Sink<R> sink) {
-    Object[] results;
-    try {
-      results = (Object[]) Objects.requireNonNull(link.decode(done.results()));
-    } catch (MpiError unreadable) {
-      throw failure("a result from rank " + done.rank() + " is lost", TaskFailure.told(unreadable));
-    }
+    Object[] results =
+        (Object[]) Objects.requireNonNull(readable(done, () -> link.decode(done.results())));
     long byTime = BATCH_NANOS * results.length / Math.max(1, done.nanos());
     long byBytes = LARGEST_BATCH_BYTES * results.length / done.results().byteSize();
     batchSize =
@@ -303,12 +318,13 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
             Math.min(LARGEST_BATCH, Math.max(batchSize, GROWTH * results.length)));
     long first = done.part().run.first();
     for (int i = 0; i < results.length; i++) {
-      if (results[i] instanceof TaskFailure failure) {
+      Object result = results[i];
+      if (result instanceof TaskFailure failure) {
         throw failure(
             "the task of input %d has failed on rank %d".formatted(first + i, done.rank()),
             failure.restore(link));
       }
-      sink.accept(first + i, (R) results[i]);
+      sink.accept(first + i, (R) readable(done, () -> Isolated.open(result, link)));
     }
     finished += results.length;
   }
@@ -321,9 +337,21 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
     }
   }
 
-  private static MemorySegment encode(Object value, String what) {
+  private static @Nullable Object readable(Done done, Supplier<@Nullable Object> decoding) {
     try {
-      return ObjectCodec.encode(value);
+      return decoding.get();
+    } catch (MpiError unreadable) {
+      throw failure("a result from rank " + done.rank() + " is lost", TaskFailure.told(unreadable));
+    }
+  }
+
+  private static MemorySegment encode(Object value, String what) {
+    return sendable(() -> ObjectCodec.encode(value), what);
+  }
+
+  private static <V extends @Nullable Object> V sendable(Supplier<V> encoding, String what) {
+    try {
+      return encoding.get();
     } catch (MpiError unfit) {
       throw failure(what + " cannot be sent", TaskFailure.told(unfit));
     }

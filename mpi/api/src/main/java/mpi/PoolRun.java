@@ -66,7 +66,9 @@ final class PoolRun {
     Runnable withdraw = session.rank().otherCallers().announce(scheduler);
     CompletableFuture<?> listening = start(session, scheduler::listen);
     CompletableFuture<?> serving =
-        threads[0] == 0 ? listening : start(session, new PoolWorker(link, threads[0])::serve);
+        threads[0] == 0
+            ? listening
+            : start(session, () -> serve(session, new PoolWorker(link, threads[0])));
     boolean returned = false;
     try {
       body.run(pool);
@@ -75,10 +77,14 @@ final class PoolRun {
       if (!returned) {
         var _ = pool.shutdownNow();
       }
+      // Such a map is a stream that the body has left unfinished.
       work.pieces().stream()
-          .filter(piece -> piece instanceof PoolMap<?, ?> map && map.isStream)
+          .filter(
+              piece -> piece instanceof PoolMap<?, ?> map && map.beginner == Thread.currentThread())
           .forEach(PoolWork.Piece::abandon);
+      scheduler.awaiting.incrementAndGet();
       work.shutOnceIdle();
+      work.pieces().forEach(PoolWork.Piece::abandon);
       scheduler.stop();
       CompletableFuture.allOf(listening, serving).exceptionally(_ -> null).join();
       withdraw.run();

@@ -9,9 +9,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import mpi.PoolLink.Kind;
 import org.jmca.runtime.hook.PoolStatus;
+import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +78,8 @@ final class PoolScheduler implements PoolStatus {
     /** It has given work back, and has finished none since. */
     boolean slow;
 
+    boolean gone;
+
     Worker(int rank, int threads) {
       this.rank = rank;
       this.threads = threads;
@@ -85,6 +89,9 @@ final class PoolScheduler implements PoolStatus {
   /** Tasks of maps that are in no batch yet, as far as their number is known. */
   final AtomicLong unbatched = new AtomicLong();
 
+  /** The threads of the program that wait for results. */
+  final AtomicInteger awaiting = new AtomicInteger();
+
   private final PoolLink link;
   private final List<Worker> workers = new ArrayList<>();
   private final Deque<Batch> queue = new ArrayDeque<>();
@@ -92,6 +99,7 @@ final class PoolScheduler implements PoolStatus {
   private final AtomicLong queuedTasks = new AtomicLong();
   private final AtomicLong dealtTasks = new AtomicLong();
   private final AtomicLong doneTasks = new AtomicLong();
+  private volatile @Nullable Thread listener;
   private int lastId;
   private @Nullable Throwable failure;
 
@@ -143,11 +151,13 @@ final class PoolScheduler implements PoolStatus {
 
   /** Takes the workers' messages until all have stopped, or MPI has failed. */
   void listen() {
+    listener = Thread.currentThread();
     try {
       for (int serving = workers.size(); serving > 0; ) {
         PoolLink.Note note = link.receive(false);
         if (note.kind() == Kind.STOPPED) {
           serving--;
+          stopped(note);
         } else {
           hear(note);
         }
@@ -159,7 +169,9 @@ final class PoolScheduler implements PoolStatus {
 
   /** Once no batch is left. */
   synchronized void stop() {
-    workers.forEach(worker -> send(Kind.STOP, worker, 0, 0, null));
+    workers.stream()
+        .filter(worker -> !worker.gone)
+        .forEach(worker -> send(Kind.STOP, worker, 0, 0, null));
   }
 
   synchronized @Nullable Throwable failure() {
@@ -174,8 +186,24 @@ final class PoolScheduler implements PoolStatus {
   }
 
   @Override
-  public boolean isAtWork() {
-    return dealtTasks.get() > 0;
+  public boolean listensOn(Thread thread) {
+    return thread == listener && dealtTasks.get() > 0;
+  }
+
+  @Override
+  public boolean isAwaited() {
+    return awaiting.get() > 0;
+  }
+
+  private synchronized void stopped(PoolLink.Note note) {
+    if (note.number() == 1) {
+      workers.stream()
+          .filter(worker -> worker.rank == note.rank())
+          .forEach(worker -> worker.gone = true);
+      fail(
+          new MpiError(
+              ErrorClass.OTHER, "rank " + note.rank() + " has left the pool after an error"));
+    }
   }
 
   private synchronized void hear(PoolLink.Note note) {

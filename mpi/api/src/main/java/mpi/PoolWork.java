@@ -13,6 +13,14 @@ final class PoolWork {
   interface Piece {
     /** Ends it early. Returns a task that had not begun, or null. */
     @Nullable Runnable abandon();
+
+    /**
+     * False for a stream that nobody reads now and that has no task left, which may stay so for
+     * ever.
+     */
+    default boolean isBusy() {
+      return true;
+    }
   }
 
   private final Set<Piece> pieces = new LinkedHashSet<>();
@@ -27,7 +35,12 @@ final class PoolWork {
   }
 
   synchronized void remove(Piece piece) {
-    if (pieces.remove(piece) && pieces.isEmpty()) {
+    pieces.remove(piece);
+    mayHaveEnded();
+  }
+
+  synchronized void mayHaveEnded() {
+    if (isIdle()) {
       notifyAll();
     }
   }
@@ -51,7 +64,7 @@ final class PoolWork {
   }
 
   synchronized boolean isOver() {
-    return shut && pieces.isEmpty();
+    return shut && isIdle();
   }
 
   synchronized List<Piece> pieces() {
@@ -71,7 +84,7 @@ final class PoolWork {
    */
   synchronized void shutOnceIdle() {
     boolean interrupted = false;
-    while (!pieces.isEmpty()) {
+    while (!isIdle()) {
       try {
         wait();
       } catch (InterruptedException _) {
@@ -82,5 +95,9 @@ final class PoolWork {
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private boolean isIdle() {
+    return pieces.stream().noneMatch(Piece::isBusy);
   }
 }

@@ -2,11 +2,11 @@ package mpi;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -58,9 +58,9 @@ final class PoolWorker implements PoolStatus {
     final MemorySegment bytes;
     final AtomicInteger next = new AtomicInteger();
 
-    // Under the worker's monitor.
+    // Written under the worker's monitor.
     long since = System.nanoTime();
-    @Nullable Thread runner;
+    volatile @Nullable Thread runner;
     boolean ended;
 
     Batch(int id, @Nullable SharedFunction function, MemorySegment bytes) {
@@ -90,7 +90,8 @@ final class PoolWorker implements PoolStatus {
       }
       for (int index = 0; index < inputs.length; index = next.getAndIncrement()) {
         try {
-          results.add(mapping.apply(inputs[index]));
+          Object result = mapping.apply(Isolated.open(inputs[index], link));
+          results.add(inputs.length == 1 ? result : Isolated.of(result));
         } catch (Throwable failure) {
           results.add(TaskFailure.of(failure));
         }
@@ -123,6 +124,9 @@ final class PoolWorker implements PoolStatus {
         LockSupport.unpark(timer);
       }
       link.sendLast(Kind.STOPPED, 0);
+    } catch (RuntimeException | Error broken) {
+      link.send(Kind.STOPPED, 0, 0, 1);
+      throw broken;
     } finally {
       stopped = true;
       LockSupport.unpark(timer);
@@ -137,8 +141,8 @@ final class PoolWorker implements PoolStatus {
   }
 
   @Override
-  public boolean isAtWork() {
-    return !batches.isEmpty();
+  public boolean isAtWork(Set<Thread> waiting) {
+    return batches.values().stream().anyMatch(batch -> !waiting.contains(batch.runner));
   }
 
   private boolean obey(PoolLink.Note note) {
@@ -187,10 +191,11 @@ final class PoolWorker implements PoolStatus {
   private synchronized void cancel(@Nullable Batch batch, boolean interrupts) {
     if (batch != null && !batch.ended) {
       batch.next.set(CUT);
-      if (batch.runner == null) {
+      Thread runner = batch.runner;
+      if (runner == null) {
         end(batch, MemorySegment.ofArray(new byte[0]), 0);
       } else if (interrupts) {
-        batch.runner.interrupt();
+        runner.interrupt();
       }
     }
   }
@@ -223,27 +228,12 @@ final class PoolWorker implements PoolStatus {
     }
   }
 
-  /** A result that cannot be serialised fails its own task alone. */
   private MemorySegment encode(List<@Nullable Object> results) {
     done.addAndGet(results.size());
     try {
       return ObjectCodec.encode(results.toArray());
-    } catch (Throwable ofAll) {
-      try {
-        return ObjectCodec.encode(results.stream().map(PoolWorker::ifSerialisable).toArray());
-      } catch (Throwable _) {
-        return ObjectCodec.encode(
-            Collections.nCopies(results.size(), TaskFailure.of(ofAll)).toArray());
-      }
-    }
-  }
-
-  private static @Nullable Object ifSerialisable(@Nullable Object result) {
-    try {
-      var _ = ObjectCodec.encode(result);
-      return result;
-    } catch (Throwable failure) {
-      return TaskFailure.of(failure);
+    } catch (Throwable unfit) {
+      return ObjectCodec.encode(new Object[] {TaskFailure.of(unfit)});
     }
   }
 }

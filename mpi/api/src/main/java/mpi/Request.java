@@ -1,6 +1,7 @@
 package mpi;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jmca.runtime.request.Messages;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
@@ -24,7 +25,7 @@ public class Request implements Freeable {
 
   // While there is one, its thread and the program's may both end the operation, under this
   // monitor.
-  private volatile @Nullable RequestFuture<Status> future;
+  private volatile @Nullable RequestFuture<?> future;
 
   Request(@Nullable CommHandle comm, org.jmca.spi.@Nullable Request begun) {
     this.comm = comm;
@@ -83,19 +84,18 @@ public class Request implements Freeable {
    */
   public CompletableFuture<Status> toFuture() throws MPIException {
     check();
-    RequestFuture<Status> fresh;
+    org.jmca.spi.Request begun;
     synchronized (this) {
-      org.jmca.spi.Request begun = active;
-      RequestFuture<Status> known = future;
-      if (begun == null) {
-        return CompletableFuture.completedFuture(Status.of(null));
-      } else if (known != null && known.begun == begun) {
+      begun = active;
+      if (begun != null && future != null) {
+        @SuppressWarnings("unchecked") // That of an object has a request which no program holds.
+        CompletableFuture<Status> known = (CompletableFuture<Status>) future;
         return known;
       }
-      fresh = new RequestFuture<>(this, begun, () -> Status.of(begun));
-      future = fresh;
     }
-    return fresh.watch();
+    return begun == null
+        ? CompletableFuture.completedFuture(Status.of(null))
+        : futureOf(begun, () -> Status.of(begun));
   }
 
   /**
@@ -218,10 +218,17 @@ public class Request implements Freeable {
   }
 
   /** Unless the program has seen that operation complete, and perhaps begun the next. */
-  final synchronized void endByFuture(org.jmca.spi.Request complete) {
-    if (active == complete) {
-      deactivate(complete);
+  final synchronized void endByFuture(RequestFuture<?> ended) {
+    if (future == ended && active != null) {
+      deactivate(ended.begun);
     }
+  }
+
+  final <T> CompletableFuture<T> futureOf(
+      org.jmca.spi.Request begun, Supplier<@Nullable T> result) {
+    RequestFuture<T> fresh = new RequestFuture<>(this, begun, result);
+    future = fresh;
+    return fresh.watch();
   }
 
   private synchronized void detachFuture() {

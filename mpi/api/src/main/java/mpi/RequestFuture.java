@@ -27,6 +27,7 @@ final class RequestFuture<T> extends CompletableFuture<T> {
   }
 
   RequestFuture<T> watch() {
+    session.add(this);
     session.rank().futures().watch(begun, this::ended);
     return this;
   }
@@ -62,14 +63,23 @@ final class RequestFuture<T> extends CompletableFuture<T> {
       return true; // The rank has failed, or the session is closed.
     }
     if (transfer.isCancelled()) {
-      handle.endByFuture(begun);
+      handle.endByFuture(this);
     }
     return transfer.isCancelled();
   }
 
+  /** Its session has closed. */
+  void giveUp(MpiError why) {
+    session.rank().futures().giveUp(begun, why);
+    if (begun instanceof Transfer transfer) {
+      session.messages().cancel(transfer);
+    }
+  }
+
   private void ended(@Nullable MpiError lost) {
     try {
-      handle.endByFuture(begun);
+      session.remove(this);
+      handle.endByFuture(this);
       if (lost != null || !begun.isCancelled()) {
         super.complete(outcome(lost != null ? lost : begun.error()));
       } else if (!withdrawing) {

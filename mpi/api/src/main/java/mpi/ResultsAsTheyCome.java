@@ -23,6 +23,7 @@ final class ResultsAsTheyCome<R extends @Nullable Object> implements Spliterator
       batch.clear();
       next = 0;
       more = map.advance((_, result) -> batch.add(result));
+      map.rest();
     }
     if (next == batch.size()) {
       return false;

@@ -46,6 +46,7 @@ public final class Session implements AutoCloseable {
   private final Set<Window> windows = ConcurrentHashMap.newKeySet();
   private final Set<OpenFile> files = ConcurrentHashMap.newKeySet();
   private final Set<ReceiveRequest> receives = ConcurrentHashMap.newKeySet();
+  private final Set<RequestFuture<?>> futures = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closing = new AtomicBoolean();
   private volatile @Nullable Lease lease;
 
@@ -270,6 +271,17 @@ public final class Session implements AutoCloseable {
     windows.remove(window);
   }
 
+  /** Those of the default session go on into Finalize, which delivers what it can. */
+  void add(RequestFuture<?> future) {
+    if (!isDefault) {
+      futures.add(future);
+    }
+  }
+
+  void remove(RequestFuture<?> future) {
+    futures.remove(future);
+  }
+
   ProgramObservers observer() {
     return observation;
   }
@@ -366,7 +378,9 @@ public final class Session implements AutoCloseable {
   private void endCalls() {
     if (cancellation != null) {
       rank().progress().callFor(null);
-      cancellation.cancel(new MpiError(ErrorClass.OTHER, "this call's session is closed"));
+      MpiError closed = new MpiError(ErrorClass.OTHER, "this call's session is closed");
+      cancellation.cancel(closed);
+      futures.forEach(future -> future.giveUp(closed));
     }
     receives.forEach(messages()::cancel);
     receives.clear();

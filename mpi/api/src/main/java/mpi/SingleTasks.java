@@ -14,19 +14,21 @@ import org.jspecify.annotations.Nullable;
 final class SingleTasks implements PoolScheduler.Owner {
   private static final long QUICK_NANOS = 10_000_000;
 
+  /** It must not hold on to its task, which may be large. */
+  private static final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> {
+    volatile boolean interrupts = true;
+
+    @Override
+    public boolean cancel(boolean mayInterrupt) {
+      interrupts = mayInterrupt;
+      return super.cancel(mayInterrupt);
+    }
+  }
+
   private final class Submitted<T extends @Nullable Object> extends PoolScheduler.Batch
       implements PoolWork.Piece {
     final Runnable asGiven;
-    final CompletableFuture<T> future =
-        new CompletableFuture<>() {
-          @Override
-          public boolean cancel(boolean interrupts) {
-            interruptsIfEnded = interrupts;
-            return super.cancel(interrupts);
-          }
-        };
-
-    volatile boolean interruptsIfEnded = true;
+    final TaskFuture<T> future = new TaskFuture<>();
 
     Submitted(MemorySegment bytes, Runnable asGiven) {
       super(SingleTasks.this, null, bytes, 1);
@@ -82,7 +84,7 @@ final class SingleTasks implements PoolScheduler.Owner {
     var _ =
         submitted.future.whenComplete(
             (_, failure) -> {
-              var _ = scheduler.cancel(submitted, submitted.interruptsIfEnded);
+              var _ = scheduler.cancel(submitted, submitted.future.interrupts);
               if (failure != null && !submitted.future.isCancelled()) {
                 onFailure.accept(failure);
               }

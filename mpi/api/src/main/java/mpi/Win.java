@@ -321,6 +321,12 @@ public final class Win extends WinEpochs implements Freeable {
     if (bytes < 0) {
       throw new MpiError(ErrorClass.SIZE, "the size is negative: " + bytes + " bytes");
     }
+    if (memory instanceof Object[]) {
+      throw new IllegalArgumentException(
+          "a window's memory is in one piece, which a "
+              + memory.getClass().getTypeName()
+              + " is not");
+    }
     Object base = Buffers.writable(memory, bytes, MPI.BYTE);
     Buffers.requireShared(base);
     return base;

@@ -8,6 +8,9 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -116,7 +119,53 @@ final class PoolCases {
           assertThat(seen[2]).isLessThan(100_000);
           assertThat(pool.stream(Stream.iterate(1, n -> n + 1), n -> n).anyMatch(n -> n == 1000))
               .isTrue();
+          pool.close();
         });
+  }
+
+  static void tasksOfOneBatchShareNothing(Intracomm world) throws Exception {
+    RankPool.run(
+        world,
+        pool -> {
+          int[] scratch = new int[1];
+          List<int[]> results =
+              pool.map(
+                  numbers(3000),
+                  n -> {
+                    scratch[0] = n;
+                    return scratch;
+                  });
+          assertThat(results.stream().map(result -> result[0]).toList().equals(numbers(3000)))
+              .isTrue();
+          List<Integer> sizes =
+              pool.map(
+                  Collections.nCopies(3000, new ArrayList<String>()),
+                  list -> {
+                    list.add("x");
+                    return list.size();
+                  });
+          assertThat(new HashSet<>(sizes)).containsExactly(1);
+        });
+  }
+
+  static void hundredsOfCallbacksMayWaitForOtherTasks(Intracomm world) throws Exception {
+    AtomicInteger sum = new AtomicInteger();
+    RankPool.run(
+        world,
+        pool -> {
+          // Until these end, no task is done, and so no callback runs on this thread.
+          var gate =
+              IntStream.range(0, pool.parallelism())
+                  .mapToObj(_ -> pool.submit(() -> Thread.sleep(600_000)))
+                  .toList();
+          CompletableFuture<Integer> last = new CompletableFuture<>();
+          for (int i = 0; i < 300; i++) {
+            var _ = pool.submit(() -> 1).thenAccept(one -> sum.addAndGet(one + last.join()));
+          }
+          var _ = pool.submit(() -> 2).thenAccept(last::complete);
+          gate.forEach(task -> task.cancel(true));
+        });
+    assertThat(sum.get()).isEqualTo(world.getRank() == 0 ? 900 : 0);
   }
 
   static void aFailureComesBackAsTheCauseAndHarmsNoOtherTask(Intracomm world) throws Exception {

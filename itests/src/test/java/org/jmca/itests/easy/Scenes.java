@@ -18,6 +18,9 @@ public final class Scenes {
       case "map" -> mapUntilInput(world);
       case "freed" -> freedByAFuture(world);
       case "stuck" -> world.iRecvObject(1 - world.getRank(), 5).join();
+      case "stuck task" ->
+          RankPool.run(
+              world, pool -> pool.map(List.of(1), n -> MPI.COMM_WORLD.allReduce((int) n, MPI.SUM)));
       default -> throw new IllegalArgumentException(args[0]);
     }
     MPI.Finalize();

@@ -153,6 +153,36 @@ final class ShortFormCases {
     }
   }
 
+  static void aCollectiveComparesRowsButTakesFlatMemoryBesideThem(Intracomm world)
+      throws MPIException {
+    int rank = world.getRank();
+    try (Intracomm mixed = world.dup()) {
+      for (int round = 0; round < 50; round++) {
+        int[] flat = {1, 2, 3, rank};
+        int[][] rows = {{1, 2}, {3, rank}};
+        mixed.allReduce(rank == round % 3 ? flat : rows, MPI.SUM);
+        mixed.bcast(rank == round % 3 ? flat : rows, round % 2);
+        assertThat(rank == round % 3 ? flat[3] + flat[0] : rows[1][1] + rows[0][0]).isEqualTo(6);
+      }
+    }
+    try (Intracomm pair = world.split(rank / 2, 0);
+        Intracomm other = pair.dup()) {
+      int[][] matrix = rank == 0 ? new int[2][3] : new int[3][2];
+      if (rank == 1) {
+        fails(MPI.ERR_TRUNCATE, "rows of different lengths", () -> pair.bcast(matrix, 0));
+      } else {
+        var _ =
+            org.assertj.core.api.Assertions.catchThrowable(
+                () -> pair.bcast(matrix, 0)); // The root may hear of it.
+      }
+      if (rank < 2) {
+        fails(MPI.ERR_TRUNCATE, "", () -> other.allReduce(matrix, MPI.SUM));
+      }
+    }
+    assertThatThrownBy(() -> mpi.Win.create(new int[2][2], 4, MPI.INFO_NULL, MPI.COMM_SELF))
+        .hasMessageContaining("one piece");
+  }
+
   static void aShapeThatDoesNotFitIsAnError(Intracomm world) throws MPIException {
     int[][][] holed = {{{1}}, {{2}, null}};
     fails(MPI.ERR_BUFFER, "row [1][1] of the int[][][] is null", () -> world.send(holed, 0, 0));

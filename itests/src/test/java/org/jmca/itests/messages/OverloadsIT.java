@@ -42,6 +42,7 @@ class OverloadsIT {
         .allMatch(
             i ->
                 theirs[i].isAssignableFrom(ours[i])
-                    || (ours[i] == int.class && theirs[i] == long.class));
+                    || (ours[i] == int.class
+                        && (theirs[i] == long.class || theirs[i] == double.class)));
   }
 }

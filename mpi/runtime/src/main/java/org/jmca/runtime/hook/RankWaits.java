@@ -101,31 +101,43 @@ public final class RankWaits implements WaitView {
 
   private Dependencies dependenciesLocked() {
     List<Wait> current = currentWaits();
-    if (current.stream().anyMatch(Wait::isLong)) {
+    if (current.stream().anyMatch(Wait::isLong) && !hasTaskBeside(current)) {
       return dependenciesOf(current);
     }
-    // Nothing would tell the hooks when the program begins to wait for such a future.
-    return waits.of(others.futures::owns).stream().anyMatch(Wait::isLong)
+    // Nothing would tell the hooks when the program begins to wait for such a future, or for a
+    // task.
+    return !others.pools().isEmpty()
+            || waits.of(others.futures::owns).stream().anyMatch(Wait::isLong)
         ? GOES_ON
         : Dependencies.NONE;
   }
 
-  /** Those for futures count while the program waits too, be it in MPI or for a future. */
+  /** Those for futures and tasks count while the program waits too, be it in MPI or for them. */
   private List<Wait> currentWaits() {
     List<Wait> current = new ArrayList<>(waits.current());
     Object blocker = LockSupport.getBlocker(waits.firstCaller());
     if (!current.isEmpty()
+        || others.pools().stream().anyMatch(PoolStatus::isAwaited)
         || (blocker != null && blocker.getClass().getNestHost() == CompletableFuture.class)) {
-      current.addAll(waits.of(others.futures::owns));
+      current.addAll(waits.of(thread -> others.futures.owns(thread) || isPoolListener(thread)));
     }
     return current;
   }
 
   private boolean hasWorkBeside(List<Wait> current) {
     return progress.hasUserCode()
-        || others.pools().stream().anyMatch(PoolStatus::isAtWork)
+        || hasTaskBeside(current)
         || others.futures.activeThreads()
             > current.stream().filter(wait -> others.futures.owns(wait.thread())).count();
+  }
+
+  private boolean hasTaskBeside(List<Wait> current) {
+    Set<Thread> waiting = current.stream().map(Wait::thread).collect(Collectors.toSet());
+    return others.pools().stream().anyMatch(pool -> pool.isAtWork(waiting));
+  }
+
+  private boolean isPoolListener(Thread thread) {
+    return others.pools().stream().anyMatch(pool -> pool.listensOn(thread));
   }
 
   private List<Activity> activitiesOf(List<Wait> current) {
@@ -136,9 +148,11 @@ public final class RankWaits implements WaitView {
         others.pools().stream().map(PoolStatus::describe).collect(Collectors.joining("; "));
     if (!pools.isEmpty()) {
       Activity first = all.getFirst();
-      // A worker's own wait, for orders, would say nothing.
+      // The pool's own waits would say nothing.
       String operation =
-          first.operation().isEmpty() || first.call().equals("run")
+          first.operation().isEmpty()
+                  || first.call().equals("run")
+                  || first.thread().startsWith("jmca-pool")
               ? pools
               : first.operation() + "; " + pools;
       all.set(
@@ -188,7 +202,9 @@ public final class RankWaits implements WaitView {
   }
 
   private Activity waiting(Wait wait) {
-    boolean standsIn = wait.condition() instanceof Futures.AnyOpen && waits.current().isEmpty();
+    boolean standsIn =
+        (wait.condition() instanceof Futures.AnyOpen || !others.futures.owns(wait.thread()))
+            && waits.current().isEmpty();
     CallSite site = CallSite.of(standsIn ? waits.firstCaller() : wait.thread());
     return new Activity(
         Activity.State.WAITING,

@@ -65,7 +65,7 @@ public final class Futures implements AutoCloseable {
       complete = request.isMet();
       if (!complete) {
         open.put(request, lost -> runWith(loader, () -> completion.ended(lost)));
-        request.listen(this::completed);
+        request.listen(completed -> end(completed, null));
         startsPolling = !polling;
         polling = true;
       }
@@ -77,6 +77,11 @@ public final class Futures implements AutoCloseable {
     } else if (startsPolling) {
       threads.execute(this::poll);
     }
+  }
+
+  /** Outside the lock. Ends the wait for a request that is open. */
+  public void giveUp(Request request, MpiError why) {
+    progress.runFirst(() -> end(request, why));
   }
 
   /** What runs work as if the current thread did: with its class loader, and for its session. */
@@ -106,11 +111,11 @@ public final class Futures implements AutoCloseable {
     threads.close();
   }
 
-  private void completed(Request request) {
-    request.listen(null);
+  private void end(Request request, @Nullable MpiError lost) {
     Completion completion = open.remove(request);
     if (completion != null) {
-      due.add(() -> completion.ended(null));
+      request.listen(null);
+      due.add(() -> completion.ended(lost));
       progress.wake();
     }
   }

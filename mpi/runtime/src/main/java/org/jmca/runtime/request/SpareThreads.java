@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * have stopped taking tasks.
  */
 final class SpareThreads implements Executor {
-  static final int MOST_THREADS = 256;
 
   private static final long STALL_MILLIS = 1;
   private static final long IDLE_NANOS = 2_000_000_000L;
@@ -61,7 +60,7 @@ final class SpareThreads implements Executor {
   private void findThread() {
     if (idle > 0) {
       notify();
-    } else if (!standsBy && threads.size() < MOST_THREADS) {
+    } else if (!standsBy) {
       Thread thread = LibraryGroup.newThread(name, this::serve);
       thread.start();
       threads.add(thread);
@@ -83,7 +82,10 @@ final class SpareThreads implements Executor {
   private void standBy() {
     for (long seen = -1; isPassedBy(seen); ) {
       seen = taken();
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(STALL_MILLIS));
+      // The more of them compute, the less another would help.
+      long computing =
+          threads.stream().filter(thread -> thread.getState() == Thread.State.RUNNABLE).count();
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(STALL_MILLIS * computing));
     }
   }
 

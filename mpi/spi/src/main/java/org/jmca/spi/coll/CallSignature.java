@@ -4,6 +4,7 @@ import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.Primitive;
+import org.jmca.spi.datatype.Rows;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
 
@@ -19,7 +20,9 @@ import org.jmca.spi.op.Predefined;
  *     | MODULE    | a module's purpose                                               |
  * </pre>
  *
- * <p>A size below 16 MiB stands as it is, so that an error can name it, and any other is hashed.
+ * <p>A size below 16 MiB stands as it is, so that an error can name it, and any other is hashed. A
+ * bcast has no operation, and an allReduce or a scan has no root: there those bits hash the
+ * {@linkplain Rows#shapeOf shape} of a member's rows, and are 0 if it has none.
  */
 public final class CallSignature {
   private static final long KIND = 3L << 62;
@@ -50,6 +53,7 @@ public final class CallSignature {
             | (long) call.form().ordinal() << FORM
             | (tag & 0x7FL) << SEQUENCE
             | size(call);
+    signature |= shape(call, shapeBits(signature));
     return call.collective().reduces() ? signature | operation(call) : signature;
   }
 
@@ -91,7 +95,16 @@ public final class CallSignature {
 
   /** Whether a message that no step has asked for yet shows that the call cannot end in order. */
   static boolean contradicts(long ours, long theirs) {
-    return (theirs & KIND) == ABANDONED || ((theirs & KIND) == CALL && theirs != ours);
+    return (theirs & KIND) == ABANDONED || ((theirs & KIND) == CALL && !agree(ours, theirs));
+  }
+
+  /** Whether data with their signature belongs to our call. Flat memory goes with any shape. */
+  static boolean agree(long ours, long theirs) {
+    if (ours == theirs) {
+      return true;
+    }
+    long shape = shapeBits(ours);
+    return ((ours ^ theirs) & ~shape) == 0 && ((ours & shape) == 0 || (theirs & shape) == 0);
   }
 
   /** The error of a rank that expected one signature and got another from a sender. */
@@ -103,7 +116,13 @@ public final class CallSignature {
           ErrorClass.values()[field(theirs, ERROR_CLASS, 30)],
           call + "the result depends on rank " + (int) theirs + ", where the call has failed");
     }
-    int differing = 63 - Long.numberOfLeadingZeros(ours ^ theirs);
+    long others = (ours ^ theirs) & ~shapeBits(ours);
+    if (others == 0) {
+      return new MpiError(
+          ErrorClass.TRUNCATE,
+          call + "ranks %d and %d have rows of different lengths".formatted(sender, comm.rank()));
+    }
+    int differing = 63 - Long.numberOfLeadingZeros(others);
     String detail;
     if ((ours & KIND) != CALL || (theirs & KIND) != CALL) {
       detail = "rank " + sender + " is in another collective, or has another root or size";
@@ -118,6 +137,28 @@ public final class CallSignature {
                   sender, describe(theirs, differing), comm.rank(), describe(ours, differing));
     }
     return new MpiError(errorClass(differing), call + detail);
+  }
+
+  private static long shapeBits(long signature) {
+    int function = (signature & KIND) == CALL ? field(signature, FUNCTION, 5) : -1;
+    if (function == Collective.BCAST.ordinal()) {
+      return 0xFFL << ELEMENT;
+    }
+    return function == Collective.ALLREDUCE.ordinal()
+            || function == Collective.SCAN.ordinal()
+            || function == Collective.EXSCAN.ordinal()
+        ? 0x7FFFL << ROOT
+        : 0;
+  }
+
+  private static long shape(Call call, long bits) {
+    Blocks blocks = call.input().size() > 0 ? call.input() : call.output();
+    long shape =
+        bits == 0 || blocks.size() == 0
+            ? 0
+            : Rows.shapeOf(blocks.base(), blocks.bytes(0), blocks.type(0));
+    int lowest = Long.numberOfTrailingZeros(bits);
+    return shape == 0 ? 0 : (1 + shape % (bits >>> lowest)) << lowest;
   }
 
   private static ErrorClass errorClass(int bit) {

@@ -70,10 +70,11 @@ public final class Outcome {
    * @param sender a rank of the remote group
    */
   public boolean accepts(int sender, long theirs) {
-    if (theirs != sound) {
+    boolean agrees = CallSignature.agree(sound, theirs);
+    if (!agrees) {
       reject(sound, comm.remote().peer(sender), theirs);
     }
-    return theirs == sound;
+    return agrees;
   }
 
   void reject(long expected, int peer, long theirs) {

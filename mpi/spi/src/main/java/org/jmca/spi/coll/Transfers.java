@@ -95,7 +95,7 @@ final class Transfers implements Request.Listener {
     }
     long theirs = receive.matchedSignature();
     // It is 0 if the receive was cancelled.
-    if (theirs != receive.signature() && theirs != 0) {
+    if (theirs != 0 && !CallSignature.agree(receive.signature(), theirs)) {
       outcome.reject(receive.signature(), receive.comm().remote().peer(receive.rank()), theirs);
     }
   }
