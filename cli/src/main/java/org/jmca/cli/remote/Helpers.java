@@ -39,6 +39,7 @@ public final class Helpers implements OtherHosts, AutoCloseable {
   private final Map<RemoteHost, Helper> byHost = new ConcurrentHashMap<>();
   private final Map<Integer, Helper> byRank = new HashMap<>();
   private final Set<Helper> withRanks = new LinkedHashSet<>();
+  private boolean abandoned;
 
   /** {@code limit} is the time for a login and for the helper's start. */
   public Helpers(Agent agent, String release, Path jobFolder, Setup setup, Duration limit) {
@@ -51,7 +52,18 @@ public final class Helpers implements OtherHosts, AutoCloseable {
     Runtime.getRuntime().addShutdownHook(new Thread(this::abandon));
   }
 
-  private void abandon() {
+  /** Under the monitor, so that {@link #abandon} misses no agent. */
+  private synchronized Helper start(RemoteHost host) throws IOException {
+    if (abandoned) {
+      throw new IOException("the launcher is ending");
+    }
+    Helper helper = new Helper(host.name(), agent.startOn(host), release, jobFolder);
+    byHost.put(host, helper);
+    return helper;
+  }
+
+  private synchronized void abandon() {
+    abandoned = true;
     byHost.values().forEach(Helper::cutOff);
     try {
       JobFolders.remove(jobFolder);
@@ -69,8 +81,7 @@ public final class Helpers implements OtherHosts, AutoCloseable {
     for (RemoteHost host : hosts) {
       if (!byHost.containsKey(host)) {
         try {
-          Helper helper = new Helper(host.name(), agent.startOn(host), release, jobFolder);
-          byHost.put(host, helper);
+          Helper helper = start(host);
           // Hosts may share a temporary folder.
           helper.send(
               new Setup(

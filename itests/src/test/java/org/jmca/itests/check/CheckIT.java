@@ -48,6 +48,7 @@ class CheckIT {
           typesOfBufferedSend | rank 0 sends 2 INT with tag 7 in bSend at @bSend | receives 2 FLOAT
           changedBuffer | rank 0 began iSend at @iSend, of 4 INT to rank 1 | before waitFor at @waitFor
           overlap | rank 0 began iRecv at @lower | and then iRecv at @upper
+          overlappingRows | rank 0 began iRecv at @matrix | and then iRecv at @again
           readySend | rank 0 sends 1 INT with tag 7 in rSend at @rSend | rank 1 has posted no matching
           unfinished | rank 0 sent, 5 INT with tag 8 in send at @unreceived | iRecv at @pending
           """)

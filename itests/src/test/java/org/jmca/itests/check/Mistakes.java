@@ -123,6 +123,14 @@ public final class Mistakes {
     }
   }
 
+  void overlappingRows() throws MPIException {
+    if (first) {
+      int[][] matrix = new int[2][2];
+      world.iRecv(matrix, 1, 1); // @matrix
+      world.iRecv(matrix, 1, 2); // @again
+    }
+  }
+
   void readySend() throws MPIException {
     if (first) {
       world.rSend(ints, 1, MPI.INT, 1, 7); // @rSend

@@ -77,6 +77,45 @@ class MpirunHabitsIT {
   }
 
   @Test
+  void aHostKeepsItsOwnJavaHomeAndOneWithNoJdkIsNamed() throws IOException {
+    Path agent = folder.resolve("agent");
+    Files.writeString(
+            agent,
+            """
+        #!/bin/sh
+        [ "$1" = bare ] && export JMCA_JAVA_HOME=/nowhere
+        shift
+        JAVA_HOME=/its/own exec sh -c "$*"
+        """)
+        .toFile()
+        .setExecutable(true);
+    assertThat(
+            shells("echo $JAVA_HOME", "-H", "full")
+                .mca("plm_rsh_agent", agent)
+                .run()
+                .assertClean()
+                .lines())
+        .containsExactly("/its/own");
+    shells("true", "-H", "bare")
+        .mca("plm_rsh_agent", agent)
+        .run()
+        .assertFailed("cannot start ranks on bare", "not Java 25");
+  }
+
+  @Test
+  void aSignalDuringALoginLeavesNothing() throws IOException {
+    Path agent = folder.resolve("agent");
+    Files.writeString(agent, "#!/bin/sh\ntouch \"$0.ran\"; exec sleep 600\n")
+        .toFile()
+        .setExecutable(true);
+    try (Running job = shells("true", "-H", "slow").mca("plm_rsh_agent", agent).start()) {
+      job.awaitThat("the login", () -> Files.exists(folder.resolve("agent.ran")));
+      job.signal("TERM", job.process().pid());
+      job.await().assertFailed();
+    }
+  }
+
+  @Test
   void outputIsTaggedAndKeptInFiles() {
     String script = "echo out" + RANK + "; printf err >&2";
     Outcome outcome = shells(script, "-n", 2, "-tag-output", "-output-filename", folder).run();

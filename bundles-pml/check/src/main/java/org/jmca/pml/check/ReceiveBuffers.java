@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.TreeMap;
+import org.jmca.spi.datatype.Rows;
 import org.jmca.spi.pml.ReceiveRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ final class ReceiveBuffers {
   /** {@code origin} is that of the first element, within an array or all of native memory. */
   private record Place(ReceiveRequest request, Object memory, long origin, Run span) {
     static Place of(ReceiveRequest request) {
-      Object memory = request.base();
+      Object memory = request.base() instanceof Rows rows ? rows.firstRow() : request.base();
       long origin = request.offset();
       if (memory instanceof MemorySegment segment) {
         origin += segment.address();

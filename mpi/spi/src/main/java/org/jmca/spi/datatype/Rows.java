@@ -78,6 +78,11 @@ public final class Rows {
     return own != 0 && own != signature;
   }
 
+  /** What stands for this memory from call to call, as each has a {@code Rows} of its own. */
+  public Object firstRow() {
+    return rows.length == 0 ? this : rows[0];
+  }
+
   static Rows of(Object[] array, boolean written) {
     List<Object> found = new ArrayList<>();
     long _ = collect(array, array, found::add);
