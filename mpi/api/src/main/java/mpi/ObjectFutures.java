@@ -26,7 +26,9 @@ abstract class ObjectFutures extends ObjectMessages {
       throws MPIException {
     List<ClassLoader> loaders = ObjectCodec.callersLoaders();
     ReceiveRequest receive = call(comm -> startReceive(comm, source, tag));
-    return new Request(this, receive).<T>futureOf(receive, () -> decode(receive, type, loaders));
+    return new Request(this, receive)
+        .<T>futureOf(receive, () -> decode(receive, type, loaders))
+        .watch();
   }
 
   /** Begins {@link #recvObject(int, int)}. */

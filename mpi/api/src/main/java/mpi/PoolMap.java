@@ -71,6 +71,9 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
 
   final Thread beginner = Thread.currentThread();
 
+  /** Its reader may leave it unfinished, and say nothing. */
+  volatile boolean isStream;
+
   private final PoolLink link;
   private final PoolScheduler scheduler;
   private final PoolWork work;
@@ -305,7 +308,7 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
     }
   }
 
-  @SuppressWarnings("unchecked") // The function's own results.
+  @SuppressWarnings({"unchecked", "NullAway"}) // The function's own results.
   private void deliver(Done done, Sink<R> sink) {
     Object[] results =
         (Object[]) Objects.requireNonNull(readable(done, () -> link.decode(done.results())));

@@ -77,14 +77,18 @@ final class PoolRun {
       if (!returned) {
         var _ = pool.shutdownNow();
       }
-      // Such a map is a stream that the body has left unfinished.
+      // A callback may still be reading its own.
       work.pieces().stream()
           .filter(
-              piece -> piece instanceof PoolMap<?, ?> map && map.beginner == Thread.currentThread())
+              piece ->
+                  piece instanceof PoolMap<?, ?> map
+                      && map.isStream
+                      && !session.rank().futures().owns(map.beginner))
           .forEach(PoolWork.Piece::abandon);
       scheduler.awaiting.incrementAndGet();
       work.shutOnceIdle();
       work.pieces().forEach(PoolWork.Piece::abandon);
+      work.shutOnceIdle(); // A reader may have sent a batch in between.
       scheduler.stop();
       CompletableFuture.allOf(listening, serving).exceptionally(_ -> null).join();
       withdraw.run();

@@ -78,6 +78,7 @@ final class PoolWorker implements PoolStatus {
       }
     }
 
+    @SuppressWarnings("NullAway") // An input is null only if the function takes that.
     private List<@Nullable Object> results() {
       List<@Nullable Object> results = new ArrayList<>();
       Object[] inputs;
@@ -123,7 +124,6 @@ final class PoolWorker implements PoolStatus {
       while (obey(link.receive(true))) {
         LockSupport.unpark(timer);
       }
-      link.sendLast(Kind.STOPPED, 0);
     } catch (RuntimeException | Error broken) {
       link.send(Kind.STOPPED, 0, 0, 1);
       throw broken;
@@ -132,6 +132,7 @@ final class PoolWorker implements PoolStatus {
       LockSupport.unpark(timer);
       var _ = threads.shutdownNow();
     }
+    link.sendLast(Kind.STOPPED, 0);
   }
 
   @Override

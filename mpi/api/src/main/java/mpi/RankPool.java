@@ -184,6 +184,7 @@ public final class RankPool implements ExecutorService {
   public <T extends @Nullable Object, R extends @Nullable Object> Stream<R> stream(
       Stream<T> inputs, Mapping<? super T, R> function) {
     PoolMap<T, R> map = begin(inputs.spliterator(), function);
+    map.isStream = true;
     map.rest();
     return StreamSupport.stream(new ResultsAsTheyCome<>(map), false)
         .onClose(map::close)

@@ -84,18 +84,19 @@ public class Request implements Freeable {
    */
   public CompletableFuture<Status> toFuture() throws MPIException {
     check();
-    org.jmca.spi.Request begun;
+    RequestFuture<Status> fresh;
     synchronized (this) {
-      begun = active;
-      if (begun != null && future != null) {
+      org.jmca.spi.Request begun = active;
+      if (begun == null) {
+        return CompletableFuture.completedFuture(Status.of(null));
+      } else if (future != null) {
         @SuppressWarnings("unchecked") // That of an object has a request which no program holds.
         CompletableFuture<Status> known = (CompletableFuture<Status>) future;
         return known;
       }
+      fresh = futureOf(begun, () -> Status.of(begun));
     }
-    return begun == null
-        ? CompletableFuture.completedFuture(Status.of(null))
-        : futureOf(begun, () -> Status.of(begun));
+    return fresh.watch();
   }
 
   /**
@@ -224,11 +225,11 @@ public class Request implements Freeable {
     }
   }
 
-  final <T> CompletableFuture<T> futureOf(
-      org.jmca.spi.Request begun, Supplier<@Nullable T> result) {
+  /** It has yet to be watched. */
+  final <T> RequestFuture<T> futureOf(org.jmca.spi.Request begun, Supplier<@Nullable T> result) {
     RequestFuture<T> fresh = new RequestFuture<>(this, begun, result);
     future = fresh;
-    return fresh.watch();
+    return fresh;
   }
 
   private synchronized void detachFuture() {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -121,6 +122,25 @@ final class PoolCases {
               .isTrue();
           pool.close();
         });
+  }
+
+  static void theBodysReturnEndsAStreamOfAnotherThread(Intracomm world) throws Exception {
+    List<Future<?>> readers = new ArrayList<>();
+    RankPool.run(
+        world,
+        pool -> {
+          CountDownLatch reading = new CountDownLatch(1);
+          readers.add(
+              CompletableFuture.runAsync(
+                  () ->
+                      pool.stream(Stream.generate(() -> 1), n -> n)
+                          .forEach(_ -> reading.countDown()),
+                  task -> new Thread(task).start()));
+          reading.await();
+        });
+    for (Future<?> reader : readers) {
+      assertThatThrownBy(reader::get).hasStackTraceContaining("the map has been ended");
+    }
   }
 
   static void tasksOfOneBatchShareNothing(Intracomm world) throws Exception {

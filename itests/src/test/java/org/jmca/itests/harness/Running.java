@@ -89,8 +89,15 @@ public final class Running implements AutoCloseable {
 
   /** Waits for a condition, and fails if the command ends or runs out of time first. */
   public void awaitThat(String what, BooleanSupplier condition) {
-    holdsBy(deadline, () -> condition.getAsBoolean() || !process.isAlive());
-    if (!condition.getAsBoolean()) {
+    boolean[] held = {false}; // It may hold only for a moment.
+    holdsBy(
+        deadline,
+        () -> {
+          boolean ended = !process.isAlive();
+          held[0] = condition.getAsBoolean();
+          return held[0] || ended;
+        });
+    if (!held[0]) {
       fail("Waited in vain for %s from %s", what, outcome());
     }
   }

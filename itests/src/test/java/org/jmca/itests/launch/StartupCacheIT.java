@@ -75,7 +75,7 @@ class StartupCacheIT {
     Launch.command("cp", "-R", Distribution.HOME, home).run().assertClean();
     Launch.command("rm", "-rf", home.resolve("cache")).run().assertClean();
     try (Running first = job(home).start()) {
-      first.awaitThat("the rehearsal", () -> first.process().descendants().count() > 2);
+      first.awaitThat("the rehearsal", () -> rehearses(first));
       assertThat(first.tmp()).as("where jmca ctl looks for jobs").isEmptyDirectory();
       first.signal("TERM", first.process().pid());
       first.await().assertStatus(1);
@@ -83,7 +83,7 @@ class StartupCacheIT {
     assertThat(home.resolve("cache")).isEmptyDirectory();
 
     try (Running raced = job(home).start()) {
-      raced.awaitThat("the rehearsal", () -> raced.process().descendants().count() > 2);
+      raced.awaitThat("the rehearsal", () -> rehearses(raced));
       editKeepingTheDate(
           home.resolve("components/mca-coll-inter.jar"),
           "org/jmca/coll/inter/InterComponent",
@@ -127,6 +127,16 @@ class StartupCacheIT {
         job(home).options("-J-Xlog:class+load").mca("coll_base_verbose", 10).run().assertStatus(0);
     assertThat(chosen.out() + chosen.err())
         .contains(LINKED, "it has ONE rank", ".framework.Felix source");
+  }
+
+  /** Whether a rank of the rehearsal runs, below its launcher. */
+  private static boolean rehearses(Running job) {
+    return job.process()
+        .children()
+        .flatMap(ProcessHandle::descendants)
+        .anyMatch(
+            process ->
+                process.info().commandLine().orElse("").contains("AOTConfiguration=ompi.record"));
   }
 
   /** Such code is for the processor that made it. A JVM that may use it says what it finds. */

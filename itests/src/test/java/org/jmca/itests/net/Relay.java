@@ -17,9 +17,9 @@ import java.nio.file.Path;
  * One host's half of a relay between two. Ranks listen at 10.2.0.N, which no network carries. The
  * relay takes the calls to the other host's such address, and passes them over 10.1.0.N.
  *
- * <p>The arguments are a folder, its own N and the other's. All that it carries to the other host
- * is added to the file {@code tap}. The file {@code damage} says what happens to new connections: a
- * port, a {@link Damage} and the number of bytes before it.
+ * <p>The arguments are a folder, its own N and the other's. The first 4 MiB of each stream between
+ * the hosts are added to the file {@code tap}. The file {@code damage} says what happens to new
+ * connections: a port, a {@link Damage} and the number of bytes before it.
  */
 public final class Relay {
   static final int MESSAGES = 7000;
@@ -29,6 +29,7 @@ public final class Relay {
   static final int PORT = CONTROL + 1;
 
   private static final int DAMAGED_BYTES = 40;
+  private static final int MOST_TAPPED = 4 << 20;
 
   enum Damage {
     NONE,
@@ -82,6 +83,7 @@ public final class Relay {
 
   private static void carry(Socket from, Socket to, Damage damage, int after, Path folder) {
     byte[] buffer = new byte[1 << 16];
+    long tapped = 0;
     try (from;
         to;
         OutputStream tap =
@@ -100,7 +102,10 @@ public final class Relay {
         if (count < 0) {
           return;
         }
-        tap.write(buffer, 0, count);
+        if (tapped < MOST_TAPPED) {
+          tap.write(buffer, 0, count);
+          tapped += count;
+        }
         out.write(buffer, 0, count);
         left -= count;
       }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class SpareThreads implements Executor {
 
   private static final long STALL_MILLIS = 1;
+  private static final int THREADS_PER_STALL = 64;
   private static final long IDLE_NANOS = 2_000_000_000L;
 
   private final String name;
@@ -62,9 +63,15 @@ final class SpareThreads implements Executor {
       notify();
     } else if (!standsBy) {
       Thread thread = LibraryGroup.newThread(name, this::serve);
-      thread.start();
-      threads.add(thread);
-      standsBy = true;
+      try {
+        thread.start();
+        threads.add(thread);
+        standsBy = true;
+      } catch (OutOfMemoryError noMoreThreads) {
+        if (threads.isEmpty()) {
+          throw noMoreThreads;
+        } // Otherwise the task waits for one of them.
+      }
     }
   }
 
@@ -82,10 +89,12 @@ final class SpareThreads implements Executor {
   private void standBy() {
     for (long seen = -1; isPassedBy(seen); ) {
       seen = taken();
-      // The more of them compute, the less another would help.
+      // The more there are, and above all that compute, the less another would help.
       long computing =
           threads.stream().filter(thread -> thread.getState() == Thread.State.RUNNABLE).count();
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(STALL_MILLIS * computing));
+      LockSupport.parkNanos(
+          TimeUnit.MILLISECONDS.toNanos(
+              STALL_MILLIS * (computing + threads.size() / THREADS_PER_STALL)));
     }
   }
 
