@@ -165,7 +165,10 @@ final class ContainerFollower implements ContainerListener, AutoCloseable {
             if (order.verb() == Order.Verb.BUNDLE_STOPPED) {
               return false;
             } // Its code can serve until the job answers.
-            warnUnused(order, refused);
+            // The container may have stopped the bundle again while the order was on its way.
+            if (!isMoot.getAsBoolean()) {
+              warnUnused(order, refused);
+            }
           }
           onEnd.run();
           return true;
