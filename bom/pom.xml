@@ -26,6 +26,7 @@
       <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-basic</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-check</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-han</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-ftagree</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-inter</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-self</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-sm</artifactId><version>${project.version}</version></dependency>

@@ -18,6 +18,7 @@
     <module>tuned</module>
     <module>han</module>
     <module>sm</module>
+    <module>ftagree</module>
   </modules>
 
   <dependencies>

@@ -21,6 +21,7 @@
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-self</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-tuned</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-han</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-ftagree</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-sm</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-hook-deadlock</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-hook-status</artifactId><version>${project.version}</version></dependency>

@@ -50,7 +50,7 @@
             Require-Capability: \
               ${component;btl;self}, ${component;btl;sm}, ${component;btl;tcp}, \
               ${component;pml;ob1}, \
-              ${component;coll;basic}, ${component;coll;self}, ${component;coll;inter}, ${component;coll;tuned}, ${component;coll;sm}, ${component;coll;han}, \
+              ${component;coll;basic}, ${component;coll;self}, ${component;coll;inter}, ${component;coll;tuned}, ${component;coll;sm}, ${component;coll;han}, ${component;coll;ftagree}, \
               ${component;ptl;singleton}, ${component;ptl;tcp}, ${component;ptl;pmi}, ${component;ptl;pmix}, \
               ${component;osc;sm}, ${component;osc;pt2pt}, \
               ${component;io;nio}, \

@@ -10,6 +10,7 @@ import org.jmca.runtime.comm.Graph;
 import org.jmca.runtime.comm.Grid;
 import org.jmca.runtime.comm.Intercommunicators;
 import org.jmca.runtime.comm.OpenCommunicator;
+import org.jmca.runtime.comm.Recovery;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * <p>An object that cannot be serialised is {@code ERR_ARG}. One whose class is missing, or which
  * the JVM's deserialisation filter rejects, is {@code ERR_TYPE}.
  */
-public class Comm extends ObjectFutures implements Freeable, Cloneable {
+public class Comm extends FailureMitigation implements Freeable, Cloneable {
   /**
    * For {@link Intracomm#splitType}: the ranks that can share memory, which are those of a host.
    */
@@ -101,6 +102,15 @@ public class Comm extends ObjectFutures implements Freeable, Cloneable {
   /** Begins a {@link #dup()}. The result is ready once its {@link #getRequest()} has completed. */
   public Comm iDup() throws MPIException {
     return startDuplicate(new Comm(session));
+  }
+
+  /**
+   * Collective over the survivors: a new communicator of them, in their order, with this one's
+   * error handler and no topology. It works on a revoked communicator, and whoever dies meanwhile;
+   * a member that dies during the call may still be in the result.
+   */
+  public Comm shrink() throws MPIException {
+    return derive(new Comm(session), Recovery::shrink);
   }
 
   /** The request of the {@link #iDup()} that made it; null for any other communicator. */

@@ -177,8 +177,12 @@ abstract class CommHandle {
 
   private synchronized OpenCommunicator awaitDuplicate() {
     if (coming != null) {
-      bound = coming.result();
-      coming = null;
+      Duplication duplication = coming;
+      try {
+        bound = duplication.result();
+      } finally {
+        coming = null; // If a fault has ended the call, there is nothing to free.
+      }
     }
     OpenCommunicator comm = bound;
     if (comm == null) {

@@ -1,6 +1,7 @@
 package mpi;
 
 import org.jmca.runtime.comm.Intercommunicators;
+import org.jmca.runtime.comm.Recovery;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,11 @@ public final class Intercomm extends Comm {
   @Override
   public Intercomm iDup() throws MPIException {
     return startDuplicate(new Intercomm(session));
+  }
+
+  @Override
+  public Intercomm shrink() throws MPIException {
+    return derive(new Intercomm(session), Recovery::shrink);
   }
 
   @Override

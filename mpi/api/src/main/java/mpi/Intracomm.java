@@ -9,6 +9,7 @@ import java.util.OptionalInt;
 import java.util.function.Supplier;
 import org.jmca.runtime.comm.DistributedGraph;
 import org.jmca.runtime.comm.Edges;
+import org.jmca.runtime.comm.Recovery;
 import org.jmca.runtime.comm.Subsets;
 import org.jmca.runtime.comm.Topologies;
 import org.jmca.runtime.dynamic.DynamicProcesses;
@@ -39,6 +40,11 @@ public class Intracomm extends Comm {
   @Override
   public Intracomm iDup() throws MPIException {
     return startDuplicate(new Intracomm(session));
+  }
+
+  @Override
+  public Intracomm shrink() throws MPIException {
+    return derive(new Intracomm(session), Recovery::shrink);
   }
 
   @Override

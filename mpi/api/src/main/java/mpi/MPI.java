@@ -393,6 +393,17 @@ public final class MPI {
   /** An error class: a peer has ended. */
   public static final int ERR_PROC_ABORTED = ErrorClass.PROC_ABORTED.code();
 
+  /** An error class: the call needs a rank that has died. */
+  public static final int ERR_PROC_FAILED = ErrorClass.PROC_FAILED.code();
+
+  /**
+   * An error class: a possible sender has died, and the receive from any source is still posted.
+   */
+  public static final int ERR_PROC_FAILED_PENDING = ErrorClass.PROC_FAILED_PENDING.code();
+
+  /** An error class: a member has {@linkplain Comm#revoke revoked} the communicator. */
+  public static final int ERR_REVOKED = ErrorClass.REVOKED.code();
+
   /** A {@code byte}, which reduces as an unsigned number. */
   public static final Datatype BYTE = Datatype.predefined(TypeMap.BYTE);
 

@@ -231,6 +231,7 @@ abstract class PointToPoint extends CommHandle {
     Communicator comm = open().view();
     try {
       ReceiveRequest request = Transfers.receiving(comm, buf, count, type, source, tag);
+      request.outlastFailures(true);
       session.messages().start(request);
       return new Request(this, request);
     } catch (MpiError e) {
@@ -434,10 +435,14 @@ abstract class PointToPoint extends CommHandle {
       Communicator comm, @Nullable Object buf, long given, Datatype type, int dest, int tag) {
     long count = Buffers.moved(given, dest);
     Object base = Buffers.readable(buf, count, type);
-    session
-        .rank()
-        .bufferedSends()
-        .send(comm, dest, tag, base, Buffers.offset(buf, base), count, type.map());
+    MpiError error =
+        session
+            .rank()
+            .bufferedSends()
+            .send(comm, dest, tag, base, Buffers.offset(buf, base), count, type.map());
+    if (error != null) {
+      throw error;
+    }
   }
 
   private Request iSendByRequest(

@@ -2,10 +2,15 @@ package mpi;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import org.jmca.runtime.comm.OpenCommunicator;
+import org.jmca.runtime.comm.Recovery;
 import org.jmca.runtime.objects.ObjectCodec;
 import org.jmca.runtime.objects.ObjectTransfers;
 import org.jmca.runtime.request.Messages;
 import org.jmca.spi.Communicator;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.Members;
+import org.jmca.spi.MpiError;
 import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.SendRequest;
 import org.jspecify.annotations.Nullable;
@@ -53,16 +58,32 @@ final class PoolLink {
 
   final List<ClassLoader> loaders;
   private final Session session;
+  private final OpenCommunicator open;
   private final Communicator comm;
+  private final Members given;
 
-  PoolLink(Intracomm own, List<ClassLoader> loaders) throws MPIException {
+  PoolLink(Intracomm given, Intracomm own, List<ClassLoader> loaders) throws MPIException {
+    this.given = given.open().view().local();
+    this.open = own.open();
     this.session = own.session;
-    this.comm = own.open().view();
+    this.comm = open.view();
     this.loaders = loaders;
   }
 
   int rank() {
     return comm.rank();
+  }
+
+  /** What the program calls a rank of the pool, which lacks those that had died before. */
+  int shownRank(int rank) {
+    return given.rankOf(comm.local().peer(rank));
+  }
+
+  /** Lets {@link #receive} go on, and returns the ranks that have died so far. */
+  int[] acknowledgeDeaths() {
+    Members dead = Recovery.failed(open);
+    int _ = Recovery.acknowledge(open, dead.size());
+    return dead.stream().map(comm.local()::rankOf).toArray();
   }
 
   void send(Kind kind, int rank, int id, int number) {
@@ -84,6 +105,10 @@ final class PoolLink {
     request.prepareAllocating(comm, asWorker ? 0 : MPI.ANY_SOURCE, asWorker ? 0 : 1);
     session.messages().start(request);
     session.messages().await(request);
+    MpiError error = request.error();
+    if (asWorker && error != null && error.errorClass() == ErrorClass.PROC_FAILED) {
+      throw new MpiError(ErrorClass.PROC_FAILED, "the pool has ended, as its rank 0 has died");
+    }
     Messages.checkOutcome(request);
     long signature = request.matchedSignature();
     return new Note(

@@ -40,10 +40,10 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
   private static final int GROWTH = 4;
   private static final int BATCHES_PER_THREAD = 3;
 
-  /** Inputs that follow each other. */
-  private record Run(long first, List<@Nullable Object> inputs) {
+  /** Inputs that follow each other. They are suspect if a worker has died with them. */
+  private record Run(long first, List<@Nullable Object> inputs, boolean isSuspect) {
     Run part(int from, int to) {
-      return new Run(first + from, inputs.subList(from, to));
+      return new Run(first + from, inputs.subList(from, to), isSuspect);
     }
 
     int size() {
@@ -58,6 +58,9 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
     Part(PoolMap<?, ?> map, MemorySegment bytes, Run run) {
       super(map, map.function, bytes, run.size());
       this.run = run;
+      if (run.isSuspect()) {
+        suspect();
+      }
     }
   }
 
@@ -66,6 +69,10 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
   private record Kept(Part part, int tasks) implements News {}
 
   private record Done(Part part, int rank, MemorySegment results, long nanos) implements News {}
+
+  private record Orphaned(Part part) implements News {}
+
+  private record Killed(Part part, MPIException failure) implements News {}
 
   private record Dropped(@Nullable Throwable failure) implements News {}
 
@@ -112,7 +119,7 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
     this.inputs = inputs;
     this.total = total;
     this.line = line;
-    threads = scheduler.threads();
+    threads = Math.max(1, scheduler.threads());
     function =
         new PoolScheduler.SharedFunction(
             encode(Objects.requireNonNull(mapping), "the function of a map"));
@@ -187,6 +194,16 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
   }
 
   @Override
+  public void orphaned(PoolScheduler.Batch batch) {
+    ended(batch, new Orphaned((Part) batch));
+  }
+
+  @Override
+  public void killed(PoolScheduler.Batch batch, MPIException failure) {
+    ended(batch, new Killed((Part) batch, failure));
+  }
+
+  @Override
   public boolean isQuick() {
     return quick;
   }
@@ -221,6 +238,13 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
           deliver(done, sink);
           return true;
         }
+        case Orphaned(Part part) -> {
+          unread--;
+          returned.add(new Run(part.run.first(), part.run.inputs(), true));
+          count(part.run.size());
+        }
+        case Killed(Part part, MPIException failure) ->
+            throw failure("the task of input " + part.run.first() + " has failed", failure);
         case Dropped(Throwable failure) ->
             throw failure == null
                 ? new CancellationException("the map has been ended")
@@ -282,12 +306,12 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
     } while (run.size() < size && System.nanoTime() - start < BATCH_NANOS && inputs.hasNext());
     count(total < 0 ? run.size() : 0);
     drawn += run.size();
-    return new Run(drawn - run.size(), run);
+    return new Run(drawn - run.size(), run, false);
   }
 
   private Run splitReturned() {
     Run run = returned.removeFirst();
-    int size = nextSize(run.size());
+    int size = run.isSuspect() ? 1 : nextSize(run.size());
     if (size < run.size()) {
       returned.addFirst(run.part(size, run.size()));
     }

@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jmca.runtime.objects.ObjectCodec;
-import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 
 /**
@@ -19,33 +18,16 @@ final class PoolRun {
       throws MPIException, E {
     List<ClassLoader> loaders = new ArrayList<>(ObjectCodec.callersLoaders());
     Optional.ofNullable(body.getClass().getClassLoader()).ifPresent(loaders::addFirst);
-    Intracomm own = comm.create(comm.getGroup());
-    try {
-      int[] all = threadsByRank(own, threads);
-      PoolLink link = new PoolLink(own, loaders);
+    try (PoolMembers members = PoolMembers.meet(comm, threads)) {
+      PoolLink link = new PoolLink(comm, members.own(), loaders);
       if (link.rank() == 0) {
-        lead(comm, link, all, body);
+        lead(comm, link, members.threads(), body);
       } else {
         serve(comm.session, new PoolWorker(link, threads));
       }
     } catch (MpiError e) {
       throw comm.fail(e);
-    } finally {
-      own.close();
     }
-  }
-
-  private static int[] threadsByRank(Intracomm own, int threads) throws MPIException {
-    int[] all = new int[own.getSize()];
-    own.allGather(new int[] {threads}, all);
-    for (int rank = Math.min(1, all.length - 1); rank < all.length; rank++) {
-      if (all[rank] < 1) {
-        throw new MpiError(
-            ErrorClass.ARG, "rank %d offers the pool %d threads".formatted(rank, all[rank]));
-      }
-    }
-    all[0] = all.length == 1 ? threads : 0;
-    return all;
   }
 
   private static void serve(Session session, PoolWorker worker) {

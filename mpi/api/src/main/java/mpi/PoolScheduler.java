@@ -3,12 +3,14 @@ package mpi;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import mpi.PoolLink.Kind;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * worker gets one more for each thread, so that it never waits for the next.
  */
 final class PoolScheduler implements PoolStatus {
+  /** A task that so many workers have died with is taken to kill them. */
+  private static final int DEATHS_OF_KILLER = 3;
+
   /** What a batch's owner hears, under the scheduler's monitor. It must not block. */
   interface Owner {
     /** The worker runs only the first so many tasks. */
@@ -35,6 +40,17 @@ final class PoolScheduler implements PoolStatus {
      * cancelled.
      */
     void dropped(Batch batch, @Nullable Throwable failure);
+
+    /** As {@link #dropped}, for a single task that is taken to kill its workers. */
+    default void killed(Batch batch, MPIException failure) {
+      dropped(batch, failure);
+    }
+
+    /**
+     * Its worker has died, and it has several tasks. Each is to come back as a {@link
+     * Batch#suspect}.
+     */
+    void orphaned(Batch batch);
 
     /** Whether its next batch is likely to be over in moments. */
     boolean isQuick();
@@ -55,9 +71,11 @@ final class PoolScheduler implements PoolStatus {
     private final Owner owner;
     private final @Nullable SharedFunction function;
     private final MemorySegment inputs;
+    private final boolean isSingle;
     private int tasks;
     private int id;
     private @Nullable Worker worker;
+    private int deaths;
     private boolean queued;
     private boolean cancelled;
 
@@ -66,6 +84,12 @@ final class PoolScheduler implements PoolStatus {
       this.function = function;
       this.inputs = inputs;
       this.tasks = tasks;
+      this.isSingle = tasks == 1;
+    }
+
+    /** A worker has died with this task. It runs alone from now on, so that no other is blamed. */
+    final void suspect() {
+      deaths++;
     }
   }
 
@@ -78,7 +102,9 @@ final class PoolScheduler implements PoolStatus {
     /** It has given work back, and has finished none since. */
     boolean slow;
 
+    boolean hasSuspect;
     boolean gone;
+    boolean stopped;
 
     Worker(int rank, int threads) {
       this.rank = rank;
@@ -93,7 +119,7 @@ final class PoolScheduler implements PoolStatus {
   final AtomicInteger awaiting = new AtomicInteger();
 
   private final PoolLink link;
-  private final List<Worker> workers = new ArrayList<>();
+  private final List<Worker> workers = new CopyOnWriteArrayList<>();
   private final Deque<Batch> queue = new ArrayDeque<>();
   private final Map<Integer, Batch> atWorkers = new HashMap<>();
   private final AtomicLong queuedTasks = new AtomicLong();
@@ -120,6 +146,8 @@ final class PoolScheduler implements PoolStatus {
   synchronized void add(Batch batch) {
     if (failure != null) {
       batch.owner.dropped(batch, failure);
+    } else if (workers.isEmpty()) {
+      batch.owner.dropped(batch, noWorkers());
     } else {
       enqueue(batch, false);
       deal();
@@ -153,14 +181,8 @@ final class PoolScheduler implements PoolStatus {
   void listen() {
     listener = Thread.currentThread();
     try {
-      for (int serving = workers.size(); serving > 0; ) {
-        PoolLink.Note note = link.receive(false);
-        if (note.kind() == Kind.STOPPED) {
-          serving--;
-          stopped(note);
-        } else {
-          hear(note);
-        }
+      while (workers.stream().anyMatch(worker -> !worker.stopped)) {
+        listenOnce();
       }
     } catch (RuntimeException | Error broken) {
       fail(broken);
@@ -195,15 +217,74 @@ final class PoolScheduler implements PoolStatus {
     return awaiting.get() > 0;
   }
 
-  private synchronized void stopped(PoolLink.Note note) {
-    if (note.number() == 1) {
-      workers.stream()
-          .filter(worker -> worker.rank == note.rank())
-          .forEach(worker -> worker.gone = true);
-      fail(
-          new MpiError(
-              ErrorClass.OTHER, "rank " + note.rank() + " has left the pool after an error"));
+  private void listenOnce() {
+    try {
+      PoolLink.Note note = link.receive(false);
+      if (note.kind() == Kind.STOPPED) {
+        stopped(note);
+      } else {
+        hear(note);
+      }
+    } catch (MpiError error) {
+      if (error.errorClass() != ErrorClass.PROC_FAILED) {
+        throw error;
+      }
+      lose(link.acknowledgeDeaths());
     }
+  }
+
+  private synchronized void stopped(PoolLink.Note note) {
+    for (Worker worker : workers) {
+      if (worker.rank == note.rank()) {
+        worker.stopped = true;
+        worker.gone = note.number() == 1;
+      }
+    }
+    if (note.number() == 1) {
+      int rank = link.shownRank(note.rank());
+      fail(new MpiError(ErrorClass.OTHER, "rank " + rank + " has left the pool after an error"));
+    }
+  }
+
+  /** Takes back the batches of workers that have died. */
+  private synchronized void lose(int[] ranks) {
+    workers.removeIf(worker -> Arrays.stream(ranks).anyMatch(rank -> rank == worker.rank));
+    for (Batch batch : List.copyOf(atWorkers.values())) {
+      Worker worker = batch.worker;
+      if (worker != null && !workers.contains(worker)) {
+        atWorkers.remove(batch.id);
+        batch.worker = null;
+        dealtTasks.addAndGet(-batch.tasks);
+        retry(batch, worker);
+      }
+    }
+    if (workers.isEmpty()) {
+      dropAll(noWorkers());
+    }
+    deal();
+  }
+
+  private void retry(Batch batch, Worker dead) {
+    batch.suspect();
+    // The last worker is not risked on a task that has had its second chance.
+    int mostDeaths = workers.size() > 1 ? DEATHS_OF_KILLER : 2;
+    if (batch.cancelled) {
+      batch.owner.dropped(batch, null);
+    } else if (!batch.isSingle) {
+      batch.owner.orphaned(batch);
+    } else if (batch.deaths < mostDeaths) {
+      enqueue(batch, workers.size() > 1);
+    } else {
+      String detail =
+          "%d workers have died while they had this task, the last on rank %d"
+              .formatted(batch.deaths, link.shownRank(dead.rank));
+      batch.owner.killed(batch, new MPIException(new MpiError(ErrorClass.PROC_FAILED, detail)));
+    }
+  }
+
+  private static MPIException noWorkers() {
+    return new MPIException(
+        new MpiError(ErrorClass.PROC_FAILED, "all workers of the pool have died"));
   }
 
   private synchronized void hear(PoolLink.Note note) {
@@ -224,6 +305,7 @@ final class PoolScheduler implements PoolStatus {
     atWorkers.remove(batch.id);
     batch.worker = null;
     worker.batches--;
+    worker.hasSuspect = false;
     worker.slow = note.bytes().byteSize() == 0;
     dealtTasks.addAndGet(-batch.tasks);
     if (batch.cancelled) {
@@ -232,7 +314,7 @@ final class PoolScheduler implements PoolStatus {
       enqueue(batch, true);
     } else {
       doneTasks.addAndGet(batch.tasks);
-      batch.owner.done(batch, worker.rank, note.bytes(), note.number() * 1000L);
+      batch.owner.done(batch, link.shownRank(worker.rank), note.bytes(), note.number() * 1000L);
     }
     deal();
   }
@@ -265,12 +347,15 @@ final class PoolScheduler implements PoolStatus {
     for (Worker worker : workers) {
       best = load(worker) < load(best) ? worker : best;
     }
+    if (batch.deaths > 0) {
+      return best.batches == 0 ? best : null;
+    }
     return load(best) < (batch.owner.isQuick() ? 2 : 1) ? best : null;
   }
 
   /** Batches for each thread. One that is slow counts as full once all its threads are busy. */
   private static double load(Worker worker) {
-    return worker.slow && worker.batches >= worker.threads
+    return worker.hasSuspect || (worker.slow && worker.batches >= worker.threads)
         ? 2
         : (double) worker.batches / worker.threads;
   }
@@ -280,6 +365,7 @@ final class PoolScheduler implements PoolStatus {
     batch.worker = worker;
     batch.id = newId();
     worker.batches++;
+    worker.hasSuspect = batch.deaths > 0;
     atWorkers.put(batch.id, batch);
     queuedTasks.addAndGet(-batch.tasks);
     dealtTasks.addAndGet(batch.tasks);
@@ -313,6 +399,10 @@ final class PoolScheduler implements PoolStatus {
 
   private synchronized void fail(Throwable cause) {
     failure = failure != null ? failure : TaskFailure.told(cause);
+    dropAll(failure);
+  }
+
+  private void dropAll(Throwable cause) {
     List<Batch> lost = new ArrayList<>(atWorkers.values());
     queue.stream().filter(batch -> batch.queued).forEach(lost::add);
     atWorkers.clear();
@@ -320,7 +410,7 @@ final class PoolScheduler implements PoolStatus {
     for (Batch batch : lost) {
       batch.queued = false;
       batch.worker = null;
-      batch.owner.dropped(batch, failure);
+      batch.owner.dropped(batch, cause);
     }
   }
 }

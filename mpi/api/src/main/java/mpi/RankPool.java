@@ -37,6 +37,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A task, what it captures and its result are serialised, so a task works on copies. Static
  * fields are each rank's own. Any thread of rank 0 may use the pool.
+ *
+ * <p>In a job that survives failures, a dead worker's tasks run again on others, so a task may run
+ * more than once. One that several workers die with fails with {@code ERR_PROC_FAILED}.
  */
 public final class RankPool implements ExecutorService {
   /**

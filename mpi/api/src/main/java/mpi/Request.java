@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An operation's error goes to its communicator's handler, in the call that completes it. The
  * All and Some calls complete their requests first, and then fail with {@code ERR_IN_STATUS}: see
- * {@link MPIException#getStatuses()}. A null element in an array is {@code ERR_REQUEST}.
+ * {@link MPIException#getStatuses()}. A dead rank or a revocation ends an All call at once, and the
+ * requests that it leaves active have the status {@code ERR_PENDING}. A null element in an array is
+ * {@code ERR_REQUEST}.
  */
 public class Request implements Freeable {
   // Null only for MPI.REQUEST_NULL, which belongs to no session.

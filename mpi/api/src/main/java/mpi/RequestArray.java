@@ -15,6 +15,7 @@ final class RequestArray {
 
   // The communicator of the first active request; null if there is none.
   private final @Nullable CommHandle comm;
+  private @Nullable Completions completions;
 
   RequestArray(Request[] requests) throws MPIException {
     this.requests = requests;
@@ -54,13 +55,17 @@ final class RequestArray {
       return null;
     }
     int index = complete[0];
+    MpiError stalled = whyUnfinished(index);
+    if (stalled != null) {
+      throw requests[index].fail(stalled);
+    }
     requests[index].finish(active[index]);
     return Status.of(active[index]).at(index);
   }
 
   boolean all(boolean waits) throws MPIException {
     try {
-      if (comm != null && !new Completions(comm.session.messages(), active, waits).all()) {
+      if (comm != null && !completions(comm, waits).all()) {
         return false;
       }
     } catch (MpiError e) {
@@ -98,12 +103,12 @@ final class RequestArray {
 
   Status[] statuses() {
     Status[] statuses = new Status[active.length];
-    Arrays.setAll(statuses, index -> Status.of(active[index]));
+    Arrays.setAll(statuses, this::statusOf);
     return statuses;
   }
 
   private Status[] statuses(int[] indexes) {
-    return IntStream.of(indexes).mapToObj(i -> Status.of(active[i]).at(i)).toArray(Status[]::new);
+    return IntStream.of(indexes).mapToObj(i -> statusOf(i).at(i)).toArray(Status[]::new);
   }
 
   private int @Nullable [] find(boolean waits, int most) throws MPIException {
@@ -111,10 +116,25 @@ final class RequestArray {
       return null;
     }
     try {
-      return new Completions(comm.session.messages(), active, waits).some(most);
+      return completions(comm, waits).some(most);
     } catch (MpiError e) {
       throw comm.fail(e);
     }
+  }
+
+  private Completions completions(CommHandle first, boolean waits) {
+    completions = new Completions(first.session.messages(), active, waits).endingEarly();
+    return completions;
+  }
+
+  /** Null unless a fault has ended the call before this request was complete. */
+  private @Nullable MpiError whyUnfinished(int index) {
+    return completions == null ? null : completions.whyUnfinished(index);
+  }
+
+  private Status statusOf(int index) {
+    MpiError unfinished = whyUnfinished(index);
+    return unfinished == null ? Status.of(active[index]) : Status.unfinished(unfinished);
   }
 
   /** Returns the index of the first request that has failed so far, or -1. */
@@ -123,12 +143,19 @@ final class RequestArray {
     if (complete == null) {
       return failed;
     }
+    MpiError unfinished = whyUnfinished(index);
+    if (unfinished != null) {
+      return failed < 0 && unfinished.errorClass().isFault() ? index : failed;
+    }
     requests[index].deactivate(complete);
     return failed < 0 && complete.error() != null ? index : failed;
   }
 
   private MPIException failure(int index, Status[] statuses) throws MPIException {
-    MpiError error = Objects.requireNonNull(Objects.requireNonNull(active[index]).error());
+    MpiError error =
+        Objects.requireNonNullElseGet(
+            whyUnfinished(index),
+            () -> Objects.requireNonNull(Objects.requireNonNull(active[index]).error()));
     return requests[index].fail(new MPIException(index, new MPIException(error), statuses));
   }
 

@@ -4,6 +4,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.Transfer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,9 @@ final class RequestFuture<T> extends CompletableFuture<T> {
 
   RequestFuture<T> watch() {
     session.add(this);
+    if (begun instanceof ReceiveRequest receive && receive.rank() == MPI.ANY_SOURCE) {
+      session.rank().faults().failWithMembers(receive);
+    }
     session.rank().futures().watch(begun, this::ended);
     return this;
   }

@@ -100,6 +100,11 @@ final class SingleTasks implements PoolScheduler.Owner {
   }
 
   @Override
+  public void orphaned(PoolScheduler.Batch batch) {
+    throw new AssertionError("the scheduler runs a batch of one again by itself");
+  }
+
+  @Override
   public void done(PoolScheduler.Batch batch, int rank, MemorySegment results, long nanos) {
     quick = nanos < QUICK_NANOS;
     end(batch, submitted -> submitted.complete(results));

@@ -125,6 +125,13 @@ public final class Status {
     return cancelled ? "cancelled" : bytes + " bytes from rank " + source + " with tag " + tag;
   }
 
+  /** The status of an operation that a call has left pending for this reason. */
+  static Status unfinished(MpiError why) {
+    Status status = of(null);
+    status.error = why.errorClass().code();
+    return status;
+  }
+
   Status at(int place) {
     index = place;
     return this;

@@ -88,7 +88,8 @@ abstract class WinHandle {
 
   /** Hands an error to the handler, and returns it for the caller to throw. */
   final MPIException fail(MpiError error) throws MPIException {
-    return fail(new MPIException(error));
+    Window window = bound;
+    return fail(new MPIException(window == null ? error : window.explain(error)));
   }
 
   final MPIException fail(MPIException error) throws MPIException {

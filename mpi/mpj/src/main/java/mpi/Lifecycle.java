@@ -131,7 +131,9 @@ final class Lifecycle {
 
   private static synchronized void meet() {
     if (isInitialized()) {
-      WORLD.Barrier();
+      if (!host().survivesFailures()) {
+        WORLD.Barrier();
+      }
       host().allowLeaving();
       state = State.FINALIZED;
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ProtocolException;
 import java.net.StandardProtocolFamily;
@@ -160,6 +161,9 @@ final class HostRanks {
         endOutputOnceIdle();
       }
       case Kill _ -> processes.kill();
+      case HelperMessage.KillRank(int rank) ->
+          requireNonNull(started.get(rank)).toHandle().destroyForcibly();
+      case HelperMessage.GoOn _ -> hasFailedRank = false;
       case AskStacks(int rank) -> {
         Process process = started.get(rank);
         Tunnels.inBackground(
@@ -284,15 +288,20 @@ final class HostRanks {
     }
   }
 
+  /** In a job that survives failures, each rank that lives lets tools in. */
   private SocketChannel connectToTools() throws IOException {
-    SocketChannel socket = SocketChannel.open(StandardProtocolFamily.UNIX);
-    try {
-      SocketPaths.at(ToolSocket.socketOf(folder, toolRank), socket::connect);
-      return socket;
-    } catch (IOException refused) {
-      socket.close();
-      throw refused;
+    IOException refusal = new ConnectException("no rank of this host is left");
+    for (ToolSocket entrance : ToolSocket.find(folder)) {
+      SocketChannel socket = SocketChannel.open(StandardProtocolFamily.UNIX);
+      try {
+        SocketPaths.at(entrance.socket(), socket::connect);
+        return socket;
+      } catch (IOException refused) {
+        socket.close();
+        refusal = refused;
+      }
     }
+    throw refusal;
   }
 
   /** With nobody to say when. */

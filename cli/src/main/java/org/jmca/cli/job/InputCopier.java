@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.jmca.support.launch.IgnoredSignals;
 
 /** Copies the launcher's standard input to the ranks that cannot have it as their own. */
 final class InputCopier implements Runnable {
@@ -21,7 +22,7 @@ final class InputCopier implements Runnable {
 
   static void start(List<OutputStream> ranks) {
     // Reading a terminal from the background would stop the job, whose ranks may want no input.
-    Signals.ignore("TTIN");
+    IgnoredSignals.add("TTIN");
     Thread.ofPlatform().daemon().name("jmca-input").start(new InputCopier(ranks));
   }
 

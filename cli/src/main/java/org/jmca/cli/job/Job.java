@@ -39,6 +39,12 @@ public final class Job {
   /** How long a process may outlive its link before we stop waiting for its status. */
   private static final long LINKLESS_NANOS = SECOND;
 
+  /** The same in a job that goes on, where the news of a lost host is worth the wait. */
+  private static final long HOSTLESS_NANOS = 5 * SECOND;
+
+  /** How long the launchers of adopted jobs have to end them. */
+  private static final long ADOPTED_NANOS = 10 * SECOND;
+
   /** What follows the ranks' end, while the job's folder is still there. */
   public interface Epilogue {
     /** {@code failure} is what the user was told, or empty. Returns the status to exit with. */
@@ -53,7 +59,9 @@ public final class Job {
 
   private record SpawnerDied() implements Event {}
 
-  private record HostLost(int status, String report) implements Event {}
+  private record Task(Runnable work) implements Event {}
+
+  private record HostLost(List<Integer> ranks, int status, String report) implements Event {}
 
   private record OutputFailed(IOException cause) implements Event {}
 
@@ -64,6 +72,10 @@ public final class Job {
   private final LinkServer server;
   private final RankProcesses processes;
   private final JobOutput output;
+  private final LostRanks lost;
+  private final AdoptedJobs adopted;
+  private final @Nullable OtherHosts others;
+  private final @Nullable ParentLauncher parent;
   private final Queue<Event> events = new ConcurrentLinkedQueue<>();
   private final long start = System.nanoTime();
   private int running;
@@ -74,20 +86,27 @@ public final class Job {
       List<RankState> ranks,
       FirstFailure verdict,
       RankService service,
-      LinkServer server,
+      String secret,
       RankProcesses local,
-      @Nullable OtherHosts others) {
+      @Nullable OtherHosts others)
+      throws IOException {
     this.plan = plan;
     this.ranks = ranks;
     this.verdict = verdict;
     this.service = service;
-    this.server = server;
+    this.others = others;
+    this.parent = ParentLauncher.join();
+    this.output = new JobOutput(plan.output(), parent, cause -> post(new OutputFailed(cause)));
+    this.lost = new LostRanks(ranks, output);
+    this.adopted = new AdoptedJobs(ranks, output, verdict, work -> post(new Task(work)));
+    this.server = new LinkServer(secret, ranks.size(), service, adopted::adopt);
     this.processes =
         others == null
             ? local
             : others.beside(
-                local, server.port(), (status, report) -> post(new HostLost(status, report)));
-    this.output = new JobOutput(plan.output(), cause -> post(new OutputFailed(cause)));
+                local,
+                server.port(),
+                (onHost, status, report) -> post(new HostLost(onHost, status, report)));
   }
 
   /**
@@ -122,10 +141,10 @@ public final class Job {
       service.tell(others);
     }
     int status;
-    try (LinkServer server = new LinkServer(secret, ranks.size(), service)) {
-      Job job = new Job(plan, ranks, verdict, service, server, processes, others);
+    Job job = new Job(plan, ranks, verdict, service, secret, processes, others);
+    try (LinkServer _ = job.server) {
       Signals.handle(signal -> job.post(new Signalled(signal)));
-      SpawnerLink.onDeath(() -> job.post(new SpawnerDied()));
+      job.watchSpawner();
       job.startRanks(secret, folder);
       status = job.supervise();
     }
@@ -145,6 +164,14 @@ public final class Job {
     } catch (IOException failure) {
       String shortage = ResourceShortages.ofDescriptors(failure);
       throw shortage == null ? failure : new IOException(shortage, failure);
+    }
+  }
+
+  private void watchSpawner() {
+    Runnable end = () -> post(new SpawnerDied());
+    SpawnerLink.onEnd(end);
+    if (parent != null) {
+      parent.onEnd(end);
     }
   }
 
@@ -229,18 +256,29 @@ public final class Job {
                 TIMED_OUT, "the job reached its time limit of " + limit + " s" + stacks));
       }
     }
+    int survivors = lost.survivors() + adopted.survivors();
+    // Whoever has spawned a job can do without all of it.
+    if (survivors == 0 && !verdict.hasFailure() && !SpawnerLink.isSpawned()) {
+      verdict.consider(lost.ofAll());
+    }
     if (verdict.close() != null) {
       endRanks();
     }
     boolean drained = drainOutput();
     Failure failure = verdict.close();
-    if (failure == null) {
-      return 0;
+    int status = failure == null ? 0 : failure.status();
+    String report = failure == null || !drained ? "" : failure.report();
+    if (parent != null && service.survives()) {
+      parent.tell(status, survivors, report);
+      return status;
     }
-    if (drained && !failure.report().isEmpty() && !SpawnerLink.handOver(failure.report())) {
-      output.report("jmca: " + failure.report());
+    if (!report.isEmpty() && !SpawnerLink.handOver(report)) {
+      output.report("jmca: " + report);
     }
-    return failure.status();
+    if (parent != null) {
+      parent.tell(0, 0, ""); // It has not come through Init, which is for the spawner to report.
+    }
+    return status;
   }
 
   private boolean anyAtWork() {
@@ -249,7 +287,7 @@ public final class Job {
         return true;
       }
     }
-    return false;
+    return adopted.isAnyRunning();
   }
 
   /** Finds the failures that no single event shows: a rank is gone that others still need. */
@@ -260,8 +298,13 @@ public final class Job {
         fail(rank, now, 1, "exited without calling Init, which other ranks have called");
       } else if (rank.exited && service.isAwaited(rank)) {
         fail(rank, now, 1, "exited while other ranks were waiting for it");
-      } else if (rank.linkLost != null && now - rank.linkLost > LINKLESS_NANOS) {
-        fail(rank, rank.linkLost, 1, "left the job without calling Finalize");
+      } else if (rank.linkLost != null && !rank.exited && now - rank.linkLost > LINKLESS_NANOS) {
+        service.declareLost(rank);
+        if (rank.stage != Stage.LOST) {
+          fail(rank, rank.linkLost, 1, "left the job without calling Finalize");
+        } else if (!rank.isRemote() || now - rank.linkLost > HOSTLESS_NANOS) {
+          lost.name(rank, 1, "left the job without calling Finalize");
+        }
       }
     }
   }
@@ -273,11 +316,17 @@ public final class Job {
     processes.exited(process);
     int status = process.exitValue();
     String how = Signals.describeExit(status);
+    boolean killed = status > Signals.STATUS_BASE;
     long when = rank.linkLost == null ? time : Math.min(time, rank.linkLost);
     if (rank.appNumber == JobPlan.ALL_RANKS && status > 0 && status <= Signals.STATUS_BASE) {
       verdict.consider(Failure.outside(status, ""));
+    } else if (rank.stage == Stage.LOST
+        || (diesAfterFinalize(rank, killed) && !verdict.hasFailure())) {
+      lost.name(rank, status, killed ? how : how + " without calling Finalize");
+      if (others != null) {
+        others.goOn();
+      }
     } else if (rank.stage == Stage.IN_MPI) {
-      boolean killed = status > Signals.STATUS_BASE;
       fail(rank, when, status == 0 ? 1 : status, killed ? how : how + " without calling Finalize");
     } else if (status != 0 && rank.stage == Stage.BEFORE_INIT) {
       fail(rank, when, status, how);
@@ -287,12 +336,31 @@ public final class Job {
     }
   }
 
+  private boolean diesAfterFinalize(RankState rank, boolean killed) {
+    return service.survives()
+        && rank.stage == Stage.FINALIZED
+        && (killed || rank.causeOfLoss != null);
+  }
+
+  private void hostLost(HostLost loss) {
+    if (!service.survives()) {
+      verdict.consider(Failure.outside(loss.status(), loss.report()));
+      return;
+    }
+    for (int index : loss.ranks()) {
+      RankState rank = ranks.get(index);
+      rank.causeOfLoss = "is gone: " + loss.report();
+      service.declareLost(rank);
+    }
+  }
+
   private void fail(RankState rank, long time, int status, String what) {
     verdict.consider(Failure.death(time, status, rank.report(what)));
   }
 
   /** Ends the ranks and all that they started: politely first. */
   private void endRanks() throws IOException {
+    adopted.terminate();
     processes.terminate();
     service.releaseAborting();
     long polite = System.nanoTime() + plan.termGrace().toNanos();
@@ -300,7 +368,8 @@ public final class Job {
       step(ENDING_TICK_MILLIS);
     }
     processes.kill();
-    while (running > 0) {
+    long patience = System.nanoTime() + ADOPTED_NANOS;
+    while (running > 0 || (adopted.isAnyRunning() && System.nanoTime() < patience)) {
       step(ENDING_TICK_MILLIS);
     }
   }
@@ -346,7 +415,9 @@ public final class Job {
       } else if (event instanceof Signalled signal) {
         signalled(signal.name());
       } else if (event instanceof HostLost loss) {
-        verdict.consider(Failure.outside(loss.status(), loss.report()));
+        hostLost(loss);
+      } else if (event instanceof Task task) {
+        task.work().run();
       } else if (event instanceof SpawnerDied) {
         verdict.consider(Failure.outside(1, ""));
       } else if (event instanceof OutputFailed failed) {

@@ -1,5 +1,9 @@
 package org.jmca.cli.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.ByteArrayInputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -11,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jmca.cli.job.OutputStyle.Flag;
+import org.jspecify.annotations.Nullable;
 
 /** Connects the ranks' standard output and error to ours, and to files. */
 final class JobOutput {
@@ -23,24 +28,45 @@ final class JobOutput {
 
   private final OutputStyle style;
   private final Consumer<IOException> onFailure;
-  private final OutputStream stdout = new StandardStream(FileDescriptor.out, "/dev/stdout");
-  private final OutputStream stderr = new StandardStream(FileDescriptor.err, "/dev/stderr");
+  private final OutputStream stdout;
+  private final OutputStream stderr;
   private final Console outConsole = new Console();
   private final Console errConsole = leadToOnePlace() ? outConsole : new Console();
   private final List<OutputPump> pumps = new ArrayList<>();
 
   /** {@code onFailure} is told, on any thread, of output that could not be written. */
-  JobOutput(OutputStyle style, Consumer<IOException> onFailure) {
+  JobOutput(OutputStyle style, @Nullable ParentLauncher parent, Consumer<IOException> onFailure) {
+    this.stdout =
+        parent == null ? new StandardStream(FileDescriptor.out, "/dev/stdout") : parent.out;
+    this.stderr =
+        parent == null ? new StandardStream(FileDescriptor.err, "/dev/stderr") : parent.err;
     this.style = style;
     this.onFailure = onFailure;
     Thread.ofPlatform().daemon().name("jmca-held-output").start(new HeldOutputTimer());
   }
 
   void connect(RankState rank, Process process) throws IOException {
-    pump(rank, process, process.getInputStream(), true);
+    String name = Integer.toString(rank.rank);
+    start(process.getInputStream(), outputsOf(rank, name, true), rank.isRemote());
     if (!style.has(Flag.MERGE_STDERR_TO_STDOUT)) {
-      pump(rank, process, process.getErrorStream(), false);
+      start(process.getErrorStream(), outputsOf(rank, name, false), rank.isRemote());
     }
+  }
+
+  /** A stream of the nth adopted job. It has its spawner's labels, and files of its own. */
+  void connectSpawned(RankState spawner, int nth, InputStream in, boolean isStdout)
+      throws IOException {
+    boolean merged = style.has(Flag.MERGE_STDERR_TO_STDOUT) && !isStdout;
+    String name = "spawned" + nth + (merged ? "-errors" : "");
+    start(in, outputsOf(spawner, name, isStdout || merged), true);
+  }
+
+  /** Prints a line of ours while the job runs, without waiting for whoever reads it. */
+  void note(String line) {
+    start(
+        new ByteArrayInputStream((line + "\n").getBytes(UTF_8)),
+        List.of(errConsole.writer(stderr)),
+        true);
   }
 
   /** Waits briefly, and tells whether the ranks, which ended at that time, have been heard out. */
@@ -67,16 +93,16 @@ final class JobOutput {
     System.err.println(message);
   }
 
-  private void pump(RankState state, Process process, InputStream in, boolean isStdout)
+  private List<OutputStream> outputsOf(RankState state, String name, boolean isStdout)
       throws IOException {
     int rank = state.rank;
     String stream = isStdout ? "stdout" : "stderr";
     List<OutputStream> outs = new ArrayList<>();
     if (style.folder() != null) {
-      outs.add(create(style.folder().resolve("1", "rank." + rank, stream)));
+      outs.add(create(style.folder().resolve("1", "rank." + name, stream)));
     }
     if (style.filePrefix() != null) {
-      outs.add(create(Path.of(style.filePrefix() + "." + rank + (isStdout ? ".out" : ".err"))));
+      outs.add(create(Path.of(style.filePrefix() + "." + name + (isStdout ? ".out" : ".err"))));
     }
     if (!style.has(Flag.NOCOPY)) {
       Console console = style.has(Flag.RAW) ? new Console() : isStdout ? outConsole : errConsole;
@@ -88,10 +114,16 @@ final class JobOutput {
         || style.has(Flag.XML)) {
       // A remote rank's process id takes a round trip.
       String detail =
-          style.has(Flag.TAG_DETAILED) ? "[" + state.host() + ":" + process.pid() + "]" : "";
+          style.has(Flag.TAG_DETAILED)
+              ? "[" + state.host() + ":" + requireNonNull(state.process).pid() + "]"
+              : "";
       outs.replaceAll(out -> new LineLabels(out, style, rank, detail, stream));
     }
-    OutputPump pump = new OutputPump(in, outs, state.isRemote(), onFailure);
+    return outs;
+  }
+
+  private void start(InputStream in, List<OutputStream> outs, boolean alwaysEnds) {
+    OutputPump pump = new OutputPump(in, outs, alwaysEnds, onFailure);
     pumps.add(pump);
     pump.start();
   }

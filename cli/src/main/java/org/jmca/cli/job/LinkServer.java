@@ -26,6 +26,7 @@ import org.jmca.support.net.Sockets;
 import org.jmca.support.wire.Decoder;
 import org.jmca.support.wire.FrameReader;
 import org.jmca.support.wire.Frames;
+import org.jmca.support.wire.RecordCodec;
 
 /** The ranks' connections, on loopback. No connection can make it wait. */
 final class LinkServer implements Closeable, Acceptor.Owner {
@@ -44,12 +45,19 @@ final class LinkServer implements Closeable, Acceptor.Owner {
     void closed(Link link);
   }
 
+  /** Takes the connections of spawned jobs' launchers, which may then block. */
+  interface Adopter {
+    void adopt(ParentLauncher.Hello hello, SocketChannel channel) throws IOException;
+  }
+
   private final EventLoop loop = new EventLoop();
   private final int port;
   private final byte[] secret;
   private final Handler handler;
+  private final Adopter adopter;
 
-  LinkServer(String secret, int size, Handler handler) throws IOException {
+  LinkServer(String secret, int size, Handler handler, Adopter adopter) throws IOException {
+    this.adopter = adopter;
     this.secret = secret.getBytes(UTF_8);
     this.handler = handler;
     ServerSocketChannel listener =
@@ -84,7 +92,13 @@ final class LinkServer implements Closeable, Acceptor.Owner {
   }
 
   @Override
-  public void admit(ProvenConnection connection, byte[] hello) {
+  public void admit(ProvenConnection connection, byte[] hello) throws IOException {
+    if (hello.length > Integer.BYTES) {
+      loop.release(connection.socket());
+      connection.socket().configureBlocking(true);
+      adopter.adopt(RecordCodec.decode(hello, ParentLauncher.Hello.class), connection.socket());
+      return;
+    }
     Link link = new Link(connection.socket());
     try {
       handler.joined(link, new Decoder(hello).int32());

@@ -1,14 +1,15 @@
 package org.jmca.cli.job;
 
+import java.util.List;
 import org.jmca.spi.plm.RankProcesses;
 
 /**
  * The hosts of a job other than the launcher's, each with a helper that is ready to start ranks.
  */
 public interface OtherHosts {
-  /** Hears, on any thread, what ends the job. */
+  /** Hears, on any thread, of a host that is lost with these ranks. */
   interface Losses {
-    void lost(int status, String report);
+    void lost(List<Integer> ranks, int status, String report);
   }
 
   /** The processes of all hosts. The helpers relay their ranks' links to the port. */
@@ -16,4 +17,7 @@ public interface OtherHosts {
 
   /** Tells every host of a rank that has left after Finalize, with no word to its peers. */
   void hasLeft(int rank);
+
+  /** Tells every host that the job goes on in spite of the ranks that have failed so far. */
+  void goOn();
 }

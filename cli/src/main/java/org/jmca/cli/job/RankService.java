@@ -17,11 +17,14 @@ import org.jmca.support.launch.FinalizedExits;
 import org.jmca.support.launch.LaunchMessage;
 import org.jmca.support.launch.LaunchMessage.Abort;
 import org.jmca.support.launch.LaunchMessage.Done;
+import org.jmca.support.launch.LaunchMessage.Expel;
 import org.jmca.support.launch.LaunchMessage.Fence;
 import org.jmca.support.launch.LaunchMessage.Finish;
 import org.jmca.support.launch.LaunchMessage.Get;
+import org.jmca.support.launch.LaunchMessage.Lost;
 import org.jmca.support.launch.LaunchMessage.Put;
 import org.jmca.support.launch.LaunchMessage.Refusal;
+import org.jmca.support.launch.LaunchMessage.Survive;
 import org.jmca.support.launch.LaunchMessage.Value;
 import org.jmca.support.launch.LaunchMessage.Welcome;
 import org.jmca.support.launch.TaggedMessage;
@@ -46,6 +49,8 @@ final class RankService implements LinkServer.Handler {
   private final Set<RankState> departed = new HashSet<>();
   private @Nullable OtherHosts otherHosts;
   private boolean anyJoined;
+  private boolean survivesAfterFence;
+  private boolean survives;
 
   RankService(Identity job, List<RankState> ranks, FirstFailure verdict) {
     this.job = job;
@@ -60,6 +65,24 @@ final class RankService implements LinkServer.Handler {
   /** Whether some rank has called Init, so that this is an MPI job. */
   boolean anyJoined() {
     return anyJoined;
+  }
+
+  /** Whether the job goes on when a rank dies: all have asked for that, at the end of Init. */
+  boolean survives() {
+    return survives;
+  }
+
+  /** In such a job, unless it is ending: tells every rank that this one is dead, itself too. */
+  void declareLost(RankState rank) {
+    if (survives && rank.stage == Stage.IN_MPI && !verdict.hasFailure()) {
+      rank.stage = Stage.LOST;
+      departed.add(rank);
+      // A reply that fails closes its link, which leads back here.
+      for (Link link : List.copyOf(byLink.keySet())) {
+        link.reply(0, new Lost(rank.rank));
+      }
+      openFenceIfFull();
+    }
   }
 
   /** Whether some rank waits in a fence that this one has not entered. */
@@ -77,6 +100,7 @@ final class RankService implements LinkServer.Handler {
       }
       openFenceIfFull();
     }
+    declareLost(rank);
   }
 
   /** A rank that aborts stays alive until the verdict is final, so its peers have no cause to. */
@@ -93,12 +117,18 @@ final class RankService implements LinkServer.Handler {
     RankState rank = requireNonNull(byLink.get(link));
     int tag = request.tag();
     LaunchMessage message = request.message();
-    if (message instanceof Put put) {
+    if (rank.stage == Stage.LOST) {
+      return; // It has been told, and ends.
+    } else if (message instanceof Put put) {
       link.reply(tag, put(rank, put));
     } else if (message instanceof Get get) {
       byte[] value = rankAt(get.rank()).values.get(get.key());
       link.reply(tag, value == null ? new Done() : new Value(value));
-    } else if (message instanceof Fence) {
+    } else if (message instanceof Expel expel) {
+      link.reply(tag, new Done());
+      expel(rankAt(expel.rank()), expel.reason());
+    } else if (message instanceof Fence || message instanceof Survive) {
+      survivesAfterFence = message instanceof Survive;
       fence(link, rank, tag);
     } else if (message instanceof Abort abort) {
       verdict.consider(
@@ -118,7 +148,7 @@ final class RankService implements LinkServer.Handler {
     RankState rank = byLink.remove(link);
     if (rank != null) {
       gone(rank);
-      if (rank.stage == Stage.IN_MPI) {
+      if (rank.stage == Stage.IN_MPI || rank.stage == Stage.LOST) {
         rank.linkLost = System.nanoTime();
       }
     }
@@ -146,6 +176,22 @@ final class RankService implements LinkServer.Handler {
             rank.place == null ? List.of() : rank.place.ranks()));
   }
 
+  private void expel(RankState rank, String reason) {
+    if (rank.stage == Stage.IN_MPI) {
+      declareLost(rank);
+      Process process = rank.process;
+      if (rank.stage == Stage.LOST && process != null) {
+        rank.causeOfLoss = "was cut off: " + reason;
+        // Process.destroy would close a child's pipes, with its last output in them.
+        if (rank.isRemote()) {
+          process.destroy();
+        } else {
+          process.toHandle().destroyForcibly();
+        }
+      }
+    }
+  }
+
   private static LaunchMessage put(RankState rank, Put put) {
     long total = rank.valueBytes + put.key().length() + put.value().length;
     if (total > MAX_BYTES_PER_RANK) {
@@ -169,6 +215,7 @@ final class RankService implements LinkServer.Handler {
     if (inFence.size() + departed.size() == ranks.size()) {
       // A reply that fails closes its link, which leads back here.
       List<Unanswered> members = List.copyOf(inFence.values());
+      survives |= survivesAfterFence;
       inFence.clear();
       for (Unanswered member : members) {
         member.link().reply(member.tag(), new Done());

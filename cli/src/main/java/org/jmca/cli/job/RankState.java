@@ -12,7 +12,9 @@ final class RankState {
     BEFORE_INIT,
     IN_MPI,
     FINALIZED,
-    ABORTED
+    ABORTED,
+    /** It has died, or been cut off, in a job that goes on without it. */
+    LOST
   }
 
   final int rank;
@@ -32,6 +34,9 @@ final class RankState {
 
   /** When its link closed while it was in MPI, by {@link System#nanoTime}. */
   @Nullable Long linkLost;
+
+  /** Why it was lost, if its exit status does not say. */
+  @Nullable String causeOfLoss;
 
   RankState(int rank, int appNumber) {
     this.rank = rank;

@@ -44,18 +44,6 @@ public final class Signals {
     }
   }
 
-  static void ignore(String name) {
-    try {
-      Class<?> signal = Class.forName(SIGNAL_CLASS);
-      Class<?> callback = Class.forName(SIGNAL_CLASS + "Handler");
-      signal
-          .getMethod("handle", signal, callback)
-          .invoke(null, named(name), callback.getField("SIG_IGN").get(null));
-    } catch (ReflectiveOperationException _) {
-      // The system has no such signal.
-    }
-  }
-
   /** Makes the class of the handler, which takes the JVM 10 ms. */
   static void warmUp() throws ReflectiveOperationException {
     var _ = proxyOf(Class.forName(SIGNAL_CLASS + "Handler"), (_, _, _) -> null);

@@ -1,7 +1,6 @@
 package org.jmca.cli.job;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -25,23 +24,34 @@ public final class SpawnerLink {
     }
   }
 
-  /** The spawner holds our standard input open for as long as it lives. */
-  static void onDeath(Runnable action) {
-    if (System.getenv(LaunchProtocol.REPORT_VARIABLE) != null) {
+  static boolean isSpawned() {
+    return System.getenv(LaunchProtocol.REPORT_VARIABLE) != null;
+  }
+
+  /** Whether the spawner's launcher answers for this job, which then outlives the spawner. */
+  static boolean isAdopted() {
+    return isSpawned() && Boolean.parseBoolean(System.getenv(LaunchProtocol.ADOPTION_VARIABLE));
+  }
+
+  /**
+   * The spawner holds our standard input open for as long as it lives, and writes to end this job.
+   */
+  static void onEnd(Runnable action) {
+    if (isSpawned()) {
       Thread.ofPlatform().daemon().name("jmca-spawner").start(() -> awaitEndOfInput(action));
     }
   }
 
   /** What ranks lose, so that a job which one starts by other means does not count as spawned. */
   static String variableToUnset() {
-    return System.getenv(LaunchProtocol.REPORT_VARIABLE) == null
-        ? LaunchProtocol.PARENT_VARIABLE
-        : LaunchProtocol.REPORT_VARIABLE;
+    return isSpawned() ? LaunchProtocol.REPORT_VARIABLE : LaunchProtocol.PARENT_VARIABLE;
   }
 
   private static void awaitEndOfInput(Runnable action) {
     try {
-      System.in.transferTo(OutputStream.nullOutputStream());
+      if (System.in.read() < 0 && isAdopted()) {
+        return;
+      }
     } catch (IOException _) {
       // A broken pipe says the same.
     }

@@ -14,6 +14,8 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -124,12 +126,27 @@ public final class Helper {
     return !allEnded && !gone;
   }
 
+  List<Integer> ranks() {
+    return List.copyOf(ranks.keySet());
+  }
+
   void kill() {
     send(new Kill());
+    cutOffUnlessEnded(ranks.values());
+  }
+
+  /** If that has no effect, the whole host is out of reach. */
+  void kill(RemoteProcess rank) {
+    send(new HelperMessage.KillRank(rank.rank));
+    cutOffUnlessEnded(List.of(rank));
+  }
+
+  private void cutOffUnlessEnded(Collection<RemoteProcess> killed) {
     CompletableFuture.delayedExecutor(PATIENCE.toSeconds(), TimeUnit.SECONDS)
         .execute(
             () -> {
-              if (!ranks.values().stream().allMatch(rank -> rank.status.isDone())) {
+              if (!killed.stream().allMatch(rank -> rank.status.isDone())) {
+                fail(1, "its helper does not answer");
                 cutOff();
               }
             });

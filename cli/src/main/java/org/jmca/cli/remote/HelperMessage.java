@@ -45,6 +45,11 @@ public sealed interface HelperMessage {
 
   record Kill() implements HelperMessage {}
 
+  record KillRank(int rank) implements HelperMessage {}
+
+  /** The launcher has seen the failed ranks, and the job goes on without them. */
+  record GoOn() implements HelperMessage {}
+
   record AskStacks(int rank) implements HelperMessage {}
 
   record Stacks(int rank, String text) implements HelperMessage {}

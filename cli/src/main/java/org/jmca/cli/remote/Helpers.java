@@ -126,7 +126,8 @@ public final class Helpers implements OtherHosts, AutoCloseable {
     for (Helper helper : withRanks) {
       helper.relayLinksTo(linkPort);
       helper.failure.thenAccept(
-          failure -> losses.lost(failure.status(), String.valueOf(failure.getMessage())));
+          failure ->
+              losses.lost(helper.ranks(), failure.status(), String.valueOf(failure.getMessage())));
     }
     return new SpreadProcesses(local, byRank, List.copyOf(withRanks));
   }
@@ -134,6 +135,11 @@ public final class Helpers implements OtherHosts, AutoCloseable {
   @Override
   public void hasLeft(int rank) {
     withRanks.forEach(helper -> helper.send(new HelperMessage.HasLeft(rank)));
+  }
+
+  @Override
+  public void goOn() {
+    withRanks.forEach(helper -> helper.send(new HelperMessage.GoOn()));
   }
 
   @Override

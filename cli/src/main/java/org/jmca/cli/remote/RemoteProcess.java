@@ -61,6 +61,6 @@ final class RemoteProcess extends Process {
 
   @Override
   public void destroy() {
-    throw new UnsupportedOperationException("a helper ends all of its ranks or none");
+    helper.kill(this);
   }
 }

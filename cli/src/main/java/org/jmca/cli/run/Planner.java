@@ -163,6 +163,9 @@ final class Planner {
     if (line.segments.size() > 1) {
       throw new CommandFailure("--threads runs one program, not " + line.segments.size());
     }
+    if (line.survivesFailures) {
+      throw new CommandFailure("--with-ft needs ranks that can die alone; leave --threads out");
+    }
     if (line.stdinRank == JobPlan.EVERY_RANK) {
       throw new CommandFailure("--threads gives standard input to one rank, not to all");
     }

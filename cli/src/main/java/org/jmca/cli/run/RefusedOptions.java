@@ -15,7 +15,7 @@ final class RefusedOptions {
       xml-file: give --xml, and redirect the output
       xterm: give --output-filename, or make xterm -e the program of those ranks
       debug debugger tv stop-on-exec stop-in-init stop-in-app: attach a Java debugger with -J-agentlib:jdwp=...
-      continuous enable-recovery max-restarts with-ft: a rank that fails ends its job. Start it again from a checkpoint
+      continuous enable-recovery max-restarts: give --with-ft ulfm, and let the survivors spawn what they lack
       do-not-launch: give --display-map with the program true
       index-argv-by-rank: let the program or a script read OMPI_COMM_WORLD_RANK
       report-child-jobs-separately: a spawned job's failure is its spawner's. Start it yourself, and join it with accept

@@ -73,7 +73,9 @@ final class RemotePlanner {
         helpers.prepare(
             host,
             ranks,
-            new HelperMessage.Prepare(RecordCodec.encode(order, HostOrder.class), needsToolRelay));
+            new HelperMessage.Prepare(
+                RecordCodec.encode(order, HostOrder.class),
+                needsToolRelay || line.survivesFailures));
         needsToolRelay = false;
       }
       for (Seat seat : own) {

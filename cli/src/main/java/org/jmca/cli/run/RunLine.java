@@ -41,6 +41,7 @@ final class RunLine {
   boolean stackTraces;
   boolean showMap;
   boolean threads;
+  boolean survivesFailures;
   boolean help;
   boolean version;
 
@@ -151,6 +152,10 @@ final class RunLine {
       case JAR -> segment.jar = true;
       case API -> segment.api = Api.named(given.value());
       case THREADS -> threads = true;
+      case FAULT_TOLERANCE -> {
+        survivesFailures = survivesFailures(given.value());
+        parameter("mpi_ft_enable", Boolean.toString(survivesFailures));
+      }
       case CHECK -> check();
       case CHECK_SYNCHRONOUS -> {
         check();
@@ -251,6 +256,15 @@ final class RunLine {
       throw new CommandFailure(
           "--mca " + name + " is given twice, as '" + earlier + "' and as '" + value + "'");
     }
+  }
+
+  /** The words are those of Open MPI's mpirun. */
+  private static boolean survivesFailures(String mode) {
+    return switch (mode.strip().toLowerCase(Locale.ROOT)) {
+      case "ulfm", "mpi", "yes", "true", "1" -> true;
+      case "no", "false", "0" -> false;
+      default -> throw new CommandFailure("--with-ft takes ulfm or no, not '" + mode + "'");
+    };
   }
 
   private void check() {

@@ -17,6 +17,7 @@ enum RunOption implements Options.Option {
   THREADS("--threads", "Run the ranks as threads of one JVM."),
   CHECK("--check", "Report wrong use of MPI, such as ranks that disagree, with source lines."),
   CHECK_SYNCHRONOUS("--check-synchronous", "The same, and make every standard send synchronous."),
+  FAULT_TOLERANCE("--with-ft MODE", "With ulfm, the job goes on when a rank dies."),
   REPORT("--report FILE.html", "Write a page on the job's traffic, time and components."),
   EXPORT("-x NAME[=VALUE]", "Set an environment variable for the ranks."),
   SET_VARIABLE("--set-env NAME=VALUE", ""),

@@ -43,7 +43,9 @@ class LinkServerTest {
   void listen() throws IOException {
     List<RankState> ranks = IntStream.range(0, SIZE).mapToObj(r -> new RankState(r, 0)).toList();
     RankService.Identity job = new RankService.Identity("id", "name", SIZE, Path.of("folder"));
-    server = new LinkServer(SECRET, 1, new RankService(job, ranks, verdict));
+    server =
+        new LinkServer(
+            SECRET, 1, new RankService(job, ranks, verdict), (_, channel) -> channel.close());
   }
 
   @AfterEach

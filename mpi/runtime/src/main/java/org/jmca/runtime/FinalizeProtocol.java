@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jmca.base.Log;
 import org.jmca.runtime.coll.CollSelector;
+import org.jmca.runtime.fault.FailureDetector;
 import org.jmca.runtime.progress.BlockingTask;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.request.PmlSlot;
@@ -15,6 +16,7 @@ import org.jmca.spi.Peer;
 import org.jmca.spi.coll.Withdrawal;
 import org.jmca.spi.pml.Pending;
 import org.jmca.spi.pml.Transfer;
+import org.jspecify.annotations.Nullable;
 
 /** The collective part of Finalize: meet the others, deliver what can be, and name the rest. */
 final class FinalizeProtocol {
@@ -32,6 +34,7 @@ final class FinalizeProtocol {
   private long deadline;
   private boolean settled;
   private volatile boolean awaitsOthers;
+  private volatile @Nullable FailureDetector detector;
 
   FinalizeProtocol(
       Peer self,
@@ -50,6 +53,11 @@ final class FinalizeProtocol {
     this.log = log;
   }
 
+  /** At the end of Init: the ranks will meet without those that this finds dead. */
+  void meetThrough(FailureDetector chosen) {
+    detector = chosen;
+  }
+
   /** Whether the program has made its last call, and some other rank's has not. */
   boolean awaitsOthers() {
     return awaitsOthers;
@@ -60,23 +68,24 @@ final class FinalizeProtocol {
     progress.lock();
     try {
       awaitsOthers = true;
-      meet();
+      meet(false);
       awaitsOthers = false;
     } finally {
       progress.unlock();
     }
   }
 
-  void run() {
-
+  /** The action runs outside the lock, once no rank will make another call. */
+  void run(Runnable whenAllAreHere) {
     awaitOthers();
+    whenAllAreHere.run();
     List<String> pending;
     progress.lock();
     try {
       // No receive will be posted from here on, so a transfer that stands still will never end.
       progress.await(this::isSettled);
       tellObservers();
-      meet();
+      meet(true);
       progress.drain();
       pending = pending();
     } finally {
@@ -97,14 +106,19 @@ final class FinalizeProtocol {
   }
 
   /** A fence of the launcher's, which needs no route, while this thread keeps messages moving. */
-  private void meet() {
+  private void meet(boolean isLast) {
+    FailureDetector survivors = detector;
     progress.unlock();
     try {
       BlockingTask.run(
           progress,
           "jmca-finalize",
           () -> {
-            launcher.fence();
+            if (survivors == null) {
+              launcher.fence();
+            } else {
+              survivors.fence(isLast);
+            }
             return true;
           });
     } finally {

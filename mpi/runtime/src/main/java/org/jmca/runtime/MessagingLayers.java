@@ -4,12 +4,14 @@ import java.io.IOException;
 import java.util.List;
 import org.jmca.base.Components;
 import org.jmca.base.Context;
+import org.jmca.base.Log;
 import org.jmca.base.Mca;
 import org.jmca.base.Query;
 import org.jmca.base.Scope;
 import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.control.ListenSettings;
 import org.jmca.runtime.ending.JobEnding;
+import org.jmca.runtime.fault.FaultResponse;
 import org.jmca.runtime.joined.Disconnects;
 import org.jmca.runtime.joined.GuestCards;
 import org.jmca.runtime.joined.JoinedFinalize;
@@ -24,6 +26,7 @@ import org.jmca.runtime.route.Card;
 import org.jmca.runtime.route.HostWatch;
 import org.jmca.runtime.route.LauncherConnection;
 import org.jmca.runtime.route.LocalRank;
+import org.jmca.runtime.route.LostPeers;
 import org.jmca.runtime.route.PeerDoorbells;
 import org.jmca.runtime.route.Peers;
 import org.jmca.runtime.route.Router;
@@ -54,7 +57,9 @@ final class MessagingLayers {
   final Peers peers;
   final Router router;
   final LocalRank view;
+  final LostPeers lost;
   final PmlSlot pml;
+  final FaultResponse faults;
   final Joins joins;
   final JoinedFinalize joinedFinalize;
   final Quiescence quiescence;
@@ -83,6 +88,7 @@ final class MessagingLayers {
             ? TimedProgress.of(sleepers, Backoff.SHARED_CORE)
             : new ProgressEngine(sleepers, Backoff.SHARED_CORE);
     service = new ServiceThread("jmca-service-" + job.rank(), progress);
+    lost = new LostPeers(job, progress, params.get(RankParams.FT_ENABLE));
     // The hosts of threads are only pretended.
     listening = RankParams.listening(mca, params, job.spansHosts() && isProcess);
     control =
@@ -91,12 +97,13 @@ final class MessagingLayers {
             rank -> peers.card(peers.get(rank)).control(),
             peers.guests(),
             listening,
+            lost.areSurvived() || job.localRanks().getFirst() == job.rank(),
             scope,
             params.log());
 
     Components<BtlComponent> btls = scope.own(mca.open(BtlComponent.FRAMEWORK));
     PeerDoorbells bells = scope.own(new PeerDoorbells(peers, service, progress, btls.context()));
-    router = new Router(peers, progress, service, bells, btls.context().log());
+    router = new Router(peers, lost, progress, service, bells, btls.context().log());
     boolean listensToOtherHosts = job.spansHosts() || params.get(RankParams.JOIN_OTHER_HOSTS);
     view = new LocalRank(launcher, peers, router, progress, ending, listensToOtherHosts);
     view.offerToThreads(sleepers::ringFromThread);
@@ -109,6 +116,7 @@ final class MessagingLayers {
         (candidate, base) -> candidate.query(new PmlContext(base, view, router));
     pml = new PmlSlot(scope.own(pmls.selectOne("messages", pmlQuery)), progress, router);
     scope.own(router.onParting(pml.channels()));
+    faults = new FaultResponse(peers, router, pml, progress);
 
     guestCards = new GuestCards(peers, router, control, progress);
     Disconnects disconnects =
@@ -119,7 +127,7 @@ final class MessagingLayers {
             control,
             progress,
             () -> pml.selection() == null ? null : pml.module());
-    joins = new Joins(peers, control, progress, files, disconnects);
+    joins = new Joins(peers, lost, control, progress, files, disconnects);
     joinedFinalize =
         new JoinedFinalize(
             peers, router, control, progress, disconnects, () -> pml.module().pending());
@@ -132,22 +140,29 @@ final class MessagingLayers {
     peers.exchange(
         new Card(
             pml.protocol(),
+            lost.areSurvived(),
             control.address(),
             sleepers.address(),
             Router.addresses(router.transports())));
     chooseBackoff(params, cpus);
     launcher.learnHosts();
-    checkPmlAgainstFirstRank();
+    checkAgainstFirstRank();
     scope.onClose(this::stop);
     scope.own(disconnects);
     progress.runFirst(() -> router.transports().forEach(transport -> transport.module().start()));
     scope.own(service).start();
+    watchHosts(job, isProcess, params.log());
+  }
+
+  private void watchHosts(JobInfo job, boolean isProcess, Log log) {
     HostWatch.start(job, peers, router, progress);
+    if (lost.areSurvived()) {
+      lost.afterLoss(control::cutOff);
+      lost.afterLoss(_ -> HostWatch.start(job, peers, router, progress));
+    }
     if (job.spansHosts() && isProcess && ModuleLayer.boot().findModule("jdk.net").isEmpty()) {
-      params
-          .log()
-          .warn(
-              "a host that dies may go unnoticed for hours; give java --add-modules jdk.net, or use jmca java");
+      log.warn(
+          "a host that dies may go unnoticed for hours; give java --add-modules jdk.net, or use jmca java");
     }
   }
 
@@ -176,8 +191,13 @@ final class MessagingLayers {
     }
   }
 
-  private void checkPmlAgainstFirstRank() {
-    String first = peers.card(peers.get(0)).pml();
+  private void checkAgainstFirstRank() {
+    Card card = peers.card(peers.get(0));
+    if (card.survives() != lost.areSurvived()) {
+      throw new MpiError(
+          ErrorClass.OTHER, peers.self() + " and rank 0 have different values of mpi_ft_enable");
+    }
+    String first = card.pml();
     if (!pml.protocol().equals(first)) {
       throw new MpiError(
           ErrorClass.OTHER,

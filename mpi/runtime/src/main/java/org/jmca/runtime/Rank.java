@@ -3,6 +3,7 @@ package org.jmca.runtime;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,6 +30,8 @@ import org.jmca.runtime.ending.DeferredClose;
 import org.jmca.runtime.ending.JobEnding;
 import org.jmca.runtime.ending.OwnedJvm;
 import org.jmca.runtime.ending.SharedJvm;
+import org.jmca.runtime.fault.FailureDetector;
+import org.jmca.runtime.fault.FaultResponse;
 import org.jmca.runtime.hook.HookSwap;
 import org.jmca.runtime.hook.Hooks;
 import org.jmca.runtime.hook.Operations;
@@ -146,10 +149,19 @@ public final class Rank implements AutoCloseable {
       messages = new Messages(progress, layers.pml);
       futures = scope.own(new Futures(progress, job().rank()));
       bufferedSends = new BufferedSends(messages);
-      CollSelector collectives = messaging.own(new CollSelector(mca, layers.view, layers.pml));
+      CollSelector collectives =
+          messaging.own(new CollSelector(mca, layers.view, layers.pml, layers.faults.faults()));
       common.restrict(collectives);
       communicators =
-          messaging.own(new Communicators(layers.view, layers.pml, collectives, layers.joins));
+          messaging.own(
+              new Communicators(
+                  layers.view,
+                  progress,
+                  layers.router,
+                  layers.pml,
+                  layers.faults,
+                  collectives,
+                  layers.joins));
       files = new OpenFiles(mca, progress, layers.pml, messages, layers.control, messaging);
       // So that a bad coll setting fails Init, and not some later call.
       communicators.world().collectives().tableSwitch().selectNow();
@@ -291,6 +303,15 @@ public final class Rank implements AutoCloseable {
     layers.service.whenIdle(action);
   }
 
+  /** Whether the job goes on when a rank dies. */
+  public boolean survivesFailures() {
+    return layers.lost.areSurvived();
+  }
+
+  public FaultResponse faults() {
+    return layers.faults;
+  }
+
   public Messages messages() {
     return messages;
   }
@@ -384,7 +405,7 @@ public final class Rank implements AutoCloseable {
         MpiError inWindow = windows.abandonEpochs();
         dynamics.closePorts();
         layers.joinedFinalize.run();
-        finalizeProtocol.run();
+        finalizeProtocol.run(communicators::finalizing);
         // Only now, so that the other ranks have closed their files too.
         failIfLost(inFile != null ? inFile : inWindow);
         layers.control.leaveInOrder();
@@ -434,7 +455,9 @@ public final class Rank implements AutoCloseable {
   }
 
   private DynamicProcesses openDynamics(RankOptions options) {
-    Map<String, String> environment = options.environment();
+    Map<String, String> environment = new HashMap<>(options.environment());
+    boolean launcherAdopts = underJmcaRun && survivesFailures();
+    environment.put(LaunchProtocol.ADOPTION_VARIABLE, Boolean.toString(launcherAdopts));
     Query<PlmComponent, PlmModule> query =
         (plm, base) ->
             plm.query(new PlmContext(base, environment, options.sources().installation()));
@@ -442,7 +465,7 @@ public final class Rank implements AutoCloseable {
         new PortSetup(layers.listening, layers.progress, layers.joins, layers.pml::protocol),
         communicators,
         new NameService(job(), layers.control, layers.progress, environment),
-        new Spawner(mca, query, launcher, ending),
+        new Spawner(mca, query, launcher, ending, launcherAdopts),
         environment.get(LaunchProtocol.PARENT_VARIABLE));
   }
 
@@ -486,7 +509,19 @@ public final class Rank implements AutoCloseable {
     }
     layers.control.start();
     dynamics.meetParent();
+    if (survivesFailures()) {
+      beginToSurvive(mpi);
+    }
     restartClock();
+  }
+
+  private void beginToSurvive(Context mpi) {
+    if (communicators.world().collectives().tableSwitch().tables().getLast().agreeing() == null) {
+      throw new MpiError(ErrorClass.OTHER, "mpi_ft_enable needs coll/ftagree, which is not in use");
+    }
+    finalizeProtocol.meetThrough(
+        FailureDetector.start(launcher, layers.lost, layers.control, mpi.log()));
+    ending.surviveFailures();
   }
 
   /** What Init has done is not the program's time. */

@@ -58,6 +58,9 @@ public final class RankParams {
               "control_port_range", 1000, "How many ports to try. Each rank of a host needs one.")
           .range(1, PortRange.HIGHEST)
           .level(2);
+  static final Param<Boolean> FT_ENABLE =
+      Param.bool("ft_enable", false, "Lets the job go on when a rank dies, as --with-ft ulfm does.")
+          .level(2);
   static final Param<Boolean> PRECONNECT_ALL =
       Param.bool("preconnect_all", false, "Connect to every rank in Init, not at the first send.")
           .level(5);
@@ -90,6 +93,7 @@ public final class RankParams {
     mpi.setting(YIELD_WHEN_IDLE);
     mpi.setting(CONTROL_PORT_MIN);
     mpi.setting(CONTROL_PORT_RANGE);
+    mpi.setting(FT_ENABLE);
     mpi.setting(PRECONNECT_ALL);
     mpi.setting(JOIN_OTHER_HOSTS);
     mpi.setting(HookComponent.REPORT);

@@ -25,6 +25,7 @@ public final class Communicator {
   private volatile String name = "";
 
   private @Nullable Object channels;
+  private volatile @Nullable Communicator whole;
 
   private Communicator(
       long id,
@@ -86,6 +87,17 @@ public final class Communicator {
   /** Null without a topology. */
   public @Nullable Neighbours neighbours() {
     return neighbours;
+  }
+
+  /** The program's communicator whose traffic this one carries a part of; usually itself. */
+  public Communicator whole() {
+    Communicator outer = whole;
+    return outer == null ? this : outer.whole();
+  }
+
+  /** For whoever has made it: from now on it fails, and is revoked, with the other. */
+  public void makePartOf(Communicator outer) {
+    whole = outer;
   }
 
   /** For the runtime, under the lock: what it has bound for this communicator's messages. */

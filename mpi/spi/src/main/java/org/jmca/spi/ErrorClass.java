@@ -59,7 +59,10 @@ public enum ErrorClass {
   RMA_ATTACH(69, "invalid window attachment"),
   RMA_FLAVOR(70, "wrong window flavour"),
   RMA_SHARED(71, "memory cannot be shared"),
-  PROC_ABORTED(74, "a peer has ended");
+  PROC_ABORTED(74, "a peer has ended"),
+  PROC_FAILED(75, "a rank has failed"),
+  PROC_FAILED_PENDING(76, "a rank has failed, and the receive is still pending"),
+  REVOKED(77, "communicator revoked");
 
   private final int code;
   private final String summary;
@@ -71,6 +74,11 @@ public enum ErrorClass {
 
   public int code() {
     return code;
+  }
+
+  /** Whether it tells of a lost rank or a revoked communicator, and not of a mistake. */
+  public boolean isFault() {
+    return this == PROC_FAILED || this == PROC_FAILED_PENDING || this == REVOKED;
   }
 
   /** Such as {@code MPI_ERR_RANK: invalid rank}. */

@@ -34,9 +34,27 @@ public interface RankView {
   /** What a peer must prove that it knows before a transport believes it. */
   byte[] secret(PeerId peer);
 
-  /** False for a peer of a job that has disconnected, whose loss is no failure of this rank. */
+  /** False for a peer that has been lost or has disconnected: not reaching it is no failure. */
   default boolean dependsOn(Peer peer) {
     return true;
+  }
+
+  /** Whether the job goes on when a rank dies. */
+  default boolean survivesFailures() {
+    return false;
+  }
+
+  /** Whether a peer has been declared dead, which is final. */
+  default boolean hasLost(int peerIndex) {
+    return false;
+  }
+
+  /**
+   * For a transport that has lost its way to a peer. This rank fails with the cause, or in a job
+   * that survives failures the peer is declared dead. It may be called under the lock.
+   */
+  default void cannotReach(Peer peer, MpiError cause) {
+    progress().fail(cause);
   }
 
   /** Has the listener told of peers of other jobs that leave, until the result is closed. */

@@ -17,6 +17,7 @@ public abstract class Request implements Progress.Condition {
   private boolean complete;
   private boolean cancelled;
   private @Nullable MpiError error;
+  private @Nullable MpiError cancelledBy;
   private @Nullable Listener listener;
   private @Nullable Thread sleeper;
 
@@ -79,9 +80,18 @@ public abstract class Request implements Progress.Condition {
     }
   }
 
+  /** For whoever is about to cancel it: if that succeeds, it completes with this error instead. */
+  public final void failIfCancelled(MpiError cause) {
+    cancelledBy = cause;
+  }
+
   /** Completes it as one that never took place. */
   public final void completeCancelled() {
-    cancelled = true;
+    if (cancelledBy == null) {
+      cancelled = true;
+    } else {
+      spoil(cancelledBy);
+    }
     complete();
   }
 
@@ -90,5 +100,6 @@ public abstract class Request implements Progress.Condition {
     complete = false;
     cancelled = false;
     error = null;
+    cancelledBy = null;
   }
 }

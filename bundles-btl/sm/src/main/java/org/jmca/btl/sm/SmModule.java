@@ -92,7 +92,7 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
     RingWriter writer = writersByInbox.get(peerInbox);
     if (writer == null) {
       try (Arena passing = Arena.ofConfined()) {
-        writer = writerOf(addRing(Inbox.attach(peerInbox, passing, guarded)), peer);
+        writer = writerOf(addRing(Inbox.attach(peerInbox, passing, guarded), passing), peer);
       }
       writersByInbox.put(peerInbox, writer);
     }
@@ -209,10 +209,12 @@ final class SmModule implements BtlModule, Progress.Source, Inbox.Arrivals {
     return memory;
   }
 
-  private MemorySegment addRing(Inbox theirs) {
+  private MemorySegment addRing(Inbox theirs, Arena passing) throws IOException {
     try {
       return theirs.addRing(rank.self().id(), sizes.area(), arena);
     } catch (IOException failure) {
+      var _ =
+          Inbox.attach(theirs.address(), passing, guarded); // This throws if its owner has died.
       throw new NotAvailableException(shortage.report(failure));
     }
   }

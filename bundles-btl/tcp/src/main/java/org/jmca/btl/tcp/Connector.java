@@ -58,6 +58,7 @@ final class Connector {
   private final class Attempt implements PendingHandshake.Listener, Tiebreak.Side {
     private final InetSocketAddress place;
     private int tries;
+    private long began;
 
     Attempt(InetSocketAddress place) {
       this.place = place;
@@ -68,6 +69,7 @@ final class Connector {
         return;
       }
       tries++;
+      began = System.nanoTime();
       SocketChannel channel;
       try {
         channel = SocketChannel.open(Sockets.family(place.getAddress()));
@@ -124,6 +126,11 @@ final class Connector {
 
     @Override
     public void failed(String reason) {
+      if (links.rank().survivesFailures()
+          && System.nanoTime() - began >= links.patience().toNanos()) {
+        tries--; // Its host has taken the call, so the peer is only paused, and must not count as
+        // dead.
+      }
       if (tries < TRIES) {
         links.loop().after(BETWEEN_TRIES, this::connect);
       } else {

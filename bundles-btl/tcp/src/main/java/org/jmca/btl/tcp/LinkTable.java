@@ -216,7 +216,7 @@ final class LinkTable {
       String detail =
           "%s on %s has no TCP connection to %s: %s"
               .formatted(rank.self(), setup.host(), link, reason);
-      rank.progress().fail(new MpiError(ErrorClass.PROC_ABORTED, detail));
+      rank.cannotReach(link.peer(), new MpiError(ErrorClass.PROC_ABORTED, detail));
     }
   }
 

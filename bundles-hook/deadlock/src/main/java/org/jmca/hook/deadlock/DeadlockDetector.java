@@ -12,18 +12,23 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import org.jmca.spi.hook.Dependencies;
 import org.jmca.spi.hook.Load;
 import org.jmca.spi.hook.RankSnapshot;
 import org.jspecify.annotations.Nullable;
 
-/** Rank 0's part: it hears on whom the ranks depend, and decides whether they are deadlocked. */
+/**
+ * The first living rank's part: it hears on whom the ranks depend, and decides whether they are
+ * deadlocked.
+ */
 final class DeadlockDetector {
   // The rounds to sit out when ranks look stuck and are not, and when the user has been warned.
   private static final int REST = 2;
   private static final int REST_AFTER_WARNING = 30;
 
   private final int size;
+  private final IntPredicate isLost;
   private final Function<List<Integer>, NavigableMap<Integer, RankSnapshot>> snapshots;
   private final Consumer<String> end;
   private final Consumer<String> warn;
@@ -36,10 +41,12 @@ final class DeadlockDetector {
 
   DeadlockDetector(
       int size,
+      IntPredicate isLost,
       Function<List<Integer>, NavigableMap<Integer, RankSnapshot>> snapshots,
       Consumer<String> end,
       Consumer<String> warn) {
     this.size = size;
+    this.isLost = isLost;
     this.snapshots = snapshots;
     this.end = end;
     this.warn = warn;
@@ -60,6 +67,7 @@ final class DeadlockDetector {
       rest--;
       return true;
     }
+    dependenciesByRank.keySet().removeIf(isLost::test);
     Set<Integer> suspects = WaitForGraph.stuckAmong(dependenciesByRank);
     Map<Integer, RankSnapshot> first = before;
     before = Map.of();

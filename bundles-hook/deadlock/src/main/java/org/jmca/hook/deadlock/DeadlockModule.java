@@ -25,7 +25,7 @@ import org.jmca.spi.hook.WaitView;
 import org.jmca.support.thread.LibraryGroup;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's part: it tells rank 0 on whom it depends, and gives snapshots. Rank 0 also judges. */
+/** One rank's part: it tells the first living rank on whom it depends, and that one judges. */
 final class DeadlockModule implements HookModule {
   private record News(int rank, Dependencies dependencies) {}
 
@@ -33,7 +33,6 @@ final class DeadlockModule implements HookModule {
 
   private record SnapshotRequest(long idleNanos) {}
 
-  private static final List<Integer> DETECTOR = List.of(0);
   private static final int MOST_ASKERS = 32;
   private static final int DEADLOCKED = 1;
   private static final Duration ANSWER_TIME = Duration.ofSeconds(5);
@@ -48,9 +47,11 @@ final class DeadlockModule implements HookModule {
   private final PeriodicCheck judging;
   private volatile long lastRoundEnded = System.nanoTime();
 
-  // Only the telling thread uses these. The first is null if rank 0 may have missed the last news.
+  // Only the telling thread uses these. The first is null if the judge may have missed the last
+  // news.
   private @Nullable Dependencies told;
   private boolean hasSpoken;
+  private int judge;
   private List<Integer> missedBefore = List.of();
 
   DeadlockModule(HookContext context) {
@@ -61,7 +62,11 @@ final class DeadlockModule implements HookModule {
     callbacks = Callbacks.sharedThrough(context.rank().sharedWithThreads(), context.scope());
     detector =
         new DeadlockDetector(
-            context.job().size(), this::snapshotsOf, this::end, context.log()::warn);
+            context.job().size(),
+            context.rank()::hasLost,
+            this::snapshotsOf,
+            this::end,
+            context.log()::warn);
     judging = context.scope().own(new PeriodicCheck("jmca-deadlock-detector", detector::round));
     telling = context.scope().own(new PeriodicCheck("jmca-deadlock-" + rank, this::tell));
     context.serve(News.class, Heard.class, this::hear);
@@ -93,15 +98,19 @@ final class DeadlockModule implements HookModule {
     context.scope().own(new PeriodicCheck("jmca-after-main-" + rank, round)).call();
   }
 
-  /** Returns whether to look again: while a long wait lasts, or rank 0 believes so. */
+  /** Returns whether to look again: while a long wait lasts, or the judge believes so. */
   private boolean tell() {
     Dependencies actual = waits.dependencies();
     Dependencies shown = detects.get() ? actual : Dependencies.NONE;
     endIfPeerHasLeft(shown);
+    while (context.rank().hasLost(judge)) {
+      judge++;
+      told = null;
+    }
     if (hasSpoken ? !shown.equals(told) : !shown.equals(Dependencies.NONE)) {
       hasSpoken = true;
       var answer =
-          context.ask(DETECTOR, new News(rank, shown), Heard.class, ANSWER_TIME).getFirst();
+          context.ask(List.of(judge), new News(rank, shown), Heard.class, ANSWER_TIME).getFirst();
       told = answer.refusal() == null ? shown : null;
     }
     return !actual.equals(Dependencies.NONE) || (hasSpoken && told == null);

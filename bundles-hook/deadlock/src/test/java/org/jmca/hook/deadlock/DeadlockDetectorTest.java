@@ -69,6 +69,7 @@ class DeadlockDetectorTest {
     DeadlockDetector referee =
         new DeadlockDetector(
             4,
+            _ -> false,
             ranks -> {
               var answers = new TreeMap<Integer, RankSnapshot>();
               ranks.forEach(rank -> answers.put(rank, snapshot(rank ^ 1, List.of(1L), 0, "")));
@@ -99,6 +100,7 @@ class DeadlockDetectorTest {
     RankSnapshot first = snapshot(1, List.of(1L), 0, "");
     return new DeadlockDetector(
         2,
+        _ -> false,
         _ -> new TreeMap<>(Map.of(0, first, 1, ofSecond.apply(snapshots++))),
         _ -> verdicts.add("end"),
         _ -> verdicts.add("warn"));

@@ -5,6 +5,8 @@ import static org.jmca.osc.sm.Layout.LONG;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.Memory;
 import org.jmca.spi.datatype.Primitive;
 import org.jmca.spi.datatype.TypeMap;
@@ -31,6 +33,8 @@ final class Atomics implements TypeMap.RunVisitor {
   private int chunkTarget;
   private long chunkOrigin;
   private long chunkDone;
+
+  private volatile boolean stopped;
 
   Atomics(MemorySegment file, Layout layout) {
     this.file = file;
@@ -93,6 +97,11 @@ final class Atomics implements TypeMap.RunVisitor {
       int former = (int) INT.compareAndExchange(file, at, wanted, Memory.getInt(base, offset));
       Memory.putInt(result, resultOffset, former);
     }
+  }
+
+  /** Ends the waits at gates, behind which a member may have died. */
+  void stop() {
+    stopped = true;
   }
 
   /** A run of numbers in the chunk in hand. */
@@ -174,6 +183,8 @@ final class Atomics implements TypeMap.RunVisitor {
       if (spins > 0) {
         spins--;
         Thread.onSpinWait();
+      } else if (stopped) {
+        throw new MpiError(ErrorClass.WIN, "the window's osc/sm has closed");
       } else {
         Thread.yield();
       }

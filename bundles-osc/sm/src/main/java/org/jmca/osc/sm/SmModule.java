@@ -187,6 +187,7 @@ final class SmModule implements OscModule {
   @Override
   public void stop() {
     window.rank().progress().deactivate(locks);
+    atomics.stop();
   }
 
   private static boolean isWord(TypeMap type, long bytes, TypeMap targetType) {

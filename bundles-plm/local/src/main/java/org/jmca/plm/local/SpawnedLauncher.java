@@ -2,6 +2,7 @@ package org.jmca.plm.local;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,8 +16,8 @@ import org.jmca.spi.plm.SpawnedJob;
 import org.jmca.support.launch.LaunchProtocol;
 
 /**
- * The {@code jmca run} of a spawned job. It ends that job when its standard input closes, which
- * happens only if this process dies.
+ * The {@code jmca run} of a spawned job. It ends that job when it reads a byte, or, unless another
+ * launcher has adopted it, when its standard input closes with this process.
  */
 final class SpawnedLauncher implements SpawnedJob {
   private static final String PROPERTY = "jmca.";
@@ -94,8 +95,8 @@ final class SpawnedLauncher implements SpawnedJob {
   @Override
   public void kill() {
     killed = true;
-    try {
-      launcher.getOutputStream().close();
+    try (OutputStream order = launcher.getOutputStream()) {
+      order.write(0);
     } catch (IOException _) {
       launcher.destroy();
     }

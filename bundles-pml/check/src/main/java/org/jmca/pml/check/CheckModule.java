@@ -38,6 +38,9 @@ final class CheckModule extends ForwardingPmlModule implements ProgramObserver {
   private @Nullable Request latest;
   private CallSite latestSite = CallSite.UNKNOWN;
 
+  // A failure leaves messages behind that the program could not have received.
+  private boolean hasLostPeer;
+
   CheckModule(PmlModule inner, PmlContext context, boolean synchronous, boolean followsHandles) {
     super(inner);
     this.rank = context.rank();
@@ -100,6 +103,13 @@ final class CheckModule extends ForwardingPmlModule implements ProgramObserver {
         inner.cancel(receive);
       }
     }
+  }
+
+  @Override
+  public void abandon(int peer, MpiError cause) {
+    hasLostPeer = true;
+    outboxes.abandon(peer);
+    inner.abandon(peer, cause);
   }
 
   @Override
@@ -168,7 +178,7 @@ final class CheckModule extends ForwardingPmlModule implements ProgramObserver {
   /** Only the first rank to end the job is heard, so each says here what it has. */
   @Override
   public void finalizing() {
-    String left = "" + matches.unreceived() + holdings.leaks();
+    String left = unreceived() + holdings.leaks();
     if (!left.isEmpty()) {
       log.warn(rank.self() + " left these behind at Finalize:" + left);
     }
@@ -176,13 +186,17 @@ final class CheckModule extends ForwardingPmlModule implements ProgramObserver {
 
   @Override
   public void finalized() {
-    String pending = "" + matches.unreceived() + holdings.incomplete();
+    String pending = unreceived() + holdings.incomplete();
     if (!pending.isEmpty()) {
       MpiError mistake =
           new MpiError(ErrorClass.PENDING, "communication is unfinished at Finalize" + pending);
       rank.abort(mistake);
       throw mistake;
     }
+  }
+
+  private String unreceived() {
+    return hasLostPeer ? "" : matches.unreceived().toString();
   }
 
   private CallSite siteOf(Request request) {

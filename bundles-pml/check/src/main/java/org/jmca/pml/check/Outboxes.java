@@ -60,6 +60,14 @@ final class Outboxes implements Progress.Source, PartingListener {
     byPeer.remove(peer);
   }
 
+  /** Passes on what waits for a peer that has died. */
+  void abandon(int peer) {
+    Outbox box = byPeer.remove(peer);
+    if (box != null) {
+      box.abandon();
+    }
+  }
+
   /** Adds the sends that wait here. */
   Pending addedTo(Pending within) {
     List<Transfer> moving = new ArrayList<>(within.moving());

@@ -3,11 +3,13 @@ package org.jmca.pml.ob1;
 import static org.jmca.spi.btl.BtlEndpoint.FULL;
 
 import java.util.ArrayDeque;
+import java.util.List;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.pml.ReceiveRequest;
+import org.jmca.spi.pml.Transfer;
 
 /** The receiver's half of the protocols, from one peer. */
 final class Inbound {
@@ -52,6 +54,17 @@ final class Inbound {
             ErrorClass.BUFFER,
             "%s lost its send buffer after %d bytes of the message with tag %d"
                 .formatted(route.peer(), request.position(), request.matchedTag())));
+  }
+
+  /** Gives up all work, for a peer that has died. */
+  void drainTo(List<Transfer> unfinished) {
+    for (ArrayDeque<ReceiveRequest> queue : List.of(incoming, accepting)) {
+      queue.forEach(request -> request.end(request.position()));
+      unfinished.addAll(queue);
+      queue.clear();
+    }
+    withdrawn.clear();
+    creditOwed = 0;
   }
 
   /** Sends the replies that the route has room for, and returns how many that was. */

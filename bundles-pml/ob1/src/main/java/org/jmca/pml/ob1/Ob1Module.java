@@ -1,7 +1,10 @@
 package org.jmca.pml.ob1;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jmca.pml.ob1.PeerStates.Pair;
 import org.jmca.spi.Communicator;
+import org.jmca.spi.MpiError;
 import org.jmca.spi.PartingListener;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ModuleMemory;
@@ -87,6 +90,16 @@ final class Ob1Module implements PmlModule, PartingListener {
         pairs.attend(pair);
       }
     }
+  }
+
+  @Override
+  public void abandon(int peer, MpiError cause) {
+    Pair pair = pairs.with(peer);
+    // All leave their queues first, as a listener may start the next transfer.
+    List<Transfer> doomed = new ArrayList<>(tickets.redeemAll(peer));
+    pair.out.drainTo(doomed);
+    pair.in.drainTo(doomed);
+    doomed.forEach(transfer -> transfer.fail(cause));
   }
 
   @Override

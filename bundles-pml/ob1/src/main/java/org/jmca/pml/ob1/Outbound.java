@@ -4,12 +4,14 @@ import static org.jmca.spi.btl.BtlEndpoint.FULL;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.List;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.pml.SendRequest;
+import org.jmca.spi.pml.Transfer;
 
 /** The sender's half of the protocols, towards one peer. */
 final class Outbound {
@@ -81,6 +83,15 @@ final class Outbound {
     } else if (tickets.isAnnounced(request) && !cancelling.contains(request)) {
       cancelling.add(request);
     }
+  }
+
+  /** Gives up all work, for a peer that has died. */
+  void drainTo(List<Transfer> unfinished) {
+    unfinished.addAll(queued);
+    unfinished.addAll(streaming);
+    queued.clear();
+    streaming.clear();
+    cancelling.clear();
   }
 
   /** Sends what the route has room for, and returns how many fragments that was. */

@@ -64,6 +64,12 @@ final class Tickets {
         .toList();
   }
 
+  List<SendRequest> redeemAll(int peer) {
+    List<SendRequest> sends = oldestFirst().stream().filter(send -> send.peer() == peer).toList();
+    sends.forEach(send -> redeem(send.ticket()));
+    return sends;
+  }
+
   void clear() {
     oldestFirst().forEach(request -> redeem(request.ticket()));
   }

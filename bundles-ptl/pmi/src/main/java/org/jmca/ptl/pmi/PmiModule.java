@@ -13,6 +13,7 @@ import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.LauncherLink;
 import org.jmca.spi.ptl.PtlEvents;
 import org.jmca.spi.ptl.PtlModule;
+import org.jmca.support.launch.IgnoredSignals;
 import org.jmca.support.launch.LocalRanks;
 import org.jmca.support.launch.Shutdown;
 import org.jmca.support.linux.Hosts;
@@ -27,12 +28,15 @@ final class PmiModule implements PtlModule, AutoCloseable {
   private static final String CONNECTION = "connection";
   private static final String STORE_NAME = "store";
   private static final String UNREAD = "unread";
+  private static final String SURVIVES = "survives";
 
   private record Attached(LauncherLink link, PmiClient launcher, Store store) {}
 
   private final Map<String, String> environment;
   private final int initSeconds;
   private volatile @Nullable Attached attached;
+
+  private volatile boolean survives;
 
   /** What {@link #connect} began, for {@link #attach} to go on with. */
   private volatile @Nullable PmiClient conversation;
@@ -70,6 +74,7 @@ final class PmiModule implements PtlModule, AutoCloseable {
       byte[] unread = (byte[]) state.getOrDefault(UNREAD, new byte[0]);
       launcher = converse(requireNonNull(state.get(CONNECTION)), unread);
     }
+    survives = Boolean.TRUE.equals(state.get(SURVIVES));
     String name = (String) requireNonNull(state.get(STORE_NAME));
     attached = new Attached(link, launcher, new Store(launcher, name));
     launcher.onLoss(events::connectionLost);
@@ -80,6 +85,7 @@ final class PmiModule implements PtlModule, AutoCloseable {
     Attached now = attached();
     Map<String, Object> state = new HashMap<>(now.link().state());
     state.put(UNREAD, now.launcher().stop());
+    state.put(SURVIVES, survives);
     conversation = null;
     return now.link().withState(state);
   }
@@ -156,6 +162,14 @@ final class PmiModule implements PtlModule, AutoCloseable {
   }
 
   @Override
+  public boolean surviveFailures() {
+    survives = true;
+    IgnoredSignals.add("USR1"); // Hydra's news of a death, which would end a JVM.
+    fence();
+    return false;
+  }
+
+  @Override
   public void finish() {
     Attached now = attached();
     now.launcher().onLoss(null);
@@ -170,6 +184,9 @@ final class PmiModule implements PtlModule, AutoCloseable {
   /** Hydra takes an exit with status 0 for success, and srun lets the other ranks wait. */
   @Override
   public void abandon() {
+    if (survives) {
+      return;
+    }
     String signal = Shutdown.signal().orElse("");
     if (signal.equals("SIGTERM")) {
       terminated();

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class PmixModule implements PtlModule, AutoCloseable {
   private static final String PROTOCOL = "pmix/1";
   private static final String NAMESPACE = "namespace";
+  private static final String SURVIVES = "survives";
 
   // Keys of a rank's values, those of the runtime, and ours.
   private static final String PREFIX = "jmca.value.";
@@ -162,6 +163,13 @@ final class PmixModule implements PtlModule, AutoCloseable {
   }
 
   @Override
+  public boolean surviveFailures() {
+    link = link().withState(Map.of(NAMESPACE, namespace(), SURVIVES, true));
+    fence();
+    return false;
+  }
+
+  @Override
   public void finish() {
     close();
     try {
@@ -174,6 +182,9 @@ final class PmixModule implements PtlModule, AutoCloseable {
   /** Open MPI itself names a rank that leaves early, and ends the others with a signal. */
   @Override
   public void abandon() {
+    if (link().state().containsKey(SURVIVES)) {
+      return;
+    }
     boolean underOpenMpi =
         environment.containsKey("OMPI_COMM_WORLD_RANK") && !namespace().startsWith("slurm");
     if (!underOpenMpi && Shutdown.signal().isEmpty()) {

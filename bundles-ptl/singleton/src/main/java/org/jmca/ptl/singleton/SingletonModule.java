@@ -82,6 +82,11 @@ final class SingletonModule implements PtlModule {
   }
 
   @Override
+  public boolean surviveFailures() {
+    return true; // It may outlive the jobs that it spawns or joins.
+  }
+
+  @Override
   public void finish() {
     // There is no launcher to tell. The folder goes when the runtime closes the link.
   }

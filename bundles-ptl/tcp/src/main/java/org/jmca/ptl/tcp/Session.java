@@ -137,7 +137,15 @@ final class Session implements Runnable {
     }
   }
 
-  private synchronized void deliver(TaggedMessage reply) {
+  private void deliver(TaggedMessage message) {
+    if (message.message() instanceof LaunchMessage.Lost lost) {
+      events.rankLost(lost.rank());
+    } else {
+      keep(message);
+    }
+  }
+
+  private synchronized void keep(TaggedMessage reply) {
     replies.put(reply.tag(), reply.message());
     notifyAll();
   }

@@ -21,10 +21,12 @@ import org.jmca.spi.ptl.PtlEvents;
 import org.jmca.spi.ptl.PtlModule;
 import org.jmca.support.launch.LaunchMessage;
 import org.jmca.support.launch.LaunchMessage.Abort;
+import org.jmca.support.launch.LaunchMessage.Expel;
 import org.jmca.support.launch.LaunchMessage.Fence;
 import org.jmca.support.launch.LaunchMessage.Finish;
 import org.jmca.support.launch.LaunchMessage.Get;
 import org.jmca.support.launch.LaunchMessage.Put;
+import org.jmca.support.launch.LaunchMessage.Survive;
 import org.jmca.support.launch.LaunchMessage.Value;
 import org.jmca.support.launch.LaunchMessage.Welcome;
 import org.jmca.support.launch.LaunchProtocol;
@@ -166,6 +168,17 @@ final class TcpModule implements PtlModule, AutoCloseable {
     } catch (IOException _) {
       System.err.println("jmca: rank " + requireNonNull(link).job().rank() + " " + report);
     }
+  }
+
+  @Override
+  public boolean surviveFailures() {
+    call("a fence", new Survive());
+    return true;
+  }
+
+  @Override
+  public void expel(int rank, String reason) {
+    call("the report of a lost rank", new Expel(rank, reason));
   }
 
   @Override

@@ -7,6 +7,7 @@ import org.jmca.junit.kit.PartOf;
 import org.jmca.junit.kit.SimulatedProgress;
 import org.jmca.runtime.coll.CollSelector;
 import org.jmca.runtime.coll.Collectives;
+import org.jmca.runtime.fault.Faults;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.Doorbell;
 import org.jmca.spi.Members;
@@ -68,7 +69,8 @@ final class SimulatedRank implements AutoCloseable {
     this.mca = mca;
     PmlModule pml = PartOf.as(PmlModule.class, port);
     this.selector =
-        new CollSelector(mca, PartOf.as(RankView.class, new View(job, index)), () -> pml);
+        new CollSelector(
+            mca, PartOf.as(RankView.class, new View(job, index)), () -> pml, new Faults());
   }
 
   /** All ranks, under an id that the test has not used yet. */

@@ -17,6 +17,7 @@ import org.jmca.base.Mca;
 import org.jmca.base.McaException;
 import org.jmca.base.NotAvailableException;
 import org.jmca.base.Query;
+import org.jmca.runtime.fault.Faults;
 import org.jmca.runtime.progress.MissingComponent;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** One rank's coll framework. */
 public final class CollSelector implements AutoCloseable {
   /** Jobs differ in their components and settings, so between jobs only these are chosen. */
-  private static final Set<String> IN_EVERY_JOB = Set.of("basic", "inter", "self");
+  private static final Set<String> IN_EVERY_JOB = Set.of("basic", "ftagree", "inter", "self");
 
   final RankView rank;
 
@@ -58,11 +59,11 @@ public final class CollSelector implements AutoCloseable {
   public record Census(List<TableSwitch> communicators, long balance) {}
 
   /** Opens the framework. */
-  public CollSelector(Mca mca, RankView rank, ActivePml pml) {
+  public CollSelector(Mca mca, RankView rank, ActivePml pml, Faults faults) {
     this.rank = rank;
 
     this.components = mca.open(CollComponent.FRAMEWORK);
-    this.engine = new Engine(rank, pml, components.context());
+    this.engine = new Engine(rank, pml, faults, components.context());
   }
 
   /** A new communicator's collectives. Modules are chosen when they are first needed. */
@@ -82,6 +83,36 @@ public final class CollSelector implements AutoCloseable {
     long share = own - mark(comm, comm.local().peer((comm.rank() + 1) % comm.size()));
     boolean leads = comm.isInter() && comm.rank() == 0;
     return leads ? share + 3 * (own - mark(comm, comm.remote().peer(0))) : share;
+  }
+
+  /** Whether the job goes on when a rank dies. */
+  public boolean survivesFailures() {
+    return rank.survivesFailures();
+  }
+
+  /** Whether a rank has died or a communicator has been revoked, as far as this rank knows. */
+  public boolean hasMetFault() {
+    return engine.faults.any();
+  }
+
+  /** Outside the lock: whether it is revoked or has a dead member. */
+  public boolean isTroubled(Communicator comm) {
+    rank.progress().lock();
+    try {
+      return engine.faults.isTroubled(comm);
+    } finally {
+      rank.progress().unlock();
+    }
+  }
+
+  /** Under the lock, after a revocation: sends each communicator's next call the general way. */
+  public void unbindAll() {
+    live.forEach(tables -> tables.settled = null);
+  }
+
+  /** Under the lock: the agreements that are under way. */
+  public List<AgreementRequest> unfinishedAgreements() {
+    return live.stream().flatMap(tables -> tables.agreements.stream()).toList();
   }
 
   /** Whether some of its members belong to another job. */

@@ -1,6 +1,7 @@
 package org.jmca.runtime.coll;
 
-import java.util.stream.IntStream;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
@@ -9,9 +10,7 @@ import org.jmca.spi.coll.BoundCollective;
 import org.jmca.spi.coll.Call;
 import org.jmca.spi.coll.CallSignature;
 import org.jmca.spi.coll.Collective;
-import org.jmca.spi.coll.Data;
-import org.jmca.spi.coll.Schedule;
-import org.jmca.spi.coll.Team;
+import org.jmca.spi.coll.Vote;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +31,7 @@ public final class Collectives implements AutoCloseable {
   private long objectCalls;
   // Under the rank's lock.
   private long persistentCount;
+  private @Nullable Agreements agreements;
 
   Collectives(TableSwitch tables, Engine engine, Progress progress) {
     this.tables = tables;
@@ -108,27 +108,20 @@ public final class Collectives implements AutoCloseable {
   }
 
   /**
-   * Copies the first one's values to the others of some ranks, which alone call this, with the same
-   * tag. It uses no module and does not count as a collective.
+   * Begins an agreement of an intracommunicator's members, which is numbered apart.
+   *
+   * @param vote makes this member's, under the lock
+   * @param conclusion takes the decision, under the lock, and gives the request's error, if any
    */
-  public void shareAmong(int[] ranks, int tag, long[] values) {
-    Call call = new Call(Team.subset(comm, "groups", IntStream.range(0, comm.size()).toArray()));
+  public AgreementRequest agree(
+      Supplier<Vote> vote, Function<Vote, @Nullable MpiError> conclusion) {
+    tables.selectNow();
     progress.lock();
     try {
-      engine.run((_, schedule) -> planSharing(ranks, values, schedule), call, tag);
+      agreements = agreements == null ? new Agreements(tables, engine, progress) : agreements;
+      return agreements.begin(vote, conclusion);
     } finally {
       progress.unlock();
-    }
-  }
-
-  private void planSharing(int[] ranks, long[] values, Schedule schedule) {
-    Data data = schedule.data(values, 0, values.length, TypeMap.LONG);
-    if (comm.rank() != ranks[0]) {
-      schedule.receive(ranks[0], data);
-      return;
-    }
-    for (int i = 1; i < ranks.length; i++) {
-      schedule.send(ranks[i], data);
     }
   }
 
@@ -147,6 +140,9 @@ public final class Collectives implements AutoCloseable {
       Table table = tables.enter(number);
       try {
         engine.run(table, call, Tags.ofCall(number));
+      } catch (MpiError failure) {
+        tables.settled = null; // After a fault, no bound call may reach the modules.
+        throw failure;
       } finally {
         tables.ended(table);
       }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Queue;
 import org.jmca.base.Context;
 import org.jmca.base.Counter;
+import org.jmca.runtime.fault.Faults;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
@@ -22,8 +23,9 @@ final class Engine implements Progress.Source {
   private static final long SWEEP_NANOS = 100_000_000;
   private static final int REST_PER_SWEEP = 100;
 
+  final ActivePml pml;
+  final Faults faults;
   private final RankView rank;
-  private final ActivePml pml;
   private final Progress progress;
   private final Counter calls;
   private final Counter betweenHosts;
@@ -35,7 +37,8 @@ final class Engine implements Progress.Source {
   private boolean polled;
   private long nextSweep;
 
-  Engine(RankView rank, ActivePml pml, Context context) {
+  Engine(RankView rank, ActivePml pml, Faults faults, Context context) {
+    this.faults = faults;
     this.rank = rank;
     this.pml = pml;
     this.progress = rank.progress();
@@ -48,7 +51,8 @@ final class Engine implements Progress.Source {
   }
 
   Execution plan(Planner planner, Call call, int tag) {
-    Execution execution = idle.isEmpty() ? new Execution(rank, pml, betweenHosts) : idle.pop();
+    Execution execution =
+        idle.isEmpty() ? new Execution(rank, pml, faults, betweenHosts) : idle.pop();
     execution.plan(planner, call, tag);
     calls.increment();
     scratchPeak.raiseTo(execution.scratchBytes());
@@ -95,6 +99,9 @@ final class Engine implements Progress.Source {
   }
 
   @Nullable MpiError recycle(Execution execution) {
+    if (execution.isInterrupted()) {
+      faults.collectiveInterrupted();
+    }
     if (idle.size() < MOST_IDLE) {
       idle.push(execution);
     }

@@ -2,11 +2,13 @@ package org.jmca.runtime.coll;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jmca.base.Identity;
 import org.jmca.base.Selected;
 import org.jmca.base.Selection;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.coll.Agreement;
 import org.jmca.spi.coll.BoundCollective;
 import org.jmca.spi.coll.Call;
 import org.jmca.spi.coll.CollModule;
@@ -36,6 +38,8 @@ public final class Table implements Planner, AutoCloseable {
   private final Selection<CollModule> selection;
   private final @Nullable BoundCollective[] bound = new BoundCollective[FUNCTIONS.size()];
   private final Planner[] chains = new Planner[FUNCTIONS.size()];
+  private Agreement.@Nullable Protocol agreement;
+  private @Nullable Identity agreeing;
 
   // Under the rank's lock: the calls in flight, and where a later table takes over.
   int running;
@@ -58,6 +62,12 @@ public final class Table implements Planner, AutoCloseable {
       chains[function.ordinal()] = chain;
       if (chain instanceof End && function.isDefinedOn(comm)) {
         missing.add(function);
+      }
+    }
+    for (Selected<CollModule> selected : lowestFirst) {
+      if (selected.module().agreement() != null) {
+        agreement = selected.module().agreement();
+        agreeing = selected.instance().identity();
       }
     }
     if (!missing.isEmpty()) {
@@ -91,6 +101,15 @@ public final class Table implements Planner, AutoCloseable {
   @Override
   public void plan(Call call, Schedule schedule) {
     chains[call.collective().ordinal()].plan(call, schedule);
+  }
+
+  /** The component that serves agreements, if one does. */
+  public @Nullable Identity agreeing() {
+    return agreeing;
+  }
+
+  Agreement.@Nullable Protocol agreement() {
+    return agreement;
   }
 
   /** Under the lock: the short way of the function's first provider, if that has one by now. */

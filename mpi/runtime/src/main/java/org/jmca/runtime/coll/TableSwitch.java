@@ -39,7 +39,11 @@ public final class TableSwitch {
   private final List<Long> blocked = new ArrayList<>(0);
   private @Nullable Position held;
   private Progress.@Nullable Source watchdog;
+  private int agreeing;
   private boolean closed;
+
+  /** Those that are under way. */
+  final List<AgreementRequest> agreements = new ArrayList<>(0);
 
   /** The number of the next call. */
   long count;
@@ -71,6 +75,21 @@ public final class TableSwitch {
     settled = held == null && tables.size() == 1 && !comm.isInter() ? table : null;
     table.running++;
     return table;
+  }
+
+  /** Under the lock: the table of an agreement, which no hold delays once there is a table. */
+  Table enterNewest() {
+    agreeing++;
+    try {
+      progress.await(() -> !tables.isEmpty() || closed);
+    } finally {
+      agreeing--;
+    }
+    if (closed) {
+      throw new MpiError(ErrorClass.COMM, comm + " has been freed");
+    }
+    tables.getLast().running++;
+    return tables.getLast();
   }
 
   /** Under the lock: whether a request may be queued, and so keep its description. */
@@ -319,7 +338,7 @@ public final class TableSwitch {
   }
 
   private boolean hasWaiters() {
-    return !blocked.isEmpty() || !queued.isEmpty();
+    return !blocked.isEmpty() || !queued.isEmpty() || agreeing > 0;
   }
 
   private void endWatchdog() {

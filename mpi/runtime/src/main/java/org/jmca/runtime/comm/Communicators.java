@@ -6,7 +6,11 @@ import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jmca.runtime.coll.CollSelector;
+import org.jmca.runtime.fault.FaultResponse;
+import org.jmca.runtime.fault.Faults;
 import org.jmca.runtime.joined.Joins;
+import org.jmca.runtime.progress.ProgressEngine;
+import org.jmca.runtime.route.Router;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.Members;
 import org.jmca.spi.RankView;
@@ -25,13 +29,29 @@ public final class Communicators implements AutoCloseable {
   private final ActivePml pml;
   private final CollSelector selector;
   private final Joins joins;
+  private final FaultResponse response;
+  private final Revocations revocations;
   private final long salt;
   private final AtomicLong draws = new AtomicLong();
   private final Map<Long, OpenCommunicator> live = new ConcurrentHashMap<>();
   private final OpenCommunicator world;
   private final OpenCommunicator self;
 
-  public Communicators(RankView view, ActivePml pml, CollSelector selector, Joins joins) {
+  public Communicators(
+      RankView view,
+      ProgressEngine progress,
+      Router router,
+      ActivePml pml,
+      FaultResponse response,
+      CollSelector selector,
+      Joins joins) {
+    this.response = response;
+    progress.lock();
+    try {
+      this.revocations = new Revocations(router, progress, response, selector, this::viewOf);
+    } finally {
+      progress.unlock();
+    }
     this.joins = joins;
     this.view = view;
     this.pml = pml;
@@ -59,6 +79,26 @@ public final class Communicators implements AutoCloseable {
   @Override
   public void close() {
     live().forEach(this::release);
+  }
+
+  /** When every rank is in Finalize: drops what faults have left behind. */
+  public void finalizing() {
+    live().forEach(this::discardUnreceivable);
+    locked(revocations::stop);
+  }
+
+  Faults faults() {
+    return response.faults();
+  }
+
+  Revocations revocations() {
+    return revocations;
+  }
+
+  void discardUnreceivable(OpenCommunicator comm) {
+    if (faults().any()) {
+      locked(() -> response.discardUnreceivable(comm.view()));
+    }
   }
 
   Joins joins() {
@@ -92,11 +132,16 @@ public final class Communicators implements AutoCloseable {
   OpenCommunicator openInter(long id, Members local, Members remote, boolean localFirst) {
     Members both = localFirst ? Groups.union(local, remote) : Groups.union(remote, local);
     Communicator localSide = intra(id + (localFirst ? 1 : 2), local, null);
-    return register(Communicator.inter(id, localSide, remote), null, open(id + 3, both, null));
+    Communicator inter = Communicator.inter(id, localSide, remote);
+    OpenCommunicator bothGroups = open(id + 3, both, null);
+    localSide.makePartOf(inter);
+    bothGroups.view().makePartOf(inter);
+    return register(inter, null, bothGroups);
   }
 
   void release(OpenCommunicator comm) {
     if (live.remove(comm.view().id(), comm)) {
+      discardUnreceivable(comm);
       joins.release(comm.view().remote());
       comm.collectives().close();
     }
@@ -120,6 +165,23 @@ public final class Communicators implements AutoCloseable {
         new OpenCommunicator(this, comm, selector.select(comm), topology, bothGroups);
     joins.hold(comm.remote());
     live.put(comm.id(), opened);
+    if (faults().any()) {
+      locked(revocations::advanceAll);
+    }
     return opened;
+  }
+
+  private @Nullable Communicator viewOf(long id) {
+    OpenCommunicator comm = live.get(id);
+    return comm == null ? null : comm.view();
+  }
+
+  void locked(Runnable action) {
+    view.progress().lock();
+    try {
+      action.run();
+    } finally {
+      view.progress().unlock();
+    }
   }
 }

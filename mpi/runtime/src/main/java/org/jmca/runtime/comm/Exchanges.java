@@ -2,22 +2,27 @@ package org.jmca.runtime.comm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jmca.runtime.coll.CollCall;
 import org.jmca.runtime.coll.Operand;
+import org.jmca.runtime.request.Messages;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.Members;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
-import org.jmca.spi.RankView;
 import org.jmca.spi.Request;
 import org.jmca.spi.coll.Collective;
+import org.jmca.spi.coll.Team;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
 import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.SendRequest;
+import org.jmca.spi.pml.Transfer;
 
 /** The communication that making a communicator takes. */
 final class Exchanges {
@@ -83,12 +88,32 @@ final class Exchanges {
     return heard;
   }
 
+  /** Copies the first one's values to the others of some ranks, which alone call this. */
+  static void shareAmong(OpenCommunicator comm, int[] ranks, int tag, long[] values) {
+    Communicator side =
+        Team.subset(comm.view(), "groups", IntStream.range(0, comm.view().size()).toArray());
+    long bytes = (long) values.length * Long.BYTES;
+    List<Transfer> transfers = new ArrayList<>();
+    if (side.rank() != ranks[0]) {
+      ReceiveRequest receive = new ReceiveRequest();
+      receive.prepare(side, ranks[0], tag, values, 0, bytes, TypeMap.LONG);
+      transfers.add(receive);
+    }
+    for (int i = 1; side.rank() == ranks[0] && i < ranks.length; i++) {
+      SendRequest send = new SendRequest();
+      send.prepare(side, ranks[i], tag, values, 0, bytes, TypeMap.LONG, SendRequest.Mode.STANDARD);
+      transfers.add(send);
+    }
+    run(comm, transfers);
+  }
+
   /** Trades bytes with one rank, where no receive of the program can see them. */
   static byte[] swap(OpenCommunicator bridge, int partner, int tag, byte[] bytes) {
     Communicator comm = bridge.view();
     Groups.checkRank(partner, comm.remote().size());
     checkTag(tag);
     Communicator side = Communicator.inter(~comm.id(), comm.localSide(), comm.remote());
+    side.makePartOf(comm);
     return swap(bridge, side, partner, tag, bytes);
   }
 
@@ -130,17 +155,26 @@ final class Exchanges {
         side, partner, tag, bytes, 0, bytes.length, TypeMap.BYTE, SendRequest.Mode.STANDARD);
     ReceiveRequest receive = new ReceiveRequest();
     receive.prepareAllocating(side, partner, tag);
-    RankView view = bridge.registry().view();
-    view.progress().lock();
-    try {
-      bridge.registry().pml().module().receive(receive);
-      bridge.registry().pml().module().send(send);
-    } finally {
-      view.progress().unlock();
-    }
-    await(bridge, send);
-    await(bridge, receive);
+    run(bridge, List.of(receive, send));
     return (byte[]) receive.base();
+  }
+
+  /** Starts them all, and waits for them all, whichever fail. */
+  private static void run(OpenCommunicator comm, List<Transfer> transfers) {
+    Progress progress = comm.registry().view().progress();
+    progress.lock();
+    try {
+      for (Transfer transfer : transfers) {
+        switch (transfer) {
+          case ReceiveRequest receive -> comm.registry().pml().module().receive(receive);
+          case SendRequest send -> comm.registry().pml().module().send(send);
+        }
+      }
+      transfers.forEach(progress::await);
+    } finally {
+      progress.unlock();
+    }
+    transfers.forEach(Messages::checkOutcome);
   }
 
   static void await(OpenCommunicator comm, Request request) {

@@ -21,6 +21,7 @@ import org.jmca.support.wire.RecordCodec;
 
 /** Joins two groups by an intercommunicator, and merges one. */
 public final class Intercommunicators {
+  private static final int TRADES_TO_ADMIT = 2;
   private static final Comparator<PeerId> PEER_ORDER =
       Comparator.comparing(PeerId::job).thenComparingInt(PeerId::rank);
 
@@ -82,29 +83,33 @@ public final class Intercommunicators {
   /** {@code trade} swaps bytes with the other leader. Only the local leader calls it. */
   private static OpenCommunicator create(
       OpenCommunicator local, int leader, UnaryOperator<byte[]> trade) {
+    LeaderTrades trades = new LeaderTrades(trade);
+    try {
+      return create(local, leader, trades);
+    } catch (MpiError failure) {
+      if (failure.errorClass().isFault()) {
+        trades.giveUp();
+      }
+      throw failure;
+    }
+  }
+
+  private static OpenCommunicator create(OpenCommunicator local, int leader, LeaderTrades trades) {
     RankView view = local.registry().view();
     Members members = local.view().local();
     List<PeerId> ours = members.stream().mapToObj(peer -> view.peer(peer).id()).toList();
     long[] ownId = {local.registry().drawId()};
+    Introduction own = new Introduction(ownId[0], ours);
     Introduction theirs =
-        decode(
-            Exchanges.fromRoot(
-                local,
-                leader,
-                () ->
-                    trade.apply(
-                        RecordCodec.encode(new Introduction(ownId[0], ours), Introduction.class))),
-            Introduction.class);
+        decode(Exchanges.fromRoot(local, leader, () -> introduce(own, trades)), Introduction.class);
     Exchanges.broadcast(local, ownId, leader);
     if (!Collections.disjoint(Set.copyOf(ours), theirs.members())) {
       throw new MpiError(ErrorClass.COMM, "the two groups of an intercommunicator overlap");
     }
-    boolean spansJobs =
-        Stream.concat(ours.stream(), theirs.members().stream()).map(PeerId::job).distinct().count()
-            > 1;
+    boolean spansJobs = spanJobs(own, theirs);
     Members remote =
         spansJobs
-            ? admitEachOther(local, leader, trade)
+            ? admitEachOther(local, leader, trades)
             : Members.of(theirs.members().stream().mapToInt(PeerId::rank).toArray());
     boolean localFirst = PEER_ORDER.compare(ours.getFirst(), theirs.members().getFirst()) < 0;
     long id = localFirst ? ownId[0] : theirs.id();
@@ -112,25 +117,49 @@ public final class Intercommunicators {
     if (spansJobs) {
       local.registry().joins().watch(remote);
       // Or a rank might end in order before its watcher has come, which would look like a death.
-      inter.meet();
+      meetUnlessDamaged(inter);
     }
     return inter;
   }
 
+  private static byte[] introduce(Introduction own, LeaderTrades trades) {
+    byte[] heard = trades.trade(RecordCodec.encode(own, Introduction.class));
+    trades.expect(spanJobs(own, decode(heard, Introduction.class)) ? TRADES_TO_ADMIT : 0);
+    return heard;
+  }
+
+  private static boolean spanJobs(Introduction one, Introduction other) {
+    return Stream.concat(one.members().stream(), other.members().stream())
+            .map(PeerId::job)
+            .distinct()
+            .count()
+        > 1;
+  }
+
+  /** The communicator is whole by now, and its next call will tell of a death. */
+  private static void meetUnlessDamaged(OpenCommunicator inter) {
+    try {
+      inter.meet();
+    } catch (MpiError failure) {
+      if (!failure.errorClass().isFault()) {
+        throw failure;
+      }
+    }
+  }
+
   /** Returns the other group, once every member of each has admitted those of the other. */
-  private static Members admitEachOther(
-      OpenCommunicator local, int leader, UnaryOperator<byte[]> trade) {
+  private static Members admitEachOther(OpenCommunicator local, int leader, LeaderTrades trades) {
     Joins joins = local.registry().joins();
     Supplier<byte[]> contacts =
         () ->
             RecordCodec.encode(
                 new Contacts(local.view().local().stream().mapToObj(joins::contactOf).toList()),
                 Contacts.class);
-    byte[] heard = Exchanges.fromRoot(local, leader, () -> trade.apply(contacts.get()));
+    byte[] heard = Exchanges.fromRoot(local, leader, () -> trades.trade(contacts.get()));
     int[] remote =
         decode(heard, Contacts.class).members().stream().mapToInt(joins::admit).toArray();
     local.meet();
-    Exchanges.fromRoot(local, leader, () -> trade.apply(new byte[1]));
+    Exchanges.fromRoot(local, leader, () -> trades.trade(new byte[1]));
     return Members.of(remote);
   }
 

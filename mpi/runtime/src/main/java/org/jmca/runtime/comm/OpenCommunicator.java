@@ -1,6 +1,7 @@
 package org.jmca.runtime.comm;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jmca.runtime.coll.Collectives;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
@@ -97,6 +98,33 @@ public final class OpenCommunicator {
     } finally {
       rank.progress().unlock();
     }
+  }
+
+  /** Has all of its traffic fail as soon as a member has died. */
+  public void makeIndivisible() {
+    if (registry.view().survivesFailures()) {
+      registry.locked(() -> registry.faults().makeIndivisible(view));
+    }
+  }
+
+  /** Throws if a member is known to have died. */
+  public void requireAllMembers() {
+    if (registry.faults().any()) {
+      registry.locked(
+          () -> {
+            MpiError death = registry.faults().ofAnyMember(view);
+            if (death != null) {
+              throw death;
+            }
+          });
+    }
+  }
+
+  /** Whether every member before this one is known to have died. */
+  public boolean isFirstSurvivor() {
+    return IntStream.range(0, view.rank())
+        .map(view.local()::peer)
+        .allMatch(registry.view()::hasLost);
   }
 
   /** Throws if it is predefined. */

@@ -70,7 +70,7 @@ public final class Subsets {
       return null;
     }
     long[] id = {parent.registry().drawId()};
-    parent.collectives().shareAmong(ranks, tag, id);
+    Exchanges.shareAmong(parent, ranks, tag, id);
     return parent.registry().open(id[0], group, null);
   }
 

@@ -18,6 +18,12 @@ import org.jmca.support.thread.Deadline;
 
 /** One rank's end of the control channel. Any thread may use it, outside the rank's lock. */
 public final class ControlChannel implements AutoCloseable {
+  /**
+   * For a rank that must be waited for while it is slow or paused. A dead one breaks the
+   * connection.
+   */
+  public static final Duration NO_LIMIT = Duration.ofDays(365);
+
   private final JobInfo job;
   private final Scope scope;
   private final Handlers forRanks = new Handlers();
@@ -32,12 +38,14 @@ public final class ControlChannel implements AutoCloseable {
    * Listens, but answers nothing before {@link #start}.
    *
    * @param addressOf gives a rank's {@link #address}, and may block
+   * @param takesTools whether {@code jmca ctl} can enter the job here
    */
   public ControlChannel(
       JobInfo job,
       IntFunction<String> addressOf,
       OtherJobs others,
       ListenSettings listening,
+      boolean takesTools,
       Scope owner,
       Log log)
       throws IOException {
@@ -52,7 +60,7 @@ public final class ControlChannel implements AutoCloseable {
     address = listening.addressOf(listeners);
     server.listen(listeners, Connection.PROTOCOL, job.size(), this::accessOf);
 
-    if (job.localRanks().getFirst() == job.rank()) {
+    if (takesTools) {
       try {
         ControlServer.Access access = new ControlServer.Access(job.id(), forTools);
         server.listen(List.of(ToolSocket.open(job, scope)), ToolSocket.PROTOCOL, 0, _ -> access);
@@ -135,6 +143,11 @@ public final class ControlChannel implements AutoCloseable {
    */
   public Runnable watch(int rank, Duration limit, Consumer<String> onLoss) {
     return client.watch(rank, Deadline.after(limit), onLoss);
+  }
+
+  /** For a rank that has died: refuses the requests to it, those that are under way too. */
+  public void cutOff(int rank) {
+    client.cutOff(rank);
   }
 
   /** Closes the connection that is kept for the next request to a rank. */

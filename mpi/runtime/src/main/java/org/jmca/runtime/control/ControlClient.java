@@ -6,10 +6,11 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -30,7 +31,8 @@ final class ControlClient implements AutoCloseable {
 
   private final Workers workers;
   private final Map<Integer, Connection> idle = new HashMap<>();
-  private final Set<Connection> open = new HashSet<>();
+  private final Map<Connection, Integer> open = new HashMap<>();
+  private final Set<Integer> lost = ConcurrentHashMap.newKeySet();
   private boolean closed;
 
   ControlClient(JobInfo job, IntFunction<String> addressOf, OtherJobs others, Workers workers) {
@@ -81,6 +83,14 @@ final class ControlClient implements AutoCloseable {
     discard(takeIdle(rank));
   }
 
+  synchronized void cutOff(int rank) {
+    lost.add(rank);
+    idle.remove(rank);
+    List.copyOf(open.keySet()).stream()
+        .filter(link -> Objects.equals(open.get(link), rank))
+        .forEach(this::discard);
+  }
+
   private void awaitLoss(Connection link, Consumer<String> onLoss) {
     try {
       // Nothing was asked, so only a rank that leaves in order says anything.
@@ -102,7 +112,7 @@ final class ControlClient implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    open.forEach(Connection::close);
+    open.keySet().forEach(Connection::close);
     open.clear();
     idle.clear();
   }
@@ -121,17 +131,24 @@ final class ControlClient implements AutoCloseable {
   private Reply<byte[]> lost(
       int rank, @Nullable Connection link, Deadline deadline, Exception failure) {
     discard(link);
+    if (lost.contains(rank)) {
+      return Reply.refused(rank, Reply.LOST);
+    }
     return Reply.refused(
         rank,
         deadline.hasPassed()
             ? "no answer within " + deadline
-            : "no answer: " + ControlException.reasonOf(failure));
+            : Reply.BROKEN + ControlException.reasonOf(failure));
   }
 
   private Connection dial(int rank, Deadline deadline) throws IOException {
+    if (lost.contains(rank)) {
+      throw new IOException(Reply.LOST);
+    }
     if (rank < job.size()) {
       List<InetSocketAddress> places = Addresses.parse(addressOf.apply(rank), job.isLocal(rank));
       return dial(
+          rank,
           places,
           deadline,
           link ->
@@ -141,6 +158,7 @@ final class ControlClient implements AutoCloseable {
     OtherJobs.Callee guest = others.callee(rank);
     String shared = requireNonNull(others.secretWith(guest.id().job()));
     return dial(
+        rank,
         Addresses.parse(guest.address(), guest.sameHost()),
         deadline,
         link ->
@@ -152,13 +170,13 @@ final class ControlClient implements AutoCloseable {
   }
 
   private Connection dial(
-      List<InetSocketAddress> places, Deadline deadline, Dialer.Introduction proof)
+      int rank, List<InetSocketAddress> places, Deadline deadline, Dialer.Introduction proof)
       throws IOException {
     return Dialer.dial(
         places,
         deadline.hasPassed() ? Deadline.after(GRACE) : deadline,
         link -> {
-          enlist(link);
+          enlist(link, rank);
           try (var _ = limit(link, deadline)) {
             proof.check(link);
           } catch (IOException failure) {
@@ -172,11 +190,11 @@ final class ControlClient implements AutoCloseable {
     return workers.limit(link, deadline.hasPassed() ? GRACE : deadline.left());
   }
 
-  private synchronized void enlist(Connection link) throws IOException {
-    if (closed) {
-      throw new IOException("the control channel has closed");
+  private synchronized void enlist(Connection link, int rank) throws IOException {
+    if (closed || lost.contains(rank)) {
+      throw new IOException(closed ? "the control channel has closed" : Reply.LOST);
     }
-    open.add(link);
+    open.put(link, rank);
   }
 
   private synchronized @Nullable Connection takeIdle(int rank) {
@@ -197,6 +215,6 @@ final class ControlClient implements AutoCloseable {
   }
 
   private synchronized boolean isWanted(@Nullable Connection link) {
-    return !closed && (link == null || open.contains(link));
+    return !closed && (link == null || open.containsKey(link));
   }
 }

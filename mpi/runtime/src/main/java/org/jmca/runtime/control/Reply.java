@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
  * @param refusal why there is no answer, or null if there is one
  */
 public record Reply<A>(int rank, @Nullable A answer, @Nullable String refusal) {
+  /** How the refusal begins if the connection could not be made, or has broken. */
+  public static final String BROKEN = "no answer: ";
+
+  static final String LOST = BROKEN + "it has been lost";
+
   public static <A> Reply<A> refused(int rank, String reason) {
     return new Reply<>(rank, null, reason);
   }

@@ -55,7 +55,7 @@ public record ToolSocket(String jobId, String jobName, int size, Path socket) {
   /**
    * Makes one request of the job.
    *
-   * @throws java.net.ConnectException if nothing listens at this socket
+   * @throws IOException if no rank takes the call at this socket
    * @throws ControlException with the job's refusal, or if it does not answer within the limit
    */
   public <Q> String ask(Topic<Q, String> verb, Q request, Duration limit) throws IOException {
@@ -65,14 +65,19 @@ public record ToolSocket(String jobId, String jobName, int size, Path socket) {
         Workers workers = new Workers("jmca-ctl");
         var _ = workers.limit(link, limit)) {
       SocketPaths.at(socket, channel::connect);
+      boolean entered = false;
       try {
         link.introduce(PROTOCOL, new Connection.Hello(jobId, 0), jobId, true);
+        entered = true;
         link.request(verb.name(), verb.encode(request));
         return verb.decode(link.readReply(-1)).orThrow();
       } catch (ProtocolException otherRelease) {
         throw new ControlException(
             "the job runs another release of jmca: " + otherRelease.getMessage(), otherRelease);
       } catch (IOException failure) {
+        if (!entered && !deadline.hasPassed()) {
+          throw failure; // A relay to a rank that has died. Another rank may let the tool in.
+        }
         throw new ControlException(
             deadline.hasPassed()
                 ? "the job gave no answer within " + deadline

@@ -8,7 +8,7 @@
  * next.
  *
  * <p>Ranks talk over TCP, on loopback unless the job spans hosts, and each end proves that it knows
- * the job's secret. The first rank of each host also takes tools' requests, on a Unix socket in the
- * job's owner-only folder.
+ * the job's secret. The first rank of each host, or in a job that survives failures every rank,
+ * also takes tools' requests, on a Unix socket in the job's owner-only folder.
  */
 package org.jmca.runtime.control;

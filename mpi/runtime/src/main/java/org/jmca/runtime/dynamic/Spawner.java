@@ -31,17 +31,23 @@ public final class Spawner implements AutoCloseable {
   private final Query<PlmComponent, PlmModule> query;
   private final LauncherConnection launcher;
   private final JobEnding ending;
+  private final boolean launcherAdopts;
 
   /** The jobs that have connected, and have not ended well. */
   private final Set<SpawnedJob> running = ConcurrentHashMap.newKeySet();
 
   private volatile boolean finalized;
 
+  /**
+   * If the launcher adopts them, the jobs outlive this rank, and it answers only for their start.
+   */
   public Spawner(
       Mca mca,
       Query<PlmComponent, PlmModule> query,
       LauncherConnection launcher,
-      JobEnding ending) {
+      JobEnding ending,
+      boolean launcherAdopts) {
+    this.launcherAdopts = launcherAdopts;
     this.mca = mca;
     this.query = query;
     this.launcher = launcher;
@@ -65,7 +71,9 @@ public final class Spawner implements AutoCloseable {
       if (decided.getAndSet(true)) {
         throw notStarted(job);
       }
-      running.add(job);
+      if (!launcherAdopts) {
+        running.add(job);
+      }
       return root;
     } catch (MpiError failure) {
       job.kill();
@@ -119,6 +127,11 @@ public final class Spawner implements AutoCloseable {
     int status = job.await();
     if (!decided.getAndSet(true)) {
       port.shut(notStarted(job));
+    } else if (launcherAdopts) {
+      if (!job.report().isEmpty()) {
+        mca.context("mpi").log().warn("a spawned job failed as it started: " + job.report());
+      }
+      job.stopListening();
     } else if (!job.report().isEmpty()) {
       ending.abort(status, "spawned a job that failed: " + job.report());
     } else if (status != 0 && !finalized && !job.wasKilled()) {

@@ -28,6 +28,9 @@ public interface JobEnding extends PtlEvents {
   /** Tells of the program's end, if that is the JVM's. */
   default void atExit(DeferredClose close) {}
 
+  /** From now on an uncaught exception ends this rank alone, and the job goes on. */
+  default void surviveFailures() {}
+
   /** Ends the job. It returns only where the JVM is somebody else's. */
   void abort(int status, String report);
 

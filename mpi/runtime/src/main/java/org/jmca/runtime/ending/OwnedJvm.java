@@ -40,6 +40,7 @@ public final class OwnedJvm implements JobEnding, UncaughtExceptions.Policy {
   private volatile @Nullable DeferredClose deferredClose;
   private volatile boolean closesAtExit;
   private volatile boolean finished;
+  private volatile boolean diesAlone;
 
   public OwnedJvm(Thread initCaller, CallingThreads callers) {
     this.initCaller = initCaller;
@@ -125,10 +126,15 @@ public final class OwnedJvm implements JobEnding, UncaughtExceptions.Policy {
   @Override
   public void endJob(Thread thread, Throwable cause) {
     try {
-      abort(FAILED, describe(thread, cause));
+      end(FAILED, describe(thread, cause), diesAlone);
     } finally {
       withoutMemory.halt(FAILED); // Abort does not return, so there was no room for the report.
     }
+  }
+
+  @Override
+  public void surviveFailures() {
+    diesAlone = true;
   }
 
   /** The launcher has been told that this rank ended in order. */
@@ -148,7 +154,11 @@ public final class OwnedJvm implements JobEnding, UncaughtExceptions.Policy {
 
   /** Ends the job and never returns. Of several callers, only the first reports. */
   @Override
-  public synchronized void abort(int status, String cause) {
+  public void abort(int status, String cause) {
+    end(status, cause, false);
+  }
+
+  private synchronized void end(int status, String cause, boolean alone) {
     try {
       String report = ResourceShortages.withAdvice(cause);
       var _ = Thread.interrupted(); // It would cut short the waits for the launcher.
@@ -157,6 +167,9 @@ public final class OwnedJvm implements JobEnding, UncaughtExceptions.Policy {
       Watched rank = watched;
       if (rank == null || finished) {
         System.err.println("jmca: " + name() + " " + report.stripTrailing());
+      } else if (alone) {
+        System.err.println("jmca: " + name() + " " + report.stripTrailing());
+        runLastAction();
       } else {
         try {
           runLastAction();

@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import org.jmca.runtime.coll.AgreementRequest;
 import org.jmca.runtime.coll.CollRequest;
 import org.jmca.runtime.comm.Communicators;
 import org.jmca.runtime.ending.DeferredClose;
@@ -51,7 +52,7 @@ public final class RankWaits implements WaitView {
     this.progress = progress;
     this.waits = progress.waits();
     this.operations = operations;
-    this.reader = new WaitReader(operations.pml(), files);
+    this.reader = new WaitReader(operations.pml(), files, operations.router().lost());
     this.others = others;
     this.communicators = communicators;
     this.peers = peers;
@@ -196,6 +197,9 @@ public final class RankWaits implements WaitView {
     Set<Integer> background = new HashSet<>();
     for (CollRequest request : operations.collectives().unfinished()) {
       background.addAll(reader.need(request).peers());
+    }
+    for (AgreementRequest agreement : operations.collectives().unfinishedAgreements()) {
+      background.addAll(reader.need(agreement).peers());
     }
     List<Need> needs = current.stream().map(wait -> reader.need(wait.condition())).toList();
     return new Dependencies(needs, background, operations.locks(), others.isFinalizing());

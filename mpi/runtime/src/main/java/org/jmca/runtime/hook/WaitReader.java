@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jmca.runtime.coll.AgreementRequest;
 import org.jmca.runtime.coll.CollRequest;
 import org.jmca.runtime.io.OpenFiles;
 import org.jmca.runtime.osc.WindowWait;
@@ -14,6 +15,7 @@ import org.jmca.runtime.request.BufferedSends;
 import org.jmca.runtime.request.Completions;
 import org.jmca.runtime.request.Futures;
 import org.jmca.runtime.request.Probe;
+import org.jmca.runtime.route.LostPeers;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.Progress.Condition;
 import org.jmca.spi.Request;
@@ -34,8 +36,10 @@ final class WaitReader {
 
   private final ActivePml pml;
   private final OpenFiles files;
+  private final LostPeers lost;
 
-  WaitReader(ActivePml pml, OpenFiles files) {
+  WaitReader(ActivePml pml, OpenFiles files, LostPeers lost) {
+    this.lost = lost;
     this.pml = pml;
     this.files = files;
   }
@@ -49,6 +53,8 @@ final class WaitReader {
       case Transfer transfer -> from(transfer.comm(), transfer.rank());
       case Probe probe -> from(probe.comm(), probe.source());
       case CollRequest request -> need(request.awaited());
+      case AgreementRequest agreement when agreement.awaitedPeer() >= 0 ->
+          Need.anyOf(Set.of(agreement.awaitedPeer()));
       case Execution execution when execution.awaitedPeer() >= 0 ->
           Need.anyOf(Set.of(execution.awaitedPeer()));
       case Execution execution -> need(execution.awaited());
@@ -74,7 +80,7 @@ final class WaitReader {
       case Completions some -> describe(pending(some), some.needsAll() ? " and " : " or ");
       case BufferedSends.Drained _ -> describe(unmatchedSends(), " and ");
       case Futures.AnyOpen any -> "the future of " + describe(any.requests(), " or ");
-      case CollRequest _, WindowWait _ -> condition.toString();
+      case CollRequest _, AgreementRequest _, WindowWait _ -> condition.toString();
       default -> "";
     };
   }
@@ -83,6 +89,7 @@ final class WaitReader {
   static boolean isCollective(Condition condition) {
     return condition instanceof Execution
         || condition instanceof CollRequest
+        || condition instanceof AgreementRequest
         || (condition instanceof WindowWait wait && wait.need() == WindowWait.Need.ALL);
   }
 
@@ -130,10 +137,13 @@ final class WaitReader {
     return pml.module().pending().unmatched();
   }
 
-  private static Need from(Communicator comm, int source) {
+  private Need from(Communicator comm, int source) {
     return Need.anyOf(
         source == ANY_SOURCE
-            ? comm.remote().stream().boxed().collect(Collectors.toSet())
+            ? comm.remote().stream()
+                .filter(peer -> !lost.contains(peer))
+                .boxed()
+                .collect(Collectors.toSet())
             : Set.of(comm.remote().peer(source)));
   }
 

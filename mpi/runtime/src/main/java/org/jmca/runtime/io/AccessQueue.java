@@ -80,7 +80,8 @@ final class AccessQueue implements AutoCloseable {
     } catch (RuntimeException | Error e) {
       failure = FileMembers.asError(e);
       failed.removeIf(FileRequest::isSeen);
-      if (failed.size() < MOST_QUEUED) {
+      // A file that has lost a member can still be closed, and the job goes on.
+      if (failed.size() < MOST_QUEUED && !failure.errorClass().isFault()) {
         failed.add(request);
       }
     }

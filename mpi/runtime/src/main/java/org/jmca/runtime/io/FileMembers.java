@@ -53,6 +53,15 @@ final class FileMembers implements FileGroup {
     return comm().rank() == 0;
   }
 
+  boolean isFirstSurvivor() {
+    return comm.isFirstSurvivor();
+  }
+
+  /** Throws if a member is known to have died. */
+  void requireAll() {
+    comm.requireAllMembers();
+  }
+
   /**
    * Does this rank's work and then waits for the others. It throws on all if it has thrown on any,
    * or if they differ in the step or the common value.

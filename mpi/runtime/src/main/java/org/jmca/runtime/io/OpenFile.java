@@ -1,5 +1,7 @@
 package org.jmca.runtime.io;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -101,6 +103,7 @@ public final class OpenFile {
   }
 
   public long size() {
+    members.requireAll();
     return module().size();
   }
 
@@ -196,7 +199,7 @@ public final class OpenFile {
     try {
       meet(CollectiveStep.CLOSE, 0, () -> {});
     } catch (MpiError e) {
-      if (members.waits.hasLostMember()) {
+      if (members.waits.hasLostMember() || e.errorClass().isFault()) {
         closeAlone();
         return;
       }
@@ -207,11 +210,23 @@ public final class OpenFile {
     }
     try (Scope _ = scope) {
       try {
-        members.together(CollectiveStep.CLOSE, 0, this::finish);
+        unlessMemberDies(() -> members.together(CollectiveStep.CLOSE, 0, this::finish));
       } finally {
         if (mode.contains(Mode.DELETE_ON_CLOSE)) {
-          members.byFirst(CollectiveStep.CLOSE, () -> module().delete());
+          unlessMemberDies(() -> members.byFirst(CollectiveStep.CLOSE, () -> module().delete()));
         }
+      }
+    }
+  }
+
+  /** Each member's own work comes before the meeting, so a death spoils only the report of it. */
+  private void unlessMemberDies(Runnable meeting) {
+    try {
+      meeting.run();
+    } catch (MpiError failure) {
+      MpiError own = loss;
+      if (!failure.errorClass().isFault() || own != null) {
+        throw failure.errorClass().isFault() ? requireNonNull(own) : failure;
       }
     }
   }
@@ -224,7 +239,7 @@ public final class OpenFile {
       accesses.drain();
       if (selected.scope().isOpen()) {
         finish();
-        if (mode.contains(Mode.DELETE_ON_CLOSE) && members.isFirst()) {
+        if (mode.contains(Mode.DELETE_ON_CLOSE) && members.isFirstSurvivor()) {
           module().delete();
         }
       }
@@ -250,6 +265,7 @@ public final class OpenFile {
 
   /** Throws unless the file can be read, or written, now. */
   void requireDirection(boolean writes) {
+    members.requireAll();
     module();
     if (mode.contains(writes ? Mode.RDONLY : Mode.WRONLY)) {
       throw writes

@@ -88,6 +88,7 @@ public final class OpenFiles {
     }
     OpenCommunicator comm = new Duplication(parent).result();
     comm.view().rename("the file " + name);
+    comm.makeIndivisible();
     Scope owner = scope.child("the file " + name);
     try {
       owner.onClose(comm::free);

@@ -1,6 +1,5 @@
 package org.jmca.runtime.joined;
 
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,9 +47,6 @@ public final class Disconnects implements AutoCloseable {
   /** The leader releases the follower, which then does the same. */
   private static final Topic<SentCount, Boolean> RELEASE =
       new Topic<>("joined.part.release", SentCount.class, Boolean.class);
-
-  /** Neither may give up on a guest that is only slow. The connection notices a dead one. */
-  private static final Duration NO_LIMIT = Duration.ofDays(365);
 
   private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
   private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(10);
@@ -256,7 +252,7 @@ public final class Disconnects implements AutoCloseable {
   }
 
   private <Q> Outcome ask(Peer guest, Topic<Q, Boolean> topic, Q request) {
-    Reply<Boolean> reply = control.ask(guest.index(), topic, request, NO_LIMIT);
+    Reply<Boolean> reply = control.ask(guest.index(), topic, request, ControlChannel.NO_LIMIT);
     control.hangUp(guest.index());
     if (reply.refusal() != null) {
       return Outcome.SILENT;

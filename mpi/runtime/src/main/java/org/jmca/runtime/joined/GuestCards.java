@@ -204,7 +204,7 @@ public final class GuestCards {
       now = ask(route.peer());
     } catch (MpiError gone) {
       if (router.dependsOn(route.peer())) {
-        progress.fail(gone);
+        router.lost().suspect(route.peer().index(), gone);
       }
       progress.lockFirst();
       try {

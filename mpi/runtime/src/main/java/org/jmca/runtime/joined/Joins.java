@@ -14,6 +14,7 @@ import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.progress.BlockingTask;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.route.Guests;
+import org.jmca.runtime.route.LostPeers;
 import org.jmca.runtime.route.PeerContact;
 import org.jmca.runtime.route.Peers;
 import org.jmca.spi.ErrorClass;
@@ -35,8 +36,9 @@ public final class Joins {
   private final ProgressEngine progress;
   private final SharedFileServer files;
   private final Disconnects disconnects;
+  private final LostPeers lost;
 
-  /** What ends the watch on each job. Guarded by itself. */
+  /** What ends each watch, by its {@linkplain #subjectOf subject}. Guarded by itself. */
   private final Map<String, Runnable> watches = new HashMap<>();
 
   private final Set<String> relatives = ConcurrentHashMap.newKeySet();
@@ -44,10 +46,12 @@ public final class Joins {
 
   public Joins(
       Peers peers,
+      LostPeers lost,
       ControlChannel control,
       ProgressEngine progress,
       SharedFileServer files,
       Disconnects disconnects) {
+    this.lost = lost;
     this.disconnects = disconnects;
     this.files = files;
     this.peers = peers;
@@ -113,50 +117,58 @@ public final class Joins {
       }
     }
     if (!dismissed.isEmpty()) {
-      dismissed.stream().map(guest -> guest.id().job()).distinct().forEach(this::unwatchIfUnneeded);
+      dismissed.stream().map(this::subjectOf).distinct().forEach(this::unwatchIfUnneeded);
       disconnects.begin(dismissed);
     }
   }
 
   /** These were spawned by this job, or spawned it. */
   public void noteRelatives(Members members) {
-    guestsAmong(members).forEach(guest -> relatives.add(peers.get(guest).id().job()));
+    guestsAmong(members).forEach(guest -> relatives.add(subjectOf(peers.get(guest))));
   }
 
-  /**
-   * Sees that the death of these members' jobs is noticed. They must have admitted this rank. One
-   * rank stands for its job, since a launcher ends all when one fails.
-   */
+  /** Sees that the death of these members is noticed. They must have admitted this rank. */
   public void watch(Members members) {
     for (Peer guest : guestsAmong(members).mapToObj(peers::get).toList()) {
-      String job = guest.id().job();
-      if (claimWatch(job)) {
+      String subject = subjectOf(guest);
+      if (claimWatch(subject)) {
         BlockingTask.run(progress, "jmca-join", () -> startWatch(guest));
       }
-      failIfNeeded(job);
+      failIfNeeded(subject);
     }
   }
 
+  /**
+   * One rank stands for its job, since a launcher ends all when one fails, unless jobs survive
+   * that.
+   */
+  private String subjectOf(Peer guest) {
+    return lost.areSurvived() ? guest.id().job() + "/" + guest.id().rank() : guest.id().job();
+  }
+
   private Peer startWatch(Peer guest) {
-    Runnable end = control.watch(guest.index(), ANSWER_TIME, reason -> died(guest, reason));
+    Runnable end =
+        lost.areSurvived()
+            ? control.watch(guest.index(), ControlChannel.NO_LIMIT, _ -> lost.report(guest.index()))
+            : control.watch(guest.index(), ANSWER_TIME, reason -> died(guest, reason));
     synchronized (watches) {
-      watches.put(guest.id().job(), end);
+      watches.put(subjectOf(guest), end);
     }
     return guest;
   }
 
-  private boolean claimWatch(String job) {
+  private boolean claimWatch(String subject) {
     synchronized (watches) {
-      return watches.putIfAbsent(job, () -> {}) == null;
+      return watches.putIfAbsent(subject, () -> {}) == null;
     }
   }
 
-  private void unwatchIfUnneeded(String job) {
+  private void unwatchIfUnneeded(String subject) {
     synchronized (watches) {
-      if (watches.containsKey(job) && !isNeeded(job)) {
-        watches.remove(job).run();
-        deaths.remove(job);
-        relatives.remove(job);
+      if (watches.containsKey(subject) && !isNeeded(subject)) {
+        watches.remove(subject).run();
+        deaths.remove(subject);
+        relatives.remove(subject);
       }
     }
   }
@@ -174,16 +186,16 @@ public final class Joins {
     failIfNeeded(job);
   }
 
-  private void failIfNeeded(String job) {
-    String death = deaths.get(job);
-    if (death != null && isNeeded(job)) {
+  private void failIfNeeded(String subject) {
+    String death = deaths.get(subject);
+    if (death != null && isNeeded(subject)) {
       progress.fail(new MpiError(ErrorClass.PROC_ABORTED, death));
     }
   }
 
-  private boolean isNeeded(String job) {
+  private boolean isNeeded(String subject) {
     return guests.all().stream()
-        .anyMatch(peer -> peer.id().job().equals(job) && guests.isHeld(peer));
+        .anyMatch(peer -> subjectOf(peer).equals(subject) && guests.isHeld(peer));
   }
 
   private IntStream guestsAmong(Members members) {

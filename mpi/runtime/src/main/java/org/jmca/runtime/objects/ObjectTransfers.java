@@ -85,9 +85,12 @@ public final class ObjectTransfers {
   void finish() {
     locked(
         () -> {
+          sends.stream().filter(SendRequest::isMet).forEach(send -> isSound(send.error()));
           if (outcome.isAbandoned()) {
             sends.stream().filter(send -> !send.isMet()).forEach(pml.module()::cancel);
-            new Withdrawal(pml, comm, tag, outcome).tellAll();
+            if (!outcome.isInterrupted()) {
+              new Withdrawal(pml, comm, tag, outcome).tellAll();
+            }
           }
           for (SendRequest send : sends) {
             progress.await(send);

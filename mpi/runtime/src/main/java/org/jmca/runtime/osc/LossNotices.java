@@ -2,9 +2,10 @@ package org.jmca.runtime.osc;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jmca.runtime.route.PeerRoute;
+import org.jmca.runtime.route.Router;
 import org.jmca.spi.Progress;
 import org.jmca.spi.btl.Route;
-import org.jmca.spi.btl.Routes;
 import org.jmca.spi.osc.OscModule;
 
 /**
@@ -24,13 +25,13 @@ final class LossNotices implements Progress.Source {
     LEFT
   }
 
-  private record Notice(Route route, int number, Kind kind) {}
+  private record Notice(PeerRoute route, int number, Kind kind) {}
 
   private final Progress progress;
-  private final Routes routes;
+  private final Router routes;
   private final List<Notice> unsent = new ArrayList<>();
 
-  LossNotices(Progress progress, Routes routes) {
+  LossNotices(Progress progress, Router routes) {
     this.progress = progress;
     this.routes = routes;
   }
@@ -40,7 +41,7 @@ final class LossNotices implements Progress.Source {
       progress.activate(this);
     }
     for (int member = 0; member < window.comm().size(); member++) {
-      Route route = routes.route(window.comm().local().peer(member));
+      PeerRoute route = routes.route(window.comm().local().peer(member));
       unsent.add(new Notice(route, window.shape.numbers()[member], kind));
     }
     poll();
@@ -63,6 +64,6 @@ final class LossNotices implements Progress.Source {
       notice.route.buffer().putInt(at + Integer.BYTES, notice.kind.ordinal());
       notice.route.commit();
     }
-    return at != Route.FULL;
+    return at != Route.FULL || notice.route.isRetired();
   }
 }

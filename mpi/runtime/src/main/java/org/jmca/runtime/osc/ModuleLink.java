@@ -38,6 +38,7 @@ final class ModuleLink {
   private Runnable tellOthers = () -> {};
   private volatile @Nullable OscModule module;
   private volatile String whyBroken = "is not open";
+  private volatile ErrorClass breach = ErrorClass.WIN;
   private volatile String name = "";
   // Unguarded: a lost update only delays a poll.
   private int effort;
@@ -52,9 +53,18 @@ final class ModuleLink {
   OscModule module() {
     OscModule open = module;
     if (open == null) {
-      throw new MpiError(ErrorClass.WIN, this + " " + whyBroken);
+      throw failure();
     }
     return open;
+  }
+
+  /** Once it is broken. */
+  MpiError failure() {
+    return new MpiError(breach, this + " " + whyBroken);
+  }
+
+  boolean hasDeadMember() {
+    return breach == ErrorClass.PROC_FAILED;
   }
 
   @Nullable OscModule moduleIfOpen() {
@@ -71,14 +81,24 @@ final class ModuleLink {
 
   /** Under the lock: ends every wait and later call. Returns false if that has happened before. */
   boolean sever(String why) {
+    return sever(ErrorClass.WIN, why);
+  }
+
+  /** Under the lock. Locks and memory may be in any state, so nothing of the window goes on. */
+  void memberDied(int member) {
+    boolean _ = sever(ErrorClass.PROC_FAILED, "has failed, as its rank " + member + " has died");
+  }
+
+  private boolean sever(ErrorClass errorClass, String why) {
     OscModule open = module;
     if (open == null) {
       return false;
     }
     whyBroken = why;
+    breach = errorClass;
     module = null;
     open.stop();
-    requests.forEach(request -> request.abandon(why));
+    requests.forEach(request -> request.fail(failure()));
     requests.clear();
     progress.wake();
     return true;

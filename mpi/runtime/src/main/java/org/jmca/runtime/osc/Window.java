@@ -143,10 +143,20 @@ public final class Window {
     return address[0];
   }
 
+  /** An access that has met the end of its module is told why that has come. */
+  public MpiError explain(MpiError error) {
+    return error.errorClass() == ErrorClass.WIN && link.hasDeadMember() ? link.failure() : error;
+  }
+
   /** Throws if the program has yet to end an epoch. */
   public void requireFreeable() {
-    if (!link.isBroken()) {
-      link.locked(() -> active.requireOnlyFences("Win.free"));
+    link.progress.lock();
+    try {
+      if (!link.isBroken()) {
+        active.requireOnlyFences("Win.free");
+      }
+    } finally {
+      link.progress.unlock();
     }
   }
 
@@ -195,12 +205,12 @@ public final class Window {
     return passive.isAsking();
   }
 
-  /** A member that has left will never call free, and the rest need not hear of that. */
+  /** A member that has left or died will never call free, and the rest need not hear of that. */
   private @Nullable MpiError part() {
     try {
       return active.part("Win.free");
     } catch (MpiError failure) {
-      if (!link.isBroken() || !link.hasLeavers()) {
+      if (!link.isBroken() || !(link.hasLeavers() || link.hasDeadMember())) {
         throw failure;
       }
       return null;

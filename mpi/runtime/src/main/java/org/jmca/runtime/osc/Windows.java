@@ -75,6 +75,9 @@ public final class Windows {
     this.made = components.context().counter("windows", "Windows that have been made.");
     this.notices = new LossNotices(progress, router);
     locked(() -> router.handle(OscModule.FIRST_TAG, LossNotices.TAG + 1, this::onFragment));
+    if (router.lost().areSurvived()) {
+      router.lost().onLoss(_ -> byNumber.values().forEach(this::failIfMemberHasDied));
+    }
   }
 
   /**
@@ -210,6 +213,7 @@ public final class Windows {
             window.regions.exposeOnly(own, 0, own.byteSize());
           }
           window.link.open(module);
+          failIfMemberHasDied(window);
         });
     if (module.needsPolling()) {
       long micros = components.context().get(OscComponent.POLL_INTERVAL);
@@ -218,6 +222,14 @@ public final class Windows {
     String bundle =
         candidate.instance().identity() + " (" + candidate.instance().candidate().origin() + ")";
     candidate.scope().onClose(() -> locked(() -> onModuleClosed(window, bundle)));
+  }
+
+  private void failIfMemberHasDied(Window window) {
+    for (int member = 0; member < window.comm().size(); member++) {
+      if (rank.hasLost(window.comm().local().peer(member))) {
+        window.link.memberDied(member);
+      }
+    }
   }
 
   /** A window that is freed has been severed by now; one that is being made tries its next. */

@@ -56,6 +56,10 @@ final class Followers {
     }
   }
 
+  void wakeAll() {
+    following.forEach(wait -> LockSupport.unpark(wait.thread()));
+  }
+
   /** Ends a wait. If the rank has failed, each thread that leaves thus wakes the next. */
   void leave(Wait wait) {
     stopFollowing(wait);

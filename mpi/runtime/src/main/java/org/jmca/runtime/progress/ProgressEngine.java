@@ -46,6 +46,8 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   private int fruitlessTests;
   private int inUserCode;
   private Consumer<Condition> onCancelled = _ -> {};
+  private @Nullable Obstacles obstacles;
+  private int faults;
 
   // Null until the first call that can be cancelled, so that most ranks never look.
   private volatile @Nullable ThreadLocal<@Nullable WeakReference<Cancellation>> callers;
@@ -105,11 +107,15 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   public void await(Condition condition) {
     int spins = 0;
     Wait wait = null;
+    int faultsSeen = 0;
     Cancellation owner = callers == null ? null : enterForCaller();
     try {
       while (!condition.isMet()) {
         if (owner != null && owner.isCancelled()) {
           giveUp(condition, owner);
+        } else if (faultsSeen != faults) {
+          faultsSeen = faults;
+          requireNoObstacle(condition);
         } else if (step() != 0) {
           spins = 0;
           shareLock();
@@ -117,7 +123,7 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
           Thread.onSpinWait();
         } else if (!yieldForEvent(condition)) {
           wait = wait == null ? waits.begin(condition) : wait;
-          sleepForEvent(condition, wait, owner);
+          sleepForEvent(condition, wait, owner, faultsSeen);
         }
       }
     } finally {
@@ -139,6 +145,9 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
         break;
       }
       fruitlessTests = 0;
+    }
+    if (faults != 0) {
+      requireNoObstacle(condition);
     }
     return condition.isMet();
   }
@@ -303,6 +312,14 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
     onCancelled = listener;
   }
 
+  /** Under the lock, after a fault: has every wait, now and later, look for an obstacle once. */
+  public void reconsiderWaits(Obstacles found) {
+    obstacles = found;
+    faults = faults % Integer.MAX_VALUE + 1;
+    followers.wakeAll();
+    wake();
+  }
+
   /** Whose the current thread's waits are. */
   public @Nullable Cancellation caller() {
     var all = callers;
@@ -401,21 +418,32 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
     owner.check();
   }
 
-  private static boolean goesOn(Condition condition, @Nullable Cancellation owner) {
-    return !condition.isMet() && (owner == null || !owner.isCancelled());
+  private void requireNoObstacle(Condition condition) {
+    Obstacles known = obstacles;
+    if (known != null && !condition.isMet() && known.standInWayOf(condition)) {
+      drain(); // What it waits for may have arrived.
+      if (!condition.isMet()) {
+        known.interrupt(condition);
+      }
+    }
   }
 
-  private void sleepForEvent(Condition condition, Wait wait, @Nullable Cancellation owner) {
+  private boolean goesOn(Condition condition, @Nullable Cancellation owner, int faultsSeen) {
+    return !condition.isMet() && faultsSeen == faults && (owner == null || !owner.isCancelled());
+  }
+
+  private void sleepForEvent(
+      Condition condition, Wait wait, @Nullable Cancellation owner, int faultsSeen) {
     int nth = 0;
     // The flag ends any park at once. So does setting it again, hence not between two sleeps.
     boolean interrupted = Thread.interrupted();
     try {
-      while (goesOn(condition, owner) && followers.follow(wait)) {
+      while (goesOn(condition, owner, faultsSeen) && followers.follow(wait)) {
         checkAlive();
         followers.sleep(wait, lock);
         interrupted |= Thread.interrupted();
       }
-      while (goesOn(condition, owner) && sleep(condition, wait, nth)) {
+      while (goesOn(condition, owner, faultsSeen) && sleep(condition, wait, nth)) {
         interrupted |= Thread.interrupted();
         waits.looked(wait);
         nth = Math.min(nth + 1, Integer.SIZE);

@@ -54,12 +54,12 @@ public final class BufferedSends {
     return attachment == null ? null : attachment.buffer();
   }
 
-  /** Copies the message, starts it, and returns. */
-  public void send(
+  /** Copies the message and starts it. Returns the error of one that could not even begin. */
+  public @Nullable MpiError send(
       Communicator comm, int dest, int tag, Object base, long offset, long count, TypeMap type) {
     Messages.checkDestination(comm, dest, tag);
     if (dest == Communicator.PROC_NULL) {
-      return;
+      return null;
     }
     long bytes = count * type.size();
     long cost = bytes + OVERHEAD;
@@ -72,6 +72,7 @@ public final class BufferedSends {
           comm, dest, tag, copy, 0, bytes, SendBuffers.packedType(type), SendRequest.Mode.BUFFERED);
       request.listen(_ -> used.addAndGet(-cost));
       messages.start(request);
+      return request.error();
     } catch (RuntimeException | OutOfMemoryError failure) {
       used.addAndGet(-cost);
       throw failure;

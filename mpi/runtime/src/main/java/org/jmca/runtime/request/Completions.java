@@ -1,8 +1,12 @@
 package org.jmca.runtime.request;
 
 import java.util.Arrays;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jmca.runtime.progress.RequestsCondition;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
 import org.jmca.spi.Request;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +23,66 @@ public final class Completions implements RequestsCondition {
   private int[] found = {};
   private int firstPending;
   private int wanted;
+  private boolean mayEndEarly;
+  private @Nullable MpiError @Nullable [] unfinishedErrors;
 
   public Completions(Messages messages, @Nullable Request[] requests, boolean waits) {
     this.messages = messages;
     this.requests = requests;
     this.waits = waits;
+  }
+
+  /** Lets a fault end the wait, for a caller that then asks for each {@link #whyUnfinished}. */
+  public Completions endingEarly() {
+    mayEndEarly = true;
+    return this;
+  }
+
+  /** Whether a fault has ended the wait. */
+  public boolean hasEndedEarly() {
+    return unfinishedErrors != null;
+  }
+
+  /** Null unless the wait has ended early, with this request still pending. */
+  public @Nullable MpiError whyUnfinished(int index) {
+    return unfinishedErrors == null ? null : unfinishedErrors[index];
+  }
+
+  /**
+   * Under the lock: whether a request is stalled or, if all are wanted, has met a fault. The others
+   * may then wait for ranks that have gone to recover from it.
+   */
+  public boolean isHopeless(Function<Request, @Nullable MpiError> whyStalled) {
+    if (!mayEndEarly) {
+      return false;
+    }
+    for (Request request : requests) {
+      MpiError error = request == null || !request.isMet() ? null : request.error();
+      if ((needsAll() && error != null && error.errorClass().isFault())
+          || (request != null && whyStalled.apply(request) != null)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Under the lock: has it met. The stalled requests count as found. */
+  public void endEarly(Function<Request, @Nullable MpiError> whyStalled) {
+    MpiError pending = new MpiError(ErrorClass.PENDING, "it has neither failed nor completed");
+    @Nullable MpiError[] errors = new MpiError[requests.length];
+    IntStream.Builder stalled = IntStream.builder();
+    for (int index = 0; index < requests.length; index++) {
+      Request request = requests[index];
+      if (request != null && !request.isMet()) {
+        MpiError own = whyStalled.apply(request);
+        errors[index] = own == null ? pending : own;
+        if (own != null) {
+          stalled.add(index);
+        }
+      }
+    }
+    unfinishedErrors = errors;
+    found = stalled.build().limit(Math.max(0, wanted)).toArray();
   }
 
   /** Whether all are complete. */
@@ -39,7 +98,7 @@ public final class Completions implements RequestsCondition {
 
   @Override
   public boolean isMet() {
-    return needsAll() ? areAllComplete() : findComplete(wanted);
+    return hasEndedEarly() || (needsAll() ? areAllComplete() : findComplete(wanted));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package org.jmca.runtime.request;
 
+import java.util.function.UnaryOperator;
 import org.jmca.base.Selection;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.route.Card;
@@ -19,7 +20,9 @@ public final class PmlSlot implements ActivePml {
   private final ProgramObservers observers;
   private volatile @Nullable Selection<PmlModule> selection;
   private volatile String protocol;
+  private PmlModule outermost;
   private PmlModule module;
+  private @Nullable UnaryOperator<PmlModule> guard;
 
   /** Before any transport has started. */
   public PmlSlot(Selection<PmlModule> first, ProgressEngine progress, Router router) {
@@ -27,7 +30,8 @@ public final class PmlSlot implements ActivePml {
     this.channels = new Channels(progress, this::module);
     this.observers = new ProgramObservers(progress);
     this.protocol = protocolOf(first);
-    this.module = first.module();
+    this.outermost = first.module();
+    this.module = outermost;
     use(first, module);
   }
 
@@ -65,13 +69,28 @@ public final class PmlSlot implements ActivePml {
   }
 
   /** Under the lock: directs calls and fragments to another module. */
-  public void use(@Nullable Selection<PmlModule> layers, PmlModule outermost) {
+  public void use(@Nullable Selection<PmlModule> layers, PmlModule next) {
     selection = layers;
     protocol = layers == null ? protocol : protocolOf(layers);
-    module = outermost;
+    outermost = next;
+    module = guard == null ? next : guard.apply(next);
     channels.unbind();
     observers.follow(layers);
-    router.handle(0, PML_TAGS, outermost);
+    router.handle(0, PML_TAGS, next);
+  }
+
+  /** The module without the runtime's guard. */
+  public PmlModule unguarded() {
+    return outermost;
+  }
+
+  /**
+   * Under the lock: puts a guard around this module and each successor, and binds channels anew.
+   */
+  public void guardWith(UnaryOperator<PmlModule> wrapping) {
+    guard = wrapping;
+    module = wrapping.apply(outermost);
+    channels.unbind();
   }
 
   /** Under the lock, at the rank's end: no call reaches the module after this. */

@@ -1,6 +1,7 @@
 package org.jmca.runtime.request;
 
 import org.jmca.spi.Communicator;
+import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.pml.Arrival;
 import org.jmca.spi.pml.ReceiveRequest;
@@ -22,14 +23,18 @@ public record TransferArguments(
 
   /** The request is complete at once, as the message has been copied. */
   public SendRequest sendBuffered(BufferedSends buffered) {
-    buffered.send(comm, rank, tag, base, offset, count, type);
+    MpiError error = buffered.send(comm, rank, tag, base, offset, count, type);
     SendRequest request = prepareSend(Mode.STANDARD);
+    if (error != null) {
+      request.spoil(error);
+    }
     request.complete();
     return request;
   }
 
   public ReceiveRequest receive(Messages messages) {
     ReceiveRequest request = prepareReceive();
+    request.outlastFailures(true);
     messages.start(request);
     return request;
   }

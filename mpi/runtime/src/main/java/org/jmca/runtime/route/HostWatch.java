@@ -14,12 +14,22 @@ import org.jmca.spi.ptl.JobInfo;
 public final class HostWatch {
   private HostWatch() {}
 
-  /** Not under the lock. */
+  /** Not under the lock. After a loss it is called again, and counts the living alone. */
   public static void start(JobInfo job, Peers peers, Router router, Progress progress) {
-    if (job.rank() == 0 || job.rank() != job.localRanks().getFirst()) {
+    LostPeers lost = router.lost();
+    int rank = job.rank() - 1;
+    while (rank >= 0 && lost.contains(rank)) {
+      rank--;
+    }
+    if (rank < 0 || job.isLocal(rank)) {
       return;
     }
-    Peer before = peers.get(job.rank() - 1);
+    for (int local : job.localRanks()) {
+      if (local < rank && !lost.contains(local)) {
+        return;
+      }
+    }
+    Peer before = peers.get(rank);
     // Ranks that no transport joins are an error only if they talk.
     if (isReached(before, peers.card(before), router)) {
       progress.lock();

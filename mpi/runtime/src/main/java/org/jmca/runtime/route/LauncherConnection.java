@@ -1,11 +1,14 @@
 package org.jmca.runtime.route;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jmca.base.Selection;
 import org.jmca.runtime.progress.MissingComponent;
@@ -17,7 +20,7 @@ import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** The link to the launcher, and the ptl module that serves it now. Its calls may block. */
-public final class LauncherConnection implements AutoCloseable {
+public final class LauncherConnection implements AutoCloseable, PtlEvents {
   private static final String HOSTS_KEY = "hosts";
 
   private final JobInfo job;
@@ -25,6 +28,7 @@ public final class LauncherConnection implements AutoCloseable {
   private volatile Selection<PtlModule> selection;
   private volatile PtlModule module;
   private volatile List<String> hosts = List.of();
+  private volatile @Nullable IntConsumer onLoss;
 
   // Under this monitor. Calls share the module; a swap takes it alone.
   private int calls;
@@ -39,7 +43,7 @@ public final class LauncherConnection implements AutoCloseable {
     LauncherLink link = module.connect();
     this.job = link.job();
     try {
-      module.attach(link, events);
+      module.attach(link, this);
     } catch (IOException | RuntimeException failure) {
       link.close();
       throw failure;
@@ -109,6 +113,42 @@ public final class LauncherConnection implements AutoCloseable {
     }
   }
 
+  /**
+   * See {@link PtlModule#surviveFailures}. The listener hears of each rank that the launcher loses.
+   */
+  public boolean surviveFailures(IntConsumer listener) {
+    onLoss = listener;
+    return call(PtlModule::surviveFailures);
+  }
+
+  /** See {@link PtlModule#expel}. */
+  public void expel(int rank, String reason) {
+    call(
+        ptl -> {
+          ptl.expel(rank, reason);
+          return job;
+        });
+  }
+
+  @Override
+  public void rankLost(int rank) {
+    if (rank == job.rank()) {
+      jobFailed(1, "this rank has been cut off from the others");
+    } else {
+      requireNonNull(onLoss).accept(rank);
+    }
+  }
+
+  @Override
+  public void connectionLost(String reason) {
+    events.connectionLost(reason);
+  }
+
+  @Override
+  public void jobFailed(int status, String reason) {
+    events.jobFailed(status, reason);
+  }
+
   /** Tells the launcher that this rank has ended in order. */
   public void finish() {
     call(
@@ -136,7 +176,7 @@ public final class LauncherConnection implements AutoCloseable {
   /** While reserved: passes the link on. If the module refuses it, nobody serves the link. */
   public synchronized void serveWith(Selection<PtlModule> next) throws IOException {
     PtlModule successor = next.module();
-    successor.attach(detach(), events);
+    successor.attach(detach(), this);
     unserved = null;
     absence = null;
     selection = next;

@@ -97,6 +97,21 @@ public final class LocalRank implements RankView {
   }
 
   @Override
+  public boolean survivesFailures() {
+    return router.lost().areSurvived();
+  }
+
+  @Override
+  public boolean hasLost(int peerIndex) {
+    return router.lost().contains(peerIndex);
+  }
+
+  @Override
+  public void cannotReach(Peer peer, MpiError cause) {
+    router.lost().suspect(peer.index(), cause);
+  }
+
+  @Override
   public AutoCloseable onParting(PartingListener listener) {
     return router.onParting(listener);
   }

@@ -1,6 +1,7 @@
 package org.jmca.runtime.route;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import org.jmca.base.Selected;
 import org.jmca.runtime.progress.FutexDoorbell;
 import org.jmca.spi.Peer;
@@ -20,7 +21,7 @@ public final class PeerRoute implements Route {
 
   private final Peer peer;
   private final Router router;
-  private final FragmentHandler[] handlers;
+  private FragmentHandler[] handlers;
   private final FutexDoorbell bell = new FutexDoorbell();
 
   // Never null, so that an open route costs its users no test.
@@ -187,6 +188,14 @@ public final class PeerRoute implements Route {
     retired = true;
     pause(paused);
     return this;
+  }
+
+  /** The peer has been declared dead, so whatever still comes from it is dropped. */
+  void cutOff() {
+    retire();
+    handlers = new FragmentHandler[TAGS];
+    Arrays.fill(handlers, (FragmentHandler) (_, _, _, _, _) -> {});
+    offer(Closed.ENDPOINT);
   }
 
   /** Any thread may ask. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -38,7 +39,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the route to a peer when it is first needed, and connects it on the service thread. */
 public final class Router implements Routes {
-  private static final long NOTICE_OF_DEATH_MILLIS = 500;
+  private static final Duration NOTICE_OF_DEATH = Duration.ofMillis(500);
+  private static final Duration LATE_NOTICE_OF_DEATH = Duration.ofSeconds(10);
 
   private final AtomicBoolean hasWaitedForDeath = new AtomicBoolean();
   private static final FragmentHandler UNHANDLED =
@@ -48,6 +50,7 @@ public final class Router implements Routes {
       };
 
   private final Peers peers;
+  private final LostPeers lost;
   private final ProgressEngine progress;
   private final Executor service;
   private final PeerDoorbells bells;
@@ -63,13 +66,30 @@ public final class Router implements Routes {
   private boolean paused;
 
   public Router(
-      Peers peers, ProgressEngine progress, Executor service, PeerDoorbells bells, Log log) {
+      Peers peers,
+      LostPeers lost,
+      ProgressEngine progress,
+      Executor service,
+      PeerDoorbells bells,
+      Log log) {
     this.peers = peers;
     this.progress = progress;
     this.service = service;
     this.bells = bells;
     this.log = log;
+    this.lost = lost;
     Arrays.fill(handlers, UNHANDLED);
+  }
+
+  public LostPeers lost() {
+    return lost;
+  }
+
+  /** Under the lock: nothing more passes to or from a peer that has died. */
+  public void cutOff(int peer) {
+    PeerRoute route = route(peer);
+    route.cutOff();
+    transports.forEach(transport -> transport.module().release(route.peer()));
   }
 
   /** The modules that routes choose from, most exclusive first. */
@@ -109,8 +129,11 @@ public final class Router implements Routes {
     return routes.computeIfAbsent(peer, _ -> new PeerRoute(peers.get(peer), this, handlers));
   }
 
-  /** False for a rank that has left, and a guest that has finalized or that no communicator has. */
+  /** False for a peer that is lost or has left, and for a guest that no communicator has. */
   public boolean dependsOn(Peer peer) {
+    if (lost.contains(peer.index())) {
+      return false;
+    }
     return peer.sameJob()
         ? !peers.hasLeft(peer.index())
         : peers.guests().isHeld(peer) && !route(peer.index()).isRetired();
@@ -258,7 +281,7 @@ public final class Router implements Routes {
   }
 
   private void connect(PeerRoute route) {
-    if (hasParted(route)) {
+    if (hasParted(route) || route.isRetired()) {
       return;
     }
     try {
@@ -266,6 +289,9 @@ public final class Router implements Routes {
       var _ = peers.card(route.peer());
       connectToKnown(route);
     } catch (MpiError unreachable) {
+      if (lost.areSurvived() && unreachable.errorClass() == ErrorClass.PROC_ABORTED) {
+        boolean _ = lost.await(route.peer().index(), LATE_NOTICE_OF_DEATH);
+      }
       // What is still owed to a job that has disconnected and ended is only bookkeeping.
       if (dependsOn(route.peer())) {
         throw unreachable;
@@ -336,9 +362,11 @@ public final class Router implements Routes {
         } catch (IOException failure) {
           passedOver.add(identity + " failed: " + failure.getMessage());
           failed = identity + " cannot connect some ranks: " + SharedFile.reason(failure);
-          if (failure instanceof NoSuchFileException && !hasWaitedForDeath.getAndSet(true)) {
-            // The peer may just have died. Its report should then come without our warning.
-            awaitNoticeOfDeath();
+          // The peer may just have died. Its report should then come without our warning.
+          if ((lost.areSurvived()
+                  || (failure instanceof NoSuchFileException && !hasWaitedForDeath.getAndSet(true)))
+              && lost.await(peer.index(), NOTICE_OF_DEATH)) {
+            break;
           }
         } catch (NotAvailableException told) {
           passedOver.add(identity + " failed: " + told.getMessage());
@@ -346,17 +374,9 @@ public final class Router implements Routes {
       }
     }
     throw new MpiError(
-        ErrorClass.OTHER,
+        lost.areSurvived() && !failed.isEmpty() ? ErrorClass.PROC_ABORTED : ErrorClass.OTHER,
         "no transport reaches %s from %s: %s"
             .formatted(peer, peers.self(), String.join("; ", passedOver)));
-  }
-
-  private static void awaitNoticeOfDeath() {
-    try {
-      Thread.sleep(NOTICE_OF_DEATH_MILLIS);
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-    }
   }
 
   private Connection connected(

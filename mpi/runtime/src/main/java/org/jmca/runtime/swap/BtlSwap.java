@@ -54,7 +54,7 @@ public final class BtlSwap implements JobSwap {
   }
 
   /** Each rank's card, as it will be. */
-  private record Cards(List<Card> byRank) {}
+  private record Cards(Map<Integer, Card> byRank) {}
 
   private static final Topic<Nothing, Boolean> HAS_NEW_MODULE =
       JobSwap.step("survey", Boolean.class);
@@ -93,7 +93,7 @@ public final class BtlSwap implements JobSwap {
   public void lead(Rounds rounds) {
     // If one container brings a new module, the other ranks make one too. So no module hears from
     // two modules of one peer, or keeps connections to those that have closed.
-    boolean renews = change.isForced() && rounds.run(HAS_NEW_MODULE).contains(true);
+    boolean renews = change.isForced() && rounds.run(HAS_NEW_MODULE).containsValue(true);
     rounds.run(CONNECT, new Cards(rounds.run(OPEN, renews)));
     Quiescence.lead(rounds);
   }
@@ -181,11 +181,11 @@ public final class BtlSwap implements JobSwap {
     }
   }
 
-  private void connect(List<Card> published) {
+  private void connect(Map<Integer, Card> published) {
     boolean losesOne = !after.containsAll(before) && !change.isForced();
-    for (int rank = 0; rank < published.size(); rank++) {
-      Peer peer = rule.peers().get(rank);
-      Card card = published.get(rank);
+    for (Map.Entry<Integer, Card> entry : published.entrySet()) {
+      Peer peer = rule.peers().get(entry.getKey());
+      Card card = entry.getValue();
       cards.put(peer, card);
       if (losesOne) {
         requireRoute(peer, card);
@@ -202,7 +202,10 @@ public final class BtlSwap implements JobSwap {
     current.forEach(
         (route, now) -> {
           Card card = cards.get(route.peer());
-          if (now != null && card != null && Router.reaches(after, route.peer(), card)) {
+          if (now != null
+              && card != null
+              && !route.isRetired()
+              && Router.reaches(after, route.peer(), card)) {
             planned.put(route, router.plan(route.peer(), now, after, card));
           }
         });

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -83,7 +84,15 @@ public final class CollSwap implements JobSwap {
   private record Gaps(Map<String, Set<Integer>> ranksWithout) {}
 
   /** See {@link CollSelector.Census} for the balance. The vacant ones have no modules. */
-  private record Held(long balance, Positions positions, Positions vacant) {}
+  private record Held(long balance, boolean metFault, Positions positions, Positions vacant) {
+    /**
+     * A fault can leave a communicator half made for good, and takes a dead rank's share out of the
+     * balance. From then on only a communicator that is in use, and that some member lacks, counts.
+     */
+    boolean isSettled() {
+      return metFault ? positions.areComplete() : balance == 0;
+    }
+  }
 
   /** The modules that a rank would use, by the key of each communicator. */
   private record Choices(Map<String, String> modules) {}
@@ -135,7 +144,7 @@ public final class CollSwap implements JobSwap {
     rounds.run(CHOOSE, lacking(rounds.run(OFFER)));
     Deadline deadline = Deadline.after(change.isForced() ? FORCED_PATIENCE : limit);
     Held all = hold(rounds);
-    while (all.balance() != 0) {
+    while (!all.isSettled()) {
       fillVacancies(rounds, all.vacant());
       rounds.run(RESUME);
       if (deadline.hasPassed()) {
@@ -204,25 +213,25 @@ public final class CollSwap implements JobSwap {
         roster().stream().map(one -> Card.protocol(one.identity())).collect(Collectors.toSet()));
   }
 
-  private static Gaps lacking(List<Offered> offers) {
+  private static Gaps lacking(Map<Integer, Offered> offers) {
     Set<String> all = new HashSet<>();
-    offers.forEach(offer -> all.addAll(offer.protocols()));
+    offers.values().forEach(offer -> all.addAll(offer.protocols()));
     Map<String, Set<Integer>> gaps = new HashMap<>();
-    for (int rank = 0; rank < offers.size(); rank++) {
+    for (Map.Entry<Integer, Offered> offer : offers.entrySet()) {
       for (String protocol : all) {
-        if (!offers.get(rank).protocols().contains(protocol)) {
-          gaps.computeIfAbsent(protocol, _ -> new HashSet<>()).add(rank);
+        if (!offer.getValue().protocols().contains(protocol)) {
+          gaps.computeIfAbsent(protocol, _ -> new HashSet<>()).add(offer.getKey());
         }
       }
     }
     return new Gaps(gaps);
   }
 
-  /** The balance is not 0 if some communicator is half made after those behind have had time. */
+  /** It is not settled if some communicator is half made after those behind have had time. */
   private static Held hold(Rounds rounds) {
     Positions furthest = new Positions();
     for (int attempt = 1; ; attempt++) {
-      List<Held> reports = rounds.run(HOLD, furthest);
+      Collection<Held> reports = rounds.run(HOLD, furthest).values();
       furthest = new Positions();
       Positions vacant = new Positions();
       long balance = 0;
@@ -231,8 +240,9 @@ public final class CollSwap implements JobSwap {
         furthest.merge(report.positions());
         vacant.merge(report.vacant());
       }
-      if (balance == 0 || attempt == CATCH_UPS) {
-        return new Held(balance, furthest, vacant);
+      Held all = new Held(balance, reports.stream().anyMatch(Held::metFault), furthest, vacant);
+      if (all.isSettled() || attempt == CATCH_UPS) {
+        return all;
       }
       LockSupport.parkNanos(CATCH_UP_NANOS);
     }
@@ -260,11 +270,11 @@ public final class CollSwap implements JobSwap {
     }
   }
 
-  private static Set<String> disagreements(List<Choices> choices, boolean tolerated) {
+  private static Set<String> disagreements(Map<Integer, Choices> choices, boolean tolerated) {
     Map<String, String> first = new HashMap<>();
     Set<String> unserved = new HashSet<>();
-    for (int rank = 0; rank < choices.size(); rank++) {
-      for (Map.Entry<String, String> choice : choices.get(rank).modules().entrySet()) {
+    for (Map.Entry<Integer, Choices> ofRank : choices.entrySet()) {
+      for (Map.Entry<String, String> choice : ofRank.getValue().modules().entrySet()) {
         String modules = choice.getValue();
         String others = first.computeIfAbsent(choice.getKey(), _ -> modules);
         if (modules.equals(others) && !modules.equals(UNPROVIDED)) {
@@ -273,7 +283,7 @@ public final class CollSwap implements JobSwap {
         if (!tolerated) {
           throw new ControlException(
               "on one communicator, rank %d would use %s and another member %s"
-                  .formatted(rank, modules, others));
+                  .formatted(ofRank.getKey(), modules, others));
         }
         unserved.add(choice.getKey());
       }
@@ -327,12 +337,12 @@ public final class CollSwap implements JobSwap {
       // It may stay half made until a successor comes, and no call has begun on it.
       boolean unused = comm.hasNeverBeenServed();
       balance -= unused ? selector.shareOfBalance(comm.comm()) : 0;
-      own.report(comm.comm(), position, unused);
+      own.report(comm.comm(), position, unused || selector.isTroubled(comm.comm()));
       if (comm.isVacant()) {
         vacant.report(comm.comm(), position, false);
       }
     }
-    return new Held(balance, own, vacant);
+    return new Held(balance, selector.hasMetFault(), own, vacant);
   }
 
   private Choices agree(Positions furthest) {
@@ -372,7 +382,25 @@ public final class CollSwap implements JobSwap {
     }
     tables.put(comm, table);
     change.requireSound(table.selection());
+    requireSameAgreement(comm, table);
     return table;
+  }
+
+  /** Agreements are not held, so members may begin one on either side of the switch. */
+  private void requireSameAgreement(TableSwitch comm, Table next) {
+    Identity successor = next.agreeing();
+    for (Table table : comm.tables()) {
+      Identity present = table.agreeing();
+      boolean changes =
+          present != null
+              && (successor == null
+                  ? selector.survivesFailures()
+                  : !Card.protocol(present).equals(Card.protocol(successor)));
+      if (changes && !change.isForced()) {
+        throw new ControlException(
+            "agree and shrink must stay with " + Card.protocol(requireNonNull(present)));
+      }
+    }
   }
 
   /** One that has members in another job keeps its modules, since that job does not change. */

@@ -4,9 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
@@ -17,7 +21,6 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jmca.runtime.control.ControlException;
 import org.jmca.runtime.control.Nothing;
 import org.jmca.runtime.control.Reply;
@@ -25,14 +28,17 @@ import org.jmca.runtime.control.Topic;
 import org.jmca.support.launch.RankSet;
 
 /**
- * Runs one change at a time, on rank 0. Each has a thread of its own and runs to its end, whatever
- * becomes of whoever asked for it.
+ * Runs one change at a time, on the first living rank. Each has a thread of its own and runs to its
+ * end, whatever becomes of whoever asked for it.
  */
 final class Coordinator implements AutoCloseable {
-  /** Has some ranks take a step, and returns their replies in the same order. */
+  /** The ranks of the job. */
   interface Participants {
+    /** Has some take a step, and returns their replies in the same order. */
     List<Reply<byte[]>> ask(
         List<Integer> ranks, IntFunction<Participant.Step> stepFor, Duration limit);
+
+    List<Integer> living();
   }
 
   static final Topic<Order, String> TOPIC = new Topic<>("swap.order", Order.class, String.class);
@@ -44,15 +50,20 @@ final class Coordinator implements AutoCloseable {
 
   private final Semaphore turn = new Semaphore(1, true);
   private final Participants participants;
-  private final List<Integer> ranks;
+  private final int rank;
   private final Participant own;
   private final Supplier<Duration> limit;
   private volatile long number;
   private volatile boolean closed;
 
-  Coordinator(Participants participants, int size, Participant own, Supplier<Duration> limit) {
+  // For the holder of the turn.
+  private boolean isInOffice;
+  private List<Integer> ranks = List.of();
+
+  Coordinator(Participants participants, int rank, Participant own, Supplier<Duration> limit) {
     this.participants = participants;
-    this.ranks = IntStream.range(0, size).boxed().toList();
+    this.rank = rank;
+    this.isInOffice = rank == 0;
     this.own = own;
     this.limit = limit;
   }
@@ -80,6 +91,16 @@ final class Coordinator implements AutoCloseable {
     }
   }
 
+  /** Once every rank before this one has died: returns when no change is under way. */
+  void settle() {
+    turn.acquireUninterruptibly();
+    try {
+      takeOffice();
+    } finally {
+      turn.release();
+    }
+  }
+
   @Override
   public void close() {
     closed = true;
@@ -88,6 +109,8 @@ final class Coordinator implements AutoCloseable {
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the holder of the turn writes it.
   private void run(Order order, CompletableFuture<String> result) {
     try {
+      takeOffice();
+      ranks = participants.living();
       number++;
       String refusal = null;
       String outcome = "";
@@ -120,32 +143,63 @@ final class Coordinator implements AutoCloseable {
     }
   }
 
-  private <I, O> List<O> round(Topic<I, O> step, IntFunction<I> inputFor) {
+  /** Ends the change that a predecessor may have left. If one rank has committed it, all must. */
+  private void takeOffice() {
+    if (isInOffice) {
+      return;
+    }
+    ranks = participants.living();
+    Participant.Standing latest =
+        repeat(Participant.STANDING, Nothing.NOTHING, _ -> {}).stream()
+            .max(
+                Comparator.comparingLong(Participant.Standing::number)
+                    .thenComparing(Participant.Standing::committed))
+            .orElse(new Participant.Standing(0, false, ""));
+    number = latest.number();
+    isInOffice = true;
+    if (number > 0) {
+      String verdict = latest.committed() ? latest.outcome() : "refused: its coordinator has died";
+      var _ = repeat(latest.committed() ? Participant.COMMIT : Participant.ABORT, verdict, _ -> {});
+      var _ = repeat(Participant.FINISH, verdict, _ -> {});
+    }
+  }
+
+  private <I, O> SortedMap<Integer, O> round(Topic<I, O> step, IntFunction<I> inputFor) {
     List<Reply<O>> replies = ask(ranks, step, inputFor);
     if (replies.stream().anyMatch(reply -> reply.refusal() != null)) {
       throw new ControlException(refusals(replies));
     }
-    return replies.stream().map(Reply::orThrow).toList();
+    SortedMap<Integer, O> answers = new TreeMap<>();
+    replies.forEach(reply -> answers.put(reply.rank(), reply.orThrow()));
+    return answers;
   }
 
-  /** Repeats until every rank has it, since one that is only suspended will come back. */
-  private <I> void repeat(Topic<I, Nothing> step, I input, Consumer<String> onSilence) {
+  /** Repeats until every living rank has it, since one that is only suspended will come back. */
+  private <I, O> List<O> repeat(Topic<I, O> step, I input, Consumer<String> onSilence) {
+    List<O> answers = new ArrayList<>();
     List<Integer> left = ranks;
     while (!closed) {
-      List<Reply<Nothing>> silent = new ArrayList<>(ask(left, step, _ -> input));
-      silent.removeIf(reply -> reply.refusal() == null);
+      List<Reply<O>> silent = new ArrayList<>(ask(left, step, _ -> input));
+      silent.stream()
+          .filter(reply -> reply.refusal() == null)
+          .map(Reply::orThrow)
+          .forEach(answers::add);
+      Set<Integer> living = Set.copyOf(participants.living());
+      silent.removeIf(reply -> reply.refusal() == null || !living.contains(reply.rank()));
       if (silent.isEmpty()) {
-        return;
+        break;
       }
       left = silent.stream().map(Reply::rank).toList();
       onSilence.accept(refusals(silent));
       LockSupport.parkNanos(RETRY_NANOS);
     }
+    return answers;
   }
 
   private <I, O> List<Reply<O>> ask(List<Integer> whom, Topic<I, O> step, IntFunction<I> inputFor) {
     IntFunction<Participant.Step> stepFor =
-        rank -> new Participant.Step(number, step.name(), step.encode(inputFor.apply(rank)));
+        asked ->
+            new Participant.Step(rank, number, step.name(), step.encode(inputFor.apply(asked)));
     return participants.ask(whom, stepFor, limit.get()).stream().map(step::decode).toList();
   }
 
@@ -170,7 +224,7 @@ final class Coordinator implements AutoCloseable {
 
   private final class ChangeRounds implements JobSwap.Rounds {
     @Override
-    public <I, O> List<O> runEach(Topic<I, O> step, IntFunction<I> inputFor) {
+    public <I, O> SortedMap<Integer, O> runEach(Topic<I, O> step, IntFunction<I> inputFor) {
       return round(step, inputFor);
     }
 

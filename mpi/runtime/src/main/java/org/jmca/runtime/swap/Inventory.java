@@ -157,6 +157,9 @@ final class Inventory {
         functions.add(function.name().toLowerCase(Locale.ROOT));
       }
     }
+    if (component.equals(table.agreeing())) {
+      functions.add("agree");
+    }
     return functions.isEmpty() ? "in reserve" : "first for " + String.join(", ", functions);
   }
 

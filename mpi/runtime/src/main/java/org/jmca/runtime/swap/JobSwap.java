@@ -1,6 +1,6 @@
 package org.jmca.runtime.swap;
 
-import java.util.List;
+import java.util.SortedMap;
 import java.util.function.IntFunction;
 import org.jmca.base.container.Change;
 import org.jmca.runtime.control.ControlException;
@@ -16,20 +16,20 @@ public interface JobSwap {
   /** How the coordinator has every rank take a step. */
   interface Rounds {
     /**
-     * Returns the ranks' answers, in order.
+     * Returns the answers of the living ranks, by rank.
      *
      * @throws ControlException if any rank refuses
      */
-    <I, O> List<O> runEach(Topic<I, O> step, IntFunction<I> inputFor);
+    <I, O> SortedMap<Integer, O> runEach(Topic<I, O> step, IntFunction<I> inputFor);
 
     /** Repeats a step until every rank has taken it. It is for one that no abort takes back. */
     <I> void deliver(Topic<I, Nothing> step, I input);
 
-    default <I, O> List<O> run(Topic<I, O> step, I input) {
+    default <I, O> SortedMap<Integer, O> run(Topic<I, O> step, I input) {
       return runEach(step, _ -> input);
     }
 
-    default <O> List<O> run(Topic<Nothing, O> step) {
+    default <O> SortedMap<Integer, O> run(Topic<Nothing, O> step) {
       return run(step, Nothing.NOTHING);
     }
   }

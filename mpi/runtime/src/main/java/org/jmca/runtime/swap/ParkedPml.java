@@ -100,6 +100,11 @@ final class ParkedPml implements PmlModule {
   }
 
   @Override
+  public void abandon(int peer, MpiError cause) {
+    backlog.add(pml -> pml.abandon(peer, cause));
+  }
+
+  @Override
   public void onFragment(Route from, int tag, ModuleMemory data, long offset, int length) {
     MemorySegment copy = MemorySegment.ofArray(new long[Math.ceilDiv(length, Long.BYTES)]);
     data.get(offset, copy, 0, length);

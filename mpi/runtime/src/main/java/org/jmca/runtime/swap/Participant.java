@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 final class Participant implements AutoCloseable {
   /** A step of the change with that number, and its encoded input. */
   @SuppressWarnings("ArrayRecordComponent") // never compared
-  record Step(long number, String name, byte[] input) {}
+  record Step(int coordinator, long number, String name, byte[] input) {}
+
+  /** The latest change that a rank has heard of, for a coordinator that takes over. */
+  record Standing(long number, boolean committed, String outcome) {}
 
   static final Topic<Step, byte[]> TOPIC = new Topic<>("swap.step", Step.class, byte[].class);
   static final Topic<Order, Nothing> PREPARE = new Topic<>("prepare", Order.class, Nothing.class);
@@ -28,6 +31,8 @@ final class Participant implements AutoCloseable {
   static final Topic<String, Nothing> COMMIT = new Topic<>("commit", String.class, Nothing.class);
   static final Topic<String, Nothing> ABORT = new Topic<>("abort", String.class, Nothing.class);
   static final Topic<String, Nothing> FINISH = new Topic<>("finish", String.class, Nothing.class);
+
+  static final Topic<Nothing, Standing> STANDING = JobSwap.step("standing", Standing.class);
 
   private static final long CLOSE_SECONDS = 5;
 
@@ -48,7 +53,9 @@ final class Participant implements AutoCloseable {
   private volatile boolean closed;
   private Handlers steps = new Handlers();
   private long current;
-  private long decided;
+  private volatile long decided;
+  private int coordinator;
+  private Standing verdict = new Standing(0, false, "");
   private String order = "";
   private long pausedAt;
   private @Nullable SwapRecord record;
@@ -65,6 +72,11 @@ final class Participant implements AutoCloseable {
     return part;
   }
 
+  /** The number of the latest change that is committed or aborted here. */
+  long decided() {
+    return decided;
+  }
+
   byte[] answer(Step step) {
     long number = step.number();
     Handlers own =
@@ -72,9 +84,15 @@ final class Participant implements AutoCloseable {
             .run(PREPARE, asked -> prepare(number, asked))
             .run(COMMIT, outcome -> decide(number, true, outcome))
             .run(ABORT, outcome -> decide(number, false, outcome))
-            .run(FINISH, _ -> finish(number));
+            .run(FINISH, _ -> finish(number))
+            .on(STANDING, _ -> current > decided ? new Standing(current, false, "") : verdict);
     turn.lock();
     try {
+      // The last words of a coordinator that has died may come after its successor's first.
+      if (step.coordinator() < coordinator) {
+        throw new ControlException("rank " + coordinator + " has taken over");
+      }
+      coordinator = step.coordinator();
       return own.has(step.name()) ? own.answer(step.name(), step.input()) : take(step);
     } finally {
       turn.unlock();
@@ -137,6 +155,7 @@ final class Participant implements AutoCloseable {
       return;
     }
     decided = number;
+    verdict = new Standing(number, commit, outcome);
     long resumedAt = System.nanoTime();
     Part now = part;
     try {

@@ -1,6 +1,8 @@
 package org.jmca.runtime.swap;
 
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
 import org.jmca.base.Components;
 import org.jmca.base.Framework;
 import org.jmca.base.Instance;
@@ -81,15 +83,16 @@ public final class PmlSwap implements JobSwap {
 
   @Override
   public void lead(Rounds rounds) {
-    List<String> protocols = rounds.run(OPEN);
-    for (int rank = 1; rank < protocols.size(); rank++) {
-      String first = protocols.getFirst();
-      String other = protocols.get(rank);
-      if (!other.equals(first)) {
-        throw new ControlException(
-            "rank %d would use %s, but rank 0 %s".formatted(rank, other, first));
-      }
-    }
+    SortedMap<Integer, String> protocols = rounds.run(OPEN);
+    Map.Entry<Integer, String> first = protocols.firstEntry();
+    protocols.forEach(
+        (rank, other) -> {
+          if (!other.equals(first.getValue())) {
+            throw new ControlException(
+                "rank %d would use %s, but rank %d %s"
+                    .formatted(rank, other, first.getKey(), first.getValue()));
+          }
+        });
     // A container's command leaves the protocol as it is, so fragments may stay in flight.
     if (!forced) {
       Quiescence.lead(rounds);
@@ -198,7 +201,7 @@ public final class PmlSwap implements JobSwap {
   /** Under the lock. With null, or if the successor throws, the rank is left parked. */
   private void switchTo(@Nullable Selection<PmlModule> successor) {
     ParkedPml parked =
-        slot.module() instanceof ParkedPml already
+        slot.unguarded() instanceof ParkedPml already
             ? already
             : new ParkedPml(slot.module().handOver(), progress);
     slot.use(null, parked);

@@ -34,7 +34,13 @@ record Positions(Map<String, Entry> entries) {
                 key,
                 report,
                 (known, other) ->
-                    new Entry(known.position().max(other.position()), known.unheard() - 1)));
+                    new Entry(
+                        known.position().max(other.position()),
+                        Math.min(known.unheard() - 1, other.unheard()))));
+  }
+
+  boolean areComplete() {
+    return entries.values().stream().allMatch(entry -> entry.unheard() <= 0);
   }
 
   /** Leaves out the communicators that some member has freed. They keep their modules. */

@@ -2,7 +2,6 @@ package org.jmca.runtime.swap;
 
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
@@ -31,7 +30,7 @@ public record Quiescence(Router router, ProgressEngine progress, Executor servic
 
   /** Code takes milliseconds to load and link at its first run, which the pause should not hold. */
   void rehearse() {
-    var _ = byReceiver(List.of(pause()));
+    var _ = byReceiver(Map.of(0, pause()));
     resume();
   }
 
@@ -72,14 +71,14 @@ public record Quiescence(Router router, ProgressEngine progress, Executor servic
     service.execute(() -> {});
   }
 
-  private static Map<Integer, Counts> byReceiver(List<Counts> sent) {
+  private static Map<Integer, Counts> byReceiver(Map<Integer, Counts> sent) {
     Map<Integer, Counts> byReceiver = new HashMap<>();
-    for (int sender = 0; sender < sent.size(); sender++) {
-      for (Map.Entry<Integer, Long> count : sent.get(sender).byPeer().entrySet()) {
+    for (Map.Entry<Integer, Counts> sender : sent.entrySet()) {
+      for (Map.Entry<Integer, Long> count : sender.getValue().byPeer().entrySet()) {
         byReceiver
             .computeIfAbsent(count.getKey(), _ -> new Counts(new HashMap<>()))
             .byPeer()
-            .put(sender, count.getValue());
+            .put(sender.getKey(), count.getValue());
       }
     }
     return byReceiver;
@@ -89,7 +88,7 @@ public record Quiescence(Router router, ProgressEngine progress, Executor servic
     progress.lockFirst();
     try {
       progress.drain();
-      return route.received() >= fragments;
+      return route.received() >= fragments || router.lost().contains(route.peer().index());
     } finally {
       progress.unlock();
     }

@@ -61,6 +61,7 @@ public final class Swaps implements AutoCloseable {
   private final Map<String, JobSwapRule> rules = new LinkedHashMap<>();
   private final FrameworkLookup frameworks;
   private final Participant participant;
+  private final Orders orders;
   private final ContainerFollower follower;
   private volatile MissingComponents missing = new MissingComponents();
 
@@ -101,13 +102,8 @@ public final class Swaps implements AutoCloseable {
     control.serve(Participant.TOPIC, participant::answer);
     control.serve(REPLACED, _ -> awaitReplacements());
     control.serve(Inventory.TOPIC, _ -> new Inventory.Rows(inventory()));
-    if (job.rank() == 0) {
-      Coordinator.Participants all =
-          (ranks, steps, limit) -> control.ask(ranks, Participant.TOPIC, steps, limit);
-      control.serve(
-          Coordinator.TOPIC,
-          scope.own(new Coordinator(all, job.size(), participant, this::limit))::answer);
-    }
+    orders = new Orders(control, traffic.router().lost(), participant, history, this::limit);
+    orders.standBy(job.rank(), scope);
     control.serveTool(ToolVerbs.LIST, _ -> list());
     control.serveTool(ToolVerbs.INSTALL, jar -> install(jar.origin(), jar.content()));
     control.serveTool(ToolVerbs.UPDATE, jar -> update(jar.origin(), jar.content()));
@@ -204,6 +200,7 @@ public final class Swaps implements AutoCloseable {
             "jmca-swap", () -> control.askAll(REPLACED, Nothing.NOTHING, limit()))
         .stream()
         .filter(reply -> reply.refusal() != null && traffic.progress().failure() == null)
+        .filter(reply -> !traffic.router().lost().contains(reply.rank()))
         .findFirst()
         .map(reply -> "%s, but on rank %d: %s".formatted(outcome, reply.rank(), reply.refusal()))
         .orElse(outcome);
@@ -215,9 +212,7 @@ public final class Swaps implements AutoCloseable {
   }
 
   private String submit(Order order) {
-    Duration patience = limit().multipliedBy(Coordinator.LIMITS_PER_ORDER + 1);
-    return Uninterruptible.call(
-        "jmca-swap", () -> control.ask(0, Coordinator.TOPIC, order, patience).orThrow());
+    return Uninterruptible.call("jmca-swap", () -> orders.submit(order));
   }
 
   private Participant.Part prepare(Order order) {

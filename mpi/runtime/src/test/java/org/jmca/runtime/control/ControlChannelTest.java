@@ -237,7 +237,13 @@ class ControlChannelTest {
     scopes.add(own);
     JobInfo job = new JobInfo("id", "my job", secret, rank, size, local, 0, size, folder);
     return new ControlChannel(
-        job, peer -> ranks.get(peer).address(), new Guests(job), ListenSettings.LOOPBACK, own, log);
+        job,
+        peer -> ranks.get(peer).address(),
+        new Guests(job),
+        ListenSettings.LOOPBACK,
+        local.getFirst() == rank,
+        own,
+        log);
   }
 
   private InetSocketAddress addressOf(int rank) throws IOException {

@@ -93,7 +93,7 @@ class GuestsTest {
     JobInfo job = new JobInfo(id, id, JobIds.newSecret(), 0, 1, List.of(0), 0, 1, own);
     Guests guests = new Guests(job);
     ControlChannel control =
-        new ControlChannel(job, _ -> "", guests, ListenSettings.LOOPBACK, scope, log);
+        new ControlChannel(job, _ -> "", guests, ListenSettings.LOOPBACK, true, scope, log);
     control.serveGuests(topic("open"), _ -> "open");
     control.serve(topic("private"), _ -> "private");
     control.start();

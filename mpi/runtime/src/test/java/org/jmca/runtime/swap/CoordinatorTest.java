@@ -2,17 +2,22 @@ package org.jmca.runtime.swap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -49,10 +54,8 @@ class CoordinatorTest {
   private final List<ScriptedRank> ranks =
       IntStream.range(0, RANKS).mapToObj(_ -> new ScriptedRank()).toList();
   private final List<Runnable> stragglers = new ArrayList<>();
-  private final Coordinator coordinator =
-      scope.own(
-          new Coordinator(
-              this::ask, RANKS, ranks.getFirst().participant, () -> Duration.ofSeconds(20)));
+  private final Set<Integer> dead = ConcurrentHashMap.newKeySet();
+  private final Coordinator coordinator = coordinatorOn(0);
   private Random random = new Random(1);
   private volatile BiFunction<Integer, String, Fate> fates = (_, _) -> Fate.ARRIVES;
 
@@ -196,6 +199,112 @@ class CoordinatorTest {
     }
   }
 
+  /** The coordinator dies after each number of its requests, in the middle of a round. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theNextRankEndsTheChangeOfADeadCoordinatorAlikeOnAllRanks(boolean restArrivesLate) {
+    int requestsOfOneChange = 5 * RANKS;
+    Set<Boolean> outcomes = new HashSet<>();
+    for (int delivered = 0; delivered <= requestsOfOneChange; delivered++) {
+      CoordinatorTest job = new CoordinatorTest();
+      try (Scope _ = job.scope;
+          McaHost _ = job.host) {
+        outcomes.add(job.survivesDeathAfter(delivered, restArrivesLate));
+      }
+    }
+    assertThat(outcomes).containsExactlyInAnyOrder(true, false);
+  }
+
+  /** Returns whether the change was committed. */
+  private boolean survivesDeathAfter(int delivered, boolean restArrivesLate) {
+    random = new Random(delivered);
+    AtomicInteger left = new AtomicInteger(delivered);
+    List<Runnable> lastWords = new ArrayList<>();
+    Coordinator doomed =
+        new Coordinator(
+            new Coordinator.Participants() {
+              @Override
+              public List<Reply<byte[]>> ask(
+                  List<Integer> asked, IntFunction<Participant.Step> stepFor, Duration limit) {
+                List<Reply<byte[]>> replies = new ArrayList<>();
+                boolean wasAlive = left.get() >= 0;
+                for (int rank : asked) {
+                  Participant.Step step = stepFor.apply(rank);
+                  if (left.getAndDecrement() > 0) {
+                    replies.add(deliver(rank, step));
+                  } else {
+                    if (wasAlive) {
+                      lastWords.add(() -> deliver(rank, step));
+                    }
+                    replies.add(Reply.refused(rank, "its caller has died"));
+                  }
+                }
+                return replies;
+              }
+
+              @Override
+              public List<Integer> living() {
+                return left.get() < 0 ? List.of() : List.of(0, 1, 2, 3);
+              }
+            },
+            0,
+            ranks.getFirst().participant,
+            () -> Duration.ofSeconds(20));
+    var _ = catchThrowable(() -> doomed.answer(Order.of(Order.Verb.STOP, "a", "", 0)));
+    dead.add(0);
+    fates =
+        (_, step) -> {
+          if (restArrivesLate && step.matches("commit|abort")) {
+            lastWords.forEach(Runnable::run);
+          }
+          return Fate.ARRIVES;
+        };
+
+    assertThat(coordinatorOn(1).answer(Order.of(Order.Verb.STOP, "b", "", 1)))
+        .isEqualTo("stopped b");
+
+    List<String> kept = ranks.get(1).kept;
+    assertThat(kept).isIn(List.of("b"), List.of("a", "b"));
+    for (ScriptedRank rank : ranks.subList(1, RANKS)) {
+      assertThat(rank.kept).as("after %d requests", delivered).isEqualTo(kept);
+      assertThat(String.join(" ", rank.events) + " ")
+          .matches("(prepare (double )*(pause )*(commit keep committed|drop abort) finish )+");
+    }
+    return kept.contains("a");
+  }
+
+  @Test
+  void aRankThatDiesAfterTheDecisionIsNotWaitedFor() {
+    fates =
+        (rank, step) -> {
+          if (step.equals("commit")) {
+            dead.add(2);
+          }
+          return dead.contains(rank) ? Fate.IS_LOST : Fate.ARRIVES;
+        };
+
+    assertThat(List.of(order("a"), order("b"))).containsExactly("stopped a", "stopped b");
+    assertThat(ranks.get(3).kept).containsExactly("a", "b");
+  }
+
+  private Coordinator coordinatorOn(int rank) {
+    Coordinator.Participants job =
+        new Coordinator.Participants() {
+          @Override
+          public List<Reply<byte[]>> ask(
+              List<Integer> asked, IntFunction<Participant.Step> stepFor, Duration limit) {
+            return CoordinatorTest.this.ask(asked, stepFor);
+          }
+
+          @Override
+          public List<Integer> living() {
+            return IntStream.range(0, RANKS).boxed().filter(each -> !dead.contains(each)).toList();
+          }
+        };
+    return scope.own(
+        new Coordinator(job, rank, ranks.get(rank).participant, () -> Duration.ofSeconds(20)));
+  }
+
   private String order(String subject) {
     return coordinator.answer(Order.of(Order.Verb.STOP, subject, "", 0));
   }
@@ -209,8 +318,7 @@ class CoordinatorTest {
   }
 
   /** Requests that were late arrive between the others. */
-  private List<Reply<byte[]>> ask(
-      List<Integer> asked, IntFunction<Participant.Step> stepFor, Duration limit) {
+  private List<Reply<byte[]>> ask(List<Integer> asked, IntFunction<Participant.Step> stepFor) {
     List<Integer> schedule = new ArrayList<>(asked);
     Collections.shuffle(schedule, random);
     Map<Integer, Reply<byte[]>> replies = new HashMap<>();
@@ -261,7 +369,9 @@ class CoordinatorTest {
 
     @Override
     public void lead(Rounds rounds) {
-      assertThat(rounds.runEach(DOUBLE, rank -> rank)).containsExactly(0, 2, 4, 6);
+      assertThat(rounds.runEach(DOUBLE, rank -> rank))
+          .isNotEmpty()
+          .allSatisfy((rank, doubled) -> assertThat(doubled).isEqualTo(2 * rank));
       rounds.run(PAUSING);
     }
 

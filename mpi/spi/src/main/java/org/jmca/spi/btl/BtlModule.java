@@ -26,9 +26,10 @@ public interface BtlModule {
   BtlEndpoint connect(Peer peer, byte[] address) throws IOException;
 
   /**
-   * Under the lock: frees what is kept for a peer of another job, in both directions. Nothing is
-   * under way, and the peer does the same before either sends again, unless it has ended. The
-   * peer's endpoints are not used again, but {@link #connect} may be called for a new one.
+   * Under the lock: frees what is kept for a peer of another job, or one that has died, in both
+   * directions. Nothing is under way, and the peer does the same before either sends again, unless
+   * it has ended. The peer's endpoints are not used again, but {@link #connect} may be called for a
+   * new one.
    */
   default void release(Peer peer) {}
 

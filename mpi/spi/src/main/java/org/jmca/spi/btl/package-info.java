@@ -20,9 +20,9 @@
  * has the endpoint {@linkplain org.jmca.spi.btl.BtlEndpoint#send do all three}. A claim that is
  * never committed has no effect. A refused claim is tried again at a later poll, so a transport
  * that regains room while the sender sleeps must wake it. A committed fragment belongs to the
- * transport, which delivers it once, whole and in order, or else fails the rank through {@link
- * org.jmca.spi.Progress#fail} with the peer's name. The loss of a peer that the rank no longer
- * {@linkplain org.jmca.spi.RankView#dependsOn depends on} is no failure.
+ * transport, which delivers it once, whole and in order, or else tells the rank that it {@linkplain
+ * org.jmca.spi.RankView#cannotReach cannot reach} the peer. The loss of a peer that the rank no
+ * longer {@linkplain org.jmca.spi.RankView#dependsOn depends on} is no failure.
  *
  * <h2>Lending</h2>
  *
@@ -49,7 +49,8 @@
  *
  * When no communicator joins two ranks of different jobs any more, the runtime brings their traffic
  * to rest, and each has its modules {@linkplain org.jmca.spi.btl.BtlModule#release release} the
- * other. A module that keeps memory or descriptors for each peer frees them then.
+ * other. A module that keeps memory or descriptors for each peer frees them then. A peer that has
+ * died is released too, whatever was under way.
  *
  * <h2>Closing</h2>
  *

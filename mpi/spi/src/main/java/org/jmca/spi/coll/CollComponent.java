@@ -9,7 +9,8 @@ import org.jmca.base.Offer;
 @McaFramework(name = "coll")
 public interface CollComponent extends Component {
   Framework<CollComponent> FRAMEWORK =
-      Framework.of("coll", CollComponent.class, "Collective operations.").implying("inter");
+      Framework.of("coll", CollComponent.class, "Collective operations.")
+          .implying("inter", "ftagree");
 
   /** Offers a module for the context's communicator, or declines. */
   Offer<CollModule> query(CollContext context) throws Exception;

@@ -17,4 +17,9 @@ public interface CollModule {
   default @Nullable BoundCollective bind(Collective collective) {
     return null;
   }
+
+  /** Its way to agree in spite of failures, or null if it has none. The answer never changes. */
+  default Agreement.@Nullable Protocol agreement() {
+    return null;
+  }
 }

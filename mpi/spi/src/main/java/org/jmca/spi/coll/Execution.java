@@ -34,10 +34,12 @@ public final class Execution implements Progress.Condition {
   private final ActivePml pml;
   private final Transfers transfers;
   private final StrayMessages strays;
+  private final FaultView faults;
   private Reduction op = Predefined.NO_OP;
   private int tag;
   private int next;
   private boolean withdrawn;
+  private boolean stopped;
   // From the user's operation, which runs outside the lock that guards the outcome.
   private @Nullable MpiError thrown;
   // The call's input, unless a step may write there.
@@ -45,7 +47,8 @@ public final class Execution implements Progress.Condition {
   private @Nullable Call staged;
 
   /** The counter counts the messages that it sends to other hosts. */
-  public Execution(RankView rank, ActivePml pml, Counter betweenHosts) {
+  public Execution(RankView rank, ActivePml pml, FaultView faults, Counter betweenHosts) {
+    this.faults = faults;
     this.pml = pml;
     this.strays = new StrayMessages(pml, outcome);
     this.transfers = new Transfers(rank, pml, betweenHosts, outcome);
@@ -60,7 +63,9 @@ public final class Execution implements Progress.Condition {
     tag = newTag;
     schedule.call = call;
     try {
-      if (Overlap.needsStaging(call)) {
+      if (faults.any() && meetsFault(-1)) {
+        return;
+      } else if (Overlap.needsStaging(call)) {
         planStaged(planner, call);
       } else {
         planner.plan(call, schedule);
@@ -100,6 +105,7 @@ public final class Execution implements Progress.Condition {
         return State.USER_CODE;
       } else {
         perform(step);
+        withdrawIfInterrupted();
       }
     }
     return settle() ? State.DONE : State.WAITING;
@@ -111,8 +117,11 @@ public final class Execution implements Progress.Condition {
     if (isAtTask() ? poll(schedule.steps[next]) : transfers.pending() == null) {
       return true;
     }
+    if (faults.any() && isAtTask() && meetsFault(awaitedPeer())) {
+      return true;
+    }
     strays.noteWaiting(tag);
-    return outcome.isAbandoned() && !withdrawn;
+    return outcome.isInterrupted() ? !stopped : outcome.isAbandoned() && !withdrawn;
   }
 
   /** Gives the call up, and tells the other members. It cannot be used again. */
@@ -174,11 +183,17 @@ public final class Execution implements Progress.Condition {
     return outcome.isAbandoned();
   }
 
+  /** Whether a lost rank or a revoked communicator has ended this call. */
+  public boolean isInterrupted() {
+    return outcome.isInterrupted();
+  }
+
   /** Makes it ready for another call, and returns what went wrong with this one. */
   public @Nullable MpiError finish() {
     MpiError failure = outcome.error();
     transfers.onCompletion = NOBODY;
     withdrawn = false;
+    stopped = false;
     pristine = null;
     op = Predefined.NO_OP;
     next = 0;
@@ -199,7 +214,27 @@ public final class Execution implements Progress.Condition {
     return true;
   }
 
+  /** A transfer fails by itself, but nothing else would tell a task. */
+  private boolean meetsFault(int awaitedPeer) {
+    MpiError fault = faults.ofCollective(outcome.comm(), awaitedPeer);
+    if (fault != null) {
+      outcome.fail(fault);
+    }
+    return fault != null;
+  }
+
+  /** It leaves no notice: no member may hear of a fault before it knows the cause. */
+  private void withdrawIfInterrupted() {
+    if (outcome.isInterrupted() && !stopped) {
+      stopped = true;
+      withdrawn = true;
+      transfers.cancel();
+      schedule.dropSteps(next);
+    }
+  }
+
   private void withdrawIfAbandoned() {
+    withdrawIfInterrupted();
     if (outcome.isAbandoned() && !withdrawn) {
       withdrawn = true;
       transfers.cancel();

@@ -18,6 +18,7 @@ public final class Outcome {
   private long signature;
   private @Nullable MpiError error;
   private boolean abandoned;
+  private boolean interrupted;
   private boolean firstToKnow;
 
   Outcome() {}
@@ -34,6 +35,7 @@ public final class Outcome {
     signature = newSignature;
     error = null;
     abandoned = false;
+    interrupted = false;
     firstToKnow = false;
   }
 
@@ -51,6 +53,11 @@ public final class Outcome {
     return abandoned;
   }
 
+  /** Whether a fault has ended it, which every member learns of by itself. It is then abandoned. */
+  public boolean isInterrupted() {
+    return interrupted;
+  }
+
   /** Whether it was abandoned for a cause that this rank found, and did not only hear of. */
   public boolean isFirstToKnow() {
     return firstToKnow;
@@ -61,6 +68,10 @@ public final class Outcome {
     if (error == null) {
       error = cause;
       signature = CallSignature.failed(cause.errorClass(), comm.rank());
+    }
+    if (cause.errorClass().isFault()) {
+      interrupted = true;
+      abandon(false);
     }
   }
 

@@ -233,11 +233,11 @@ public final class Schedule {
     await();
   }
 
-  /** Leaves of the steps from one on only the tasks that an abandoned call still needs. */
+  /** Leaves of the steps from one on only the tasks that an abandoned call still needs, if any. */
   void dropSteps(int first) {
     for (int i = first; i < length; i++) {
       Task task = steps[i].task;
-      if (task == null || !task.passesOnFailure()) {
+      if (task == null || !task.passesOnFailure() || outcome.isInterrupted()) {
         steps[i].kind = Step.AWAIT;
         steps[i].task = null;
       }

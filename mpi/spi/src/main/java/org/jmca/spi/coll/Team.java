@@ -34,6 +34,7 @@ public final class Team {
     long id = Long.rotateLeft(parent.id() * MIXER + purpose.hashCode(), 32) * MIXER;
     Communicator subset = Communicator.intra(id, rank, Members.of(peers), null);
     subset.rename(purpose + " of " + parent);
+    subset.makePartOf(parent);
     return subset;
   }
 

@@ -90,6 +90,10 @@ final class Transfers implements Request.Listener {
   @Override
   public void completed(Request request) {
     onCompletion.run();
+    MpiError error = request.error();
+    if (error != null && error.errorClass().isFault()) {
+      outcome.fail(error);
+    }
     if (!(request instanceof ReceiveRequest receive)) {
       return;
     }

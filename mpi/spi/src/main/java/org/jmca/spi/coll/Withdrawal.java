@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 import org.jmca.spi.Communicator;
+import org.jmca.spi.MpiError;
 import org.jmca.spi.Request;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.pml.ActivePml;
@@ -86,7 +87,7 @@ public final class Withdrawal implements Request.Listener {
   /** A loop and no recursion, as thousands of messages may be there already. */
   @Override
   public void completed(Request request) {
-    if (posting || request.isCancelled()) {
+    if (posting || isOver()) {
       return;
     }
     posting = true;
@@ -94,7 +95,12 @@ public final class Withdrawal implements Request.Listener {
       discarding.prepare(comm, Communicator.ANY_SOURCE, tag, Blocks.NOTHING, 0, 0, TypeMap.BYTE);
       discarding.sign(signature);
       pml.module().receive(discarding);
-    } while (discarding.isMet());
+    } while (discarding.isMet() && !isOver());
     posting = false;
+  }
+
+  private boolean isOver() {
+    MpiError error = discarding.error();
+    return discarding.isCancelled() || (error != null && error.errorClass().isFault());
   }
 }

@@ -42,6 +42,9 @@
  *       <i>abandoned</i>. Its other steps are dropped, and the ranks that they name abandon it too.
  * </ul>
  *
+ * <p>A lost rank or a revoked communicator <i>interrupts</i> the call. All its steps are dropped,
+ * tasks too, and the modules of that communicator get no further call.
+ *
  * <p>A task that moves data by itself does the same through the {@link org.jmca.spi.coll.Outcome}.
  *
  * <h2>Tasks</h2>
@@ -61,6 +64,12 @@
  * Planning costs more than a short call's own work, so a module may {@linkplain
  * org.jmca.spi.coll.CollModule#bind bind} a function. Each member decides alone whether a call goes
  * that way, so it must look to the others exactly as the planned call does.
+ *
+ * <h2>Agreement</h2>
+ *
+ * {@code agree} and {@code shrink} must end whoever dies, so they are no schedules. They go to the
+ * module of highest priority that has an {@link org.jmca.spi.coll.Agreement}. Members may begin one
+ * agreement with different versions of that module, so no swap may change its name or wire version.
  *
  * <h2>Teams</h2>
  *

@@ -46,7 +46,8 @@
  *
  * A window keeps its module until it is freed, so a component that has been replaced drains. The
  * runtime calls {@link org.jmca.spi.osc.OscModule#stop} and then closes the module's scope. If the
- * container stops the bundle first, the window fails on every member.
+ * container stops the bundle first, the window fails on every member. So it does if a member dies,
+ * and {@code stop} must then end any spinning for that member.
  */
 @Export
 @Version("1.1.0")

@@ -1,6 +1,7 @@
 package org.jmca.spi.pml;
 
 import org.jmca.spi.Communicator;
+import org.jmca.spi.MpiError;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ModuleMemory;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,11 @@ public abstract class ForwardingPmlModule implements PmlModule {
   @Override
   public void cancel(Transfer request) {
     inner.cancel(request);
+  }
+
+  @Override
+  public void abandon(int peer, MpiError cause) {
+    inner.abandon(peer, cause);
   }
 
   @Override

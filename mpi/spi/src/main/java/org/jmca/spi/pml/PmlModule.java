@@ -1,6 +1,8 @@
 package org.jmca.spi.pml;
 
 import org.jmca.spi.Communicator;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
 import org.jmca.spi.btl.FragmentHandler;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,16 @@ public interface PmlModule extends FragmentHandler {
 
   /** Tries to cancel a pending request. It still completes, cancelled or as usual. */
   void cancel(Transfer request);
+
+  /**
+   * A peer has died, and no more fragments will pass. Fails every send to it, and every receive
+   * that has matched a message of its own. Posted receives and unexpected messages stay. It is
+   * called again whenever a receive has matched a message whose bytes the peer never sent.
+   */
+  default void abandon(int peer, MpiError cause) {
+    throw new MpiError(
+        ErrorClass.UNSUPPORTED_OPERATION, "the pml cannot go on after this: " + cause.detail());
+  }
 
   /** What is unfinished now. Nothing changes. */
   Pending pending();

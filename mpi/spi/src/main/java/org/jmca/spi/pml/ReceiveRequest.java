@@ -26,6 +26,7 @@ public final class ReceiveRequest extends Transfer {
   private static final long LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
   private boolean allocates;
+  private boolean outlastsFailures;
   private @Nullable Allocator allocator;
   private int matchedSource;
   private int matchedTag;
@@ -40,6 +41,7 @@ public final class ReceiveRequest extends Transfer {
     address(comm, source, tag);
     buffer(base, offset, bytes, type);
     allocates = false;
+    matchedSource = source;
     matchedSignature = 0;
   }
 
@@ -58,6 +60,7 @@ public final class ReceiveRequest extends Transfer {
     address(comm, source, tag);
     forgetBuffer();
     allocates = true;
+    matchedSource = source;
     matchedSignature = 0;
   }
 
@@ -99,6 +102,19 @@ public final class ReceiveRequest extends Transfer {
     matchListener = listener;
   }
 
+  /**
+   * For the runtime: whether, as a receive from any source, it stays posted when a member fails.
+   */
+  public boolean outlastsFailures() {
+    return outlastsFailures;
+  }
+
+  /** For a facade whose program holds the request, and can wait for it again. */
+  public void outlastFailures(boolean outlasts) {
+    outlastsFailures = outlasts;
+  }
+
+  /** Until it has matched, the source that was asked for. */
   public int matchedSource() {
     return matchedSource;
   }

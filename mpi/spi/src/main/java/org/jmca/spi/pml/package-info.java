@@ -37,6 +37,12 @@
  * passes it until it completes it, which may be within that call. A failure that concerns one
  * message, such as truncation, completes that request with an error and disturbs no other.
  *
+ * <h2>Failed peers</h2>
+ *
+ * When a peer dies in a job that survives it, the runtime has the module {@linkplain
+ * org.jmca.spi.pml.PmlModule#abandon abandon} the transfers with it. All else is done through
+ * {@code pending} and {@code cancel}, so a module need not know of revoked communicators.
+ *
  * <h2>Wrappers</h2>
  *
  * A component that answers with {@link org.jmca.base.Offer#wrapping} goes around the winner, the

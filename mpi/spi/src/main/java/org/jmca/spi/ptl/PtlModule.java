@@ -2,6 +2,8 @@ package org.jmca.spi.ptl;
 
 import java.io.IOException;
 import java.util.concurrent.ConcurrentMap;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's client of one kind of launcher. The package's description has the contract. */
@@ -45,6 +47,24 @@ public interface PtlModule {
 
   /** Tells the launcher that this rank has ended in order. No event comes after it. */
   void finish();
+
+  /**
+   * A fence that ends Init, after which the job is to go on when a rank dies.
+   *
+   * @return whether the launcher {@linkplain PtlEvents#rankLost tells} of each death, and leaves
+   *     the dead out of its fences. If not, the ranks watch each other, and use no further fence
+   * @throws MpiError if no rank of such a job can die alone
+   */
+  default boolean surviveFailures() {
+    throw new MpiError(
+        ErrorClass.UNSUPPORTED_OPERATION,
+        "mpi_ft_enable is set, but what started this job cannot go on without a rank");
+  }
+
+  /**
+   * If the launcher tells of deaths: has it end a rank that cannot be reached, and tell of that.
+   */
+  default void expel(int rank, String reason) {}
 
   /** Whether a rank may start more jobs on its own host. A cluster's launcher would not know. */
   default boolean allowsSpawn() {

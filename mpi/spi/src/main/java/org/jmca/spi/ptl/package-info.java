@@ -41,11 +41,12 @@
  * <h2>Failures</h2>
  *
  * A call that cannot reach the launcher throws {@link org.jmca.spi.MpiError}. What happens between
- * calls is reported to {@link PtlEvents}. A module never ends the JVM: that is for the runtime,
- * which knows whether it owns it.
+ * calls is reported to {@link PtlEvents}. A job that is to survive its ranks' deaths ends Init with
+ * {@link PtlModule#surviveFailures}. A module never ends the JVM: that is for the runtime, which
+ * knows whether it owns it.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package org.jmca.spi.ptl;
 
 import org.osgi.annotation.bundle.Export;

@@ -25,6 +25,15 @@ public sealed interface LaunchMessage {
   /** Gets {@link Done} once all ranks have sent it. */
   record Fence() implements LaunchMessage {}
 
+  /** A fence after which the job goes on when a rank dies. */
+  record Survive() implements LaunchMessage {}
+
+  /** From the launcher, unasked: this rank is dead, or is to be. No fence waits for it. */
+  record Lost(int rank) implements LaunchMessage {}
+
+  /** That rank cannot be reached. Gets {@link Done}. */
+  record Expel(int rank, String reason) implements LaunchMessage {}
+
   /** Gets a {@link Value}, or {@link Done} if there is none. */
   record Get(int rank, String key) implements LaunchMessage {}
 

@@ -9,7 +9,7 @@ import org.jmca.support.net.Protocol;
  */
 public final class LaunchProtocol {
   /** Both ends must speak the same one. */
-  public static final String NAME = "jmca-run/3";
+  public static final String NAME = "jmca-run/4";
 
   public static final Protocol PROTOCOL = new Protocol(NAME, Protocol.Proof.SECRET);
 
@@ -31,6 +31,9 @@ public final class LaunchProtocol {
 
   /** For the launcher of a spawned job: a file that takes its report, as long as it exists. */
   public static final String REPORT_VARIABLE = "JMCA_SPAWNER_REPORT";
+
+  /** For the launcher of a spawned job: true if the spawner's launcher is to adopt that job. */
+  public static final String ADOPTION_VARIABLE = "JMCA_SPAWNER_SURVIVES";
 
   /**
    * In the installation: the shell code that defines {@code exec_whole}, which drops no variable.

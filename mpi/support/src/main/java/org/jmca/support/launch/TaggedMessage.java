@@ -5,11 +5,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jmca.support.launch.LaunchMessage.Abort;
 import org.jmca.support.launch.LaunchMessage.Done;
+import org.jmca.support.launch.LaunchMessage.Expel;
 import org.jmca.support.launch.LaunchMessage.Fence;
 import org.jmca.support.launch.LaunchMessage.Finish;
 import org.jmca.support.launch.LaunchMessage.Get;
+import org.jmca.support.launch.LaunchMessage.Lost;
 import org.jmca.support.launch.LaunchMessage.Put;
 import org.jmca.support.launch.LaunchMessage.Refusal;
+import org.jmca.support.launch.LaunchMessage.Survive;
 import org.jmca.support.launch.LaunchMessage.Value;
 import org.jmca.support.launch.LaunchMessage.Welcome;
 import org.jmca.support.wire.Decoder;
@@ -33,6 +36,12 @@ public record TaggedMessage(int tag, LaunchMessage message) {
       out.text("get").int32(get.rank()).text(get.key());
     } else if (message instanceof Abort abort) {
       out.text("abort").int32(abort.status()).text(abort.report());
+    } else if (message instanceof Lost lost) {
+      out.text("lost").int32(lost.rank());
+    } else if (message instanceof Expel expel) {
+      out.text("expel").int32(expel.rank()).text(expel.reason());
+    } else if (message instanceof Survive) {
+      out.text("survive");
     } else if (message instanceof Value value) {
       out.text("value").bytes(value.bytes());
     } else if (message instanceof Refusal refusal) {
@@ -57,6 +66,9 @@ public record TaggedMessage(int tag, LaunchMessage message) {
           case "value" -> new Value(in.bytes());
           case "refusal" -> new Refusal(in.text());
           case "fence" -> new Fence();
+          case "survive" -> new Survive();
+          case "lost" -> new Lost(in.int32());
+          case "expel" -> new Expel(in.int32(), in.text());
           case "finish" -> new Finish();
           case "done" -> new Done();
           default -> throw new ProtocolException("a message of an unknown kind");
