@@ -175,7 +175,15 @@ public class Comm extends FailureMitigation implements Freeable, Cloneable {
    */
   public void disconnect() throws MPIException {
     run(OpenCommunicator::requireFreeable);
-    run(OpenCommunicator::settle);
+    try {
+      run(OpenCommunicator::settle);
+    } catch (MPIException failure) {
+      if (failure.getErrorClass() == MPI.ERR_PROC_FAILED
+          || failure.getErrorClass() == MPI.ERR_REVOKED) {
+        free();
+      }
+      throw failure;
+    }
     free();
   }
 

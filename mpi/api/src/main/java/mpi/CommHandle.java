@@ -171,7 +171,7 @@ abstract class CommHandle {
     try {
       return awaitDuplicate();
     } catch (MpiError e) {
-      throw session.world().fail(e);
+      throw e.errorClass().isFault() ? fail(e) : session.world().fail(e);
     }
   }
 

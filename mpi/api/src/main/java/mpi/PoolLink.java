@@ -31,10 +31,14 @@ final class PoolLink {
      * tasks themselves.
      */
     BATCH,
+    /** To a worker: as BATCH, for a task that a worker has died with. It gets BEGUN. */
+    TRIAL,
     /** To a worker: start no more of the batch, and interrupt it if the number is 1. */
     CANCEL,
     /** To a worker: all batches are done. */
     STOP,
+    /** From a worker: it was still alive when it got this TRIAL. */
+    BEGUN,
     /** From a worker: the batch is slow, so it will run only this number of its tasks. */
     KEPT,
     /**
@@ -51,7 +55,7 @@ final class PoolLink {
   /** The highest bits of a signature mean something to collectives. */
   static final int HIGHEST_NUMBER = (1 << 30) - 1;
 
-  static final int HIGHEST_ID = (1 << 29) - 1;
+  static final int HIGHEST_ID = (1 << 28) - 1;
 
   private static final Kind[] KINDS = Kind.values();
   private static final MemorySegment NOTHING = MemorySegment.ofArray(new byte[0]);
@@ -95,8 +99,8 @@ final class PoolLink {
   }
 
   /** Returns once it has left. */
-  void sendLast(Kind kind, int rank) {
-    session.messages().await(start(kind, rank, 0, 0, NOTHING));
+  void sendNow(Kind kind, int rank, int id) {
+    session.messages().await(start(kind, rank, id, 0, NOTHING));
   }
 
   /** From one thread for each direction. A lone rank is at both ends. */
@@ -112,9 +116,9 @@ final class PoolLink {
     Messages.checkOutcome(request);
     long signature = request.matchedSignature();
     return new Note(
-        KINDS[(int) signature & 7],
+        KINDS[(int) signature & 15],
         request.matchedSource(),
-        (int) signature >>> 3,
+        (int) signature >>> 4,
         (int) (signature >>> Integer.SIZE),
         ObjectTransfers.contents(request));
   }
@@ -124,7 +128,7 @@ final class PoolLink {
   }
 
   private SendRequest start(Kind kind, int rank, int id, int number, MemorySegment bytes) {
-    long signature = (long) number << Integer.SIZE | (long) id << 3 | kind.ordinal();
+    long signature = (long) number << Integer.SIZE | (long) id << 4 | kind.ordinal();
     return session
         .messages()
         .startSigned(comm, rank, kind.compareTo(Kind.STOP) <= 0 ? 0 : 1, signature, bytes);

@@ -76,6 +76,7 @@ final class PoolScheduler implements PoolStatus {
     private int id;
     private @Nullable Worker worker;
     private int deaths;
+    private boolean hasBegunTrial;
     private boolean queued;
     private boolean cancelled;
 
@@ -265,7 +266,10 @@ final class PoolScheduler implements PoolStatus {
   }
 
   private void retry(Batch batch, Worker dead) {
-    batch.suspect();
+    // The worker may have been dead already, with the news still on its way.
+    if (batch.deaths == 0 || batch.hasBegunTrial) {
+      batch.suspect();
+    }
     // The last worker is not risked on a task that has had its second chance.
     int mostDeaths = workers.size() > 1 ? DEATHS_OF_KILLER : 2;
     if (batch.cancelled) {
@@ -291,6 +295,10 @@ final class PoolScheduler implements PoolStatus {
     Batch batch = atWorkers.get(note.id());
     Worker worker = batch == null ? null : batch.worker;
     if (batch == null || worker == null) {
+      return;
+    }
+    if (note.kind() == Kind.BEGUN) {
+      batch.hasBegunTrial = true;
       return;
     }
     if (note.kind() == Kind.KEPT) {
@@ -375,7 +383,13 @@ final class PoolScheduler implements PoolStatus {
       function.holders.add(worker);
       send(Kind.DEFINE, worker, function.id, 0, function.bytes);
     }
-    send(Kind.BATCH, worker, batch.id, function == null ? 0 : function.id, batch.inputs);
+    batch.hasBegunTrial = false;
+    send(
+        worker.hasSuspect ? Kind.TRIAL : Kind.BATCH,
+        worker,
+        batch.id,
+        function == null ? 0 : function.id,
+        batch.inputs);
   }
 
   private int newId() {

@@ -132,7 +132,7 @@ final class PoolWorker implements PoolStatus {
       LockSupport.unpark(timer);
       var _ = threads.shutdownNow();
     }
-    link.sendLast(Kind.STOPPED, 0);
+    link.sendNow(Kind.STOPPED, 0, 0);
   }
 
   @Override
@@ -150,7 +150,11 @@ final class PoolWorker implements PoolStatus {
     switch (note.kind()) {
       case DEFINE -> functions.put(note.id(), new SharedFunction(note.bytes()));
       case FORGET -> functions.remove(note.id());
-      case BATCH -> {
+      case BATCH, TRIAL -> {
+        if (note.kind() == Kind.TRIAL) {
+          link.sendNow(Kind.BEGUN, 0, note.id());
+        }
+
         Batch batch = new Batch(note.id(), functions.get(note.number()), note.bytes());
         batches.put(batch.id, batch);
         threads.execute(batch);

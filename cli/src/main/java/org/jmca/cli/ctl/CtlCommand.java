@@ -26,6 +26,9 @@ public final class CtlCommand implements Command {
   private static final Duration LIMIT = Duration.ofMinutes(4);
 
   private static final Duration STATUS_LIMIT = Duration.ofSeconds(45);
+  private static final Duration QUICK_ENTRY = Duration.ofSeconds(2);
+  private static final String RANK_ENDED =
+      "the rank that took the request has ended; jmca ctl list shows whether the job has made the change";
 
   private enum CtlOption implements Options.Option {
     JOB("--job --job-name NAME", "The job's name or id. Not needed if only one is running."),
@@ -124,18 +127,33 @@ public final class CtlCommand implements Command {
     return new ToolVerbs.Jar(file.toString(), Files.readAllBytes(file));
   }
 
-  /** Hosts that share the job's folder each have a socket in it, and only ours opens. */
+  /**
+   * Hosts that share the job's folder each have a socket in it, and only ours opens. In a job that
+   * survives failures each rank has one, and some may be dead or paused.
+   */
   private static <Q> String ask(
       @Nullable String job, Topic<Q, String> verb, Q request, Duration limit)
       throws IOException, InterruptedException {
+    List<ToolSocket> sockets = Jobs.find(JobFolders.open(System.getenv()), job);
+    boolean changesNothing = verb.equals(ToolVerbs.LIST) || verb.equals(ToolVerbs.STATUS);
     String failure = "";
-    for (ToolSocket toolSocket : Jobs.find(JobFolders.open(System.getenv()), job)) {
-      try {
-        return toolSocket.ask(verb, request, limit);
-      } catch (IOException shut) {
-        failure = ControlException.reasonOf(shut);
-      } catch (ControlException refused) {
-        throw new CommandFailure(1, ControlException.reasonOf(refused));
+    for (Duration entry : sockets.size() > 1 ? List.of(QUICK_ENTRY, limit) : List.of(limit)) {
+      for (ToolSocket socket : sockets) {
+        long start = System.nanoTime();
+        try {
+          return socket.ask(verb, request, limit, entry);
+        } catch (IOException shut) {
+          failure = ControlException.reasonOf(shut);
+        } catch (ControlException refused) {
+          failure = ControlException.reasonOf(refused);
+          boolean rankMayHaveDied =
+              sockets.size() > 1
+                  && refused.getCause() instanceof IOException
+                  && System.nanoTime() - start < limit.toNanos();
+          if (!rankMayHaveDied || !changesNothing) {
+            throw new CommandFailure(1, rankMayHaveDied ? RANK_ENDED : failure);
+          }
+        }
       }
     }
     throw new CommandFailure(1, "the job has ended, or has no rank on this host: " + failure);

@@ -62,6 +62,7 @@ final class HostRanks {
   private static final long TICK_MILLIS = 200;
   private static final long ENDING_TICK_MILLIS = 10;
   private static final int CANNOT_START = 126;
+  private static final int KILLED = 137;
 
   /** A launcher answers a rank's failure within a second, unless the network has gone. */
   private static final int TICKS_WITH_NO_ANSWER = 150;
@@ -90,6 +91,7 @@ final class HostRanks {
   private boolean announcesTools;
   private boolean terminating;
   private boolean hasFailedRank;
+  private boolean survivesFailures;
 
   /** {@code forwarded} are the launcher's variables that all ranks get. */
   HostRanks(
@@ -161,9 +163,17 @@ final class HostRanks {
         endOutputOnceIdle();
       }
       case Kill _ -> processes.kill();
-      case HelperMessage.KillRank(int rank) ->
-          requireNonNull(started.get(rank)).toHandle().destroyForcibly();
-      case HelperMessage.GoOn _ -> hasFailedRank = false;
+      case HelperMessage.KillRank(int rank) -> {
+        requireNonNull(started.get(rank)).toHandle().destroyForcibly();
+        channel.send(new Exited(rank, KILLED));
+      }
+      case HelperMessage.GoOn _ -> {
+        survivesFailures = true;
+        hasFailedRank = false;
+        if (toolRank < 0) {
+          relayTools(); // The host that has done so until now may be lost.
+        }
+      }
       case AskStacks(int rank) -> {
         Process process = started.get(rank);
         Tunnels.inBackground(
@@ -241,7 +251,7 @@ final class HostRanks {
   private void ended(int rank, Process process) throws IOException {
     running--;
     processes.exited(process);
-    hasFailedRank |= process.exitValue() != 0;
+    hasFailedRank |= process.exitValue() != 0 && !survivesFailures;
     Path report = folder.resolve(LaunchProtocol.REPORT_PREFIX + rank);
     if (Files.exists(report)) {
       channel.send(new Report(rank, Files.readAllBytes(report)));

@@ -74,7 +74,7 @@ public final class Job {
   private final JobOutput output;
   private final LostRanks lost;
   private final AdoptedJobs adopted;
-  private final @Nullable OtherHosts others;
+
   private final @Nullable ParentLauncher parent;
   private final Queue<Event> events = new ConcurrentLinkedQueue<>();
   private final long start = System.nanoTime();
@@ -94,7 +94,7 @@ public final class Job {
     this.ranks = ranks;
     this.verdict = verdict;
     this.service = service;
-    this.others = others;
+
     this.parent = ParentLauncher.join();
     this.output = new JobOutput(plan.output(), parent, cause -> post(new OutputFailed(cause)));
     this.lost = new LostRanks(ranks, output);
@@ -248,6 +248,7 @@ public final class Job {
     while (!verdict.isDue() && anyAtWork()) {
       step(verdict.hasFailure() ? ENDING_TICK_MILLIS : TICK_MILLIS);
       noticeDeserters();
+      service.expelUnreachable();
       int limit = plan.timeoutSeconds();
       if (limit > 0 && System.nanoTime() - start > limit * SECOND && !verdict.hasFailure()) {
         String stacks = plan.stacksOnTimeout() ? "\n" + stacks() : "";
@@ -316,16 +317,14 @@ public final class Job {
     processes.exited(process);
     int status = process.exitValue();
     String how = Signals.describeExit(status);
-    boolean killed = status > Signals.STATUS_BASE;
+    boolean killed = Signals.hasKilled(status);
     long when = rank.linkLost == null ? time : Math.min(time, rank.linkLost);
     if (rank.appNumber == JobPlan.ALL_RANKS && status > 0 && status <= Signals.STATUS_BASE) {
       verdict.consider(Failure.outside(status, ""));
     } else if (rank.stage == Stage.LOST
         || (diesAfterFinalize(rank, killed) && !verdict.hasFailure())) {
       lost.name(rank, status, killed ? how : how + " without calling Finalize");
-      if (others != null) {
-        others.goOn();
-      }
+
     } else if (rank.stage == Stage.IN_MPI) {
       fail(rank, when, status == 0 ? 1 : status, killed ? how : how + " without calling Finalize");
     } else if (status != 0 && rank.stage == Stage.BEFORE_INIT) {

@@ -18,6 +18,6 @@ public interface OtherHosts {
   /** Tells every host of a rank that has left after Finalize, with no word to its peers. */
   void hasLeft(int rank);
 
-  /** Tells every host that the job goes on in spite of the ranks that have failed so far. */
+  /** Tells every host that from now on the job goes on when a rank fails. */
   void goOn();
 }

@@ -47,6 +47,7 @@ final class RankService implements LinkServer.Handler {
   private final Map<RankState, Unanswered> inFence = new HashMap<>();
   private final List<Unanswered> aborting = new ArrayList<>();
   private final Set<RankState> departed = new HashSet<>();
+  private final BrokenLinks brokenLinks = new BrokenLinks();
   private @Nullable OtherHosts otherHosts;
   private boolean anyJoined;
   private boolean survivesAfterFence;
@@ -82,6 +83,18 @@ final class RankService implements LinkServer.Handler {
         link.reply(0, new Lost(rank.rank));
       }
       openFenceIfFull();
+    }
+  }
+
+  /** Kills ranks until all that are left can reach each other, as far as they have told. */
+  void expelUnreachable() {
+    for (BrokenLinks.Culprit culprit : brokenLinks.settle(System.nanoTime())) {
+      RankState rank = culprit.rank();
+      declareLost(rank);
+      if (rank.stage == Stage.LOST) {
+        rank.causeOfLoss = "was cut off: " + culprit.reason();
+        rank.kill();
+      }
     }
   }
 
@@ -126,7 +139,7 @@ final class RankService implements LinkServer.Handler {
       link.reply(tag, value == null ? new Done() : new Value(value));
     } else if (message instanceof Expel expel) {
       link.reply(tag, new Done());
-      expel(rankAt(expel.rank()), expel.reason());
+      brokenLinks.add(rank, rankAt(expel.rank()), expel.reason(), System.nanoTime());
     } else if (message instanceof Fence || message instanceof Survive) {
       survivesAfterFence = message instanceof Survive;
       fence(link, rank, tag);
@@ -176,22 +189,6 @@ final class RankService implements LinkServer.Handler {
             rank.place == null ? List.of() : rank.place.ranks()));
   }
 
-  private void expel(RankState rank, String reason) {
-    if (rank.stage == Stage.IN_MPI) {
-      declareLost(rank);
-      Process process = rank.process;
-      if (rank.stage == Stage.LOST && process != null) {
-        rank.causeOfLoss = "was cut off: " + reason;
-        // Process.destroy would close a child's pipes, with its last output in them.
-        if (rank.isRemote()) {
-          process.destroy();
-        } else {
-          process.toHandle().destroyForcibly();
-        }
-      }
-    }
-  }
-
   private static LaunchMessage put(RankState rank, Put put) {
     long total = rank.valueBytes + put.key().length() + put.value().length;
     if (total > MAX_BYTES_PER_RANK) {
@@ -215,6 +212,9 @@ final class RankService implements LinkServer.Handler {
     if (inFence.size() + departed.size() == ranks.size()) {
       // A reply that fails closes its link, which leads back here.
       List<Unanswered> members = List.copyOf(inFence.values());
+      if (survivesAfterFence && otherHosts != null) {
+        otherHosts.goOn();
+      }
       survives |= survivesAfterFence;
       inFence.clear();
       for (Unanswered member : members) {

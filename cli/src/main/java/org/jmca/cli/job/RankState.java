@@ -51,6 +51,15 @@ final class RankState {
     return place != null && place.isRemote();
   }
 
+  void kill() {
+    if (process != null && isRemote()) {
+      process.destroy();
+    } else if (process != null) {
+      // Process.destroy would close its pipes, with its last output in them.
+      process.toHandle().destroyForcibly();
+    }
+  }
+
   /** A sentence about this rank, which {@code what} completes. */
   String report(String what) {
     String pid = process == null ? "" : " (pid " + process.pid() + ")";

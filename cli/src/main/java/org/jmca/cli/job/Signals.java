@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The signals that the launcher acts on, and the names of those that end a process. */
 public final class Signals {
@@ -52,18 +53,29 @@ public final class Signals {
 
   /** Such as "was killed by signal 9 (SIGKILL)" or "exited with status 3". */
   static String describeExit(int status) {
+    String signal = fatalSignalOf(status);
+    return signal == null
+        ? "exited with status " + status
+        : "was killed by signal " + (status - STATUS_BASE) + " (SIG" + signal + ")";
+  }
+
+  /** A program that exits with such a status by itself looks the same. */
+  static boolean hasKilled(int status) {
+    return fatalSignalOf(status) != null;
+  }
+
+  private static @Nullable String fatalSignalOf(int status) {
     int number = status - STATUS_BASE;
-    String plain = "exited with status " + status;
     try {
       for (String name : number > 0 && !isWindows() ? FATAL : List.<String>of()) {
         Object signal = named(name);
         if (signal.getClass().getMethod("getNumber").invoke(signal).equals(number)) {
-          return "was killed by signal " + number + " (SIG" + name + ")";
+          return name;
         }
       }
-      return plain;
+      return null;
     } catch (ReflectiveOperationException _) {
-      return plain;
+      return null;
     }
   }
 

@@ -50,6 +50,9 @@ public final class Helper {
   private static final Duration LAST_WORDS = Duration.ofSeconds(1);
   private static final Duration STACKS_LIMIT = Duration.ofSeconds(30);
 
+  /** In a job that goes on, a host gets as long as ssh would give it. */
+  private static final Duration SILENCE_OF_LOST_HOST = Duration.ofSeconds(30);
+
   final String name;
   final CompletableFuture<Ready> ready = new CompletableFuture<>();
   final CompletableFuture<Prepared> prepared = new CompletableFuture<>();
@@ -132,17 +135,17 @@ public final class Helper {
 
   void kill() {
     send(new Kill());
-    cutOffUnlessEnded(ranks.values());
+    cutOffUnlessEnded(ranks.values(), PATIENCE);
   }
 
   /** If that has no effect, the whole host is out of reach. */
   void kill(RemoteProcess rank) {
     send(new HelperMessage.KillRank(rank.rank));
-    cutOffUnlessEnded(List.of(rank));
+    cutOffUnlessEnded(List.of(rank), SILENCE_OF_LOST_HOST);
   }
 
-  private void cutOffUnlessEnded(Collection<RemoteProcess> killed) {
-    CompletableFuture.delayedExecutor(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+  private void cutOffUnlessEnded(Collection<RemoteProcess> killed, Duration patience) {
+    CompletableFuture.delayedExecutor(patience.toSeconds(), TimeUnit.SECONDS)
         .execute(
             () -> {
               if (!killed.stream().allMatch(rank -> rank.status.isDone())) {

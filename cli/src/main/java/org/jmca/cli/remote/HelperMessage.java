@@ -45,9 +45,10 @@ public sealed interface HelperMessage {
 
   record Kill() implements HelperMessage {}
 
+  /** Gets {@link Exited} at once, however long the process takes to go. */
   record KillRank(int rank) implements HelperMessage {}
 
-  /** The launcher has seen the failed ranks, and the job goes on without them. */
+  /** From now on the job goes on when a rank fails. */
   record GoOn() implements HelperMessage {}
 
   record AskStacks(int rank) implements HelperMessage {}

@@ -73,9 +73,7 @@ final class RemotePlanner {
         helpers.prepare(
             host,
             ranks,
-            new HelperMessage.Prepare(
-                RecordCodec.encode(order, HostOrder.class),
-                needsToolRelay || line.survivesFailures));
+            new HelperMessage.Prepare(RecordCodec.encode(order, HostOrder.class), needsToolRelay));
         needsToolRelay = false;
       }
       for (Seat seat : own) {

@@ -38,7 +38,7 @@ public final class Endings {
     MPI.Finalize();
     Survival.dieIf(args[0].equals("many") && rank == 4);
     System.out.println(Survival.DONE);
-    System.exit(args[0].equals("status") ? 7 : 0);
+    System.exit(args[0].equals("status") ? -1 : 0);
   }
 
   private static void dieInFinalize() {

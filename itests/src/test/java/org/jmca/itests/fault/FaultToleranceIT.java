@@ -3,9 +3,11 @@ package org.jmca.itests.fault;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import org.jmca.itests.harness.Cases;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
+import org.jmca.itests.harness.Needs;
 import org.jmca.itests.harness.Outcome;
 import org.jmca.itests.harness.Running;
 import org.junit.jupiter.api.Test;
@@ -29,6 +31,8 @@ class FaultToleranceIT {
             9,
             MessageScenes.class,
             "revocation",
+            "revokedMidway",
+            "nothingIsLeftOver",
             "collectives",
             "messages",
             "absentees",
@@ -77,7 +81,7 @@ class FaultToleranceIT {
     "all, 137, no rank has survived",
     "fatal, 75, MPI_ERR_PROC_FAILED",
     "abort, 5, called abort with code 5",
-    "status, 7, exited with status 7 after Finalize"
+    "status, 255, exited with status 255 after Finalize"
   })
   void theJobStillFails(String ending, int status, String told) {
     tolerant(2, Endings.class, ending).run().assertStatus(status).assertFailed(told);
@@ -148,6 +152,38 @@ class FaultToleranceIT {
           .hasSize(2)
           .allMatch(line -> line.matches(LOST));
       assertThat(folder.resolve("job.html")).isNotEmptyFile();
+    }
+  }
+
+  /** Hydra kills all ranks if one dies of a signal, so a shell stands between. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "mpiexec.hydra -disable-auto-cleanup",
+        "mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --enable-recovery"
+      })
+  void underAnotherLauncherTheRanksWatchEachOther(String launcher) throws Exception {
+    List<String> words = List.of(launcher.split(" ", -1));
+    Launch start =
+        Launch.command(Needs.program(words.getFirst()))
+            .args(words.subList(1, words.size()).toArray())
+            .args("-n", 4, "sh", "-c", "trap : USR1; \"$@\"; exit", "sh")
+            .args(
+                Distribution.bin("jmca"),
+                "java",
+                "-cp",
+                Distribution.TEST_CLASSES,
+                Rounds.class.getName())
+            .mca("mpi_ft_enable", true)
+            .clearedByNextJob();
+    try (RoundsJob job = new RoundsJob(4, folder.resolve("stop"), 1, start::args)) {
+      job.kill(0);
+      job.kill(1);
+      job.awaitShrunk(2);
+
+      assertThat(job.finish(2).err())
+          .containsOnlyOnce("rank 0 has been lost")
+          .containsOnlyOnce("rank 1 has been lost");
     }
   }
 

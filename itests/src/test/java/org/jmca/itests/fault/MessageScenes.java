@@ -12,7 +12,9 @@ import static org.jmca.itests.harness.Cases.fails;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import mpi.Comm;
@@ -23,10 +25,12 @@ import mpi.Intercomm;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Message;
 import mpi.Prequest;
 import mpi.RankPool;
 import mpi.Request;
 import mpi.Status;
+import mpi.Tools;
 import mpi.Win;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
@@ -34,6 +38,10 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 public final class MessageScenes {
   private static final int LONG = 1 << 20;
   private static final int[] ONE = {1};
+
+  private interface Scene {
+    void play(Intracomm own) throws Exception;
+  }
 
   private MessageScenes() {}
 
@@ -67,7 +75,7 @@ public final class MessageScenes {
     needsDeadRank(() -> comm.bSend(ONE, 1, MPI.INT, victim, 0));
     needsDeadRank(comm.ibSend(ONE, 1, MPI.INT, victim, 0)::waitFor);
     needsDeadRank(() -> comm.iProbe(victim, 0));
-    needsDeadRank(() -> comm.sendRecv(ONE, 1, MPI.INT, victim, 0, new int[1], 1, MPI.INT, rank, 0));
+    shiftRoundRing(comm, victim);
     if (rank == 0) {
       // The message in the middle never left its sender, and none may take its place.
       int[] got = new int[LONG];
@@ -81,6 +89,29 @@ public final class MessageScenes {
     ringAmong(comm, victim);
     anySource(comm, victim);
     agreement(comm, victim);
+  }
+
+  /** The neighbours of the dead rank fail, and still do their part for the living. */
+  private static void shiftRoundRing(Intracomm comm, int victim) throws Exception {
+    int rank = comm.getRank();
+    int before = rank == 0 ? victim : rank - 1;
+    int[] out = new int[LONG];
+    int[] in = new int[LONG];
+    Arrays.fill(out, 1);
+    Thread.sleep(rank == 1 || rank == victim - 2 ? 100 : 0);
+    if (before == victim || rank + 1 == victim) {
+      needsDeadRank(
+          () -> comm.sendRecv(out, LONG, MPI.INT, rank + 1, 8, in, LONG, MPI.INT, before, 8));
+    } else {
+      comm.sendRecv(out, LONG, MPI.INT, rank + 1, 8, in, LONG, MPI.INT, before, 8);
+      assertThat(in[LONG - 1]).isOne();
+    }
+    // A living partner that never comes holds up neither half.
+    int to = rank == 0 ? victim : rank;
+    int from = rank == 0 ? rank : victim;
+    if (rank < 2) {
+      needsDeadRank(() -> comm.sendRecv(out, LONG, MPI.INT, to, 8, in, LONG, MPI.INT, from, 8));
+    }
   }
 
   private static void ringAmong(Intracomm comm, int living) throws MPIException {
@@ -235,6 +266,82 @@ public final class MessageScenes {
         late.getRequest().waitFor();
         isRevoked(() -> late.recv(new int[1], 0, 0));
       }
+    }
+  }
+
+  /** Rank 1 revokes, while the others are in calls that wait for more than its messages. */
+  static void revokedMidway(Intracomm comm) throws Exception {
+    int rank = comm.getRank();
+    String port = rank == 0 ? Intracomm.openPort() : "";
+    Path path = Path.of(System.getProperty("java.io.tmpdir"), "jmca-" + UUID.randomUUID());
+    Message probed = new Message();
+    Map<String, Scene> scenes = new LinkedHashMap<>();
+    scenes.put("accept", own -> own.accept(port, 0));
+    scenes.put("open", own -> new File(own, path.toString(), MPI.MODE_RDONLY));
+    scenes.put(
+        "probed",
+        own -> {
+          own.send(new int[LONG], 1, 0);
+          own.barrier();
+        });
+    scenes.put(
+        "two",
+        own -> {
+          Request other = comm.iRecv(new int[1], 1, 0);
+          assertThat(
+                  errorsOf(
+                      () -> Request.waitAll(new Request[] {own.iSend(new int[LONG], 1, 0), other})))
+              .containsExactly(MPI.ERR_REVOKED, MPI.ERR_PENDING);
+          other.cancel();
+          other.waitFor();
+          own.disconnect();
+        });
+    for (Map.Entry<String, Scene> scene : scenes.entrySet()) {
+      try (Intracomm own = comm.dup()) {
+        comm.barrier();
+        if (rank != 1) {
+          isRevoked(() -> scene.getValue().play(own));
+        } else if (scene.getKey().equals("probed")) {
+          probed.mProbe(0, 0, own);
+          own.revoke();
+        } else {
+          Thread.sleep(50);
+          own.revoke();
+        }
+        int _ = comm.agree(0);
+        if (rank == 1 && scene.getKey().equals("probed")) {
+          isRevoked(() -> probed.mRecv(new int[LONG], LONG, MPI.INT));
+        }
+      }
+    }
+    if (rank == 0) {
+      Intracomm.closePort(port);
+    }
+  }
+
+  /** A single message that stayed would keep every receive off the short path. */
+  static void nothingIsLeftOver(Intracomm comm) throws Exception {
+    try (Intracomm own = comm.dup()) {
+      comm.barrier();
+      try {
+        while (comm.getRank() > 0) {
+          own.send(ONE, 0, 0);
+        }
+        own.probe(1, 0);
+        own.revoke();
+      } catch (MPIException failure) {
+        Survival.requireFault(failure);
+      }
+    }
+    while (comm.getRank() == 0 && Tools.ofWorld().read("pml_ob1_unexpected_bytes") > 0) {
+      Thread.sleep(10);
+    }
+    if (comm.getRank() == 0) {
+      for (int rank = 1; rank < comm.getSize(); rank++) {
+        comm.send(ONE, rank, 0);
+      }
+    } else {
+      comm.recv(new int[1], 0, 0);
     }
   }
 

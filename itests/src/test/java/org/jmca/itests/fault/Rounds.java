@@ -1,7 +1,5 @@
 package org.jmca.itests.fault;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -62,14 +60,18 @@ public final class Rounds {
     try {
       return comm.agree(own);
     } catch (MPIException failure) {
-      assertThat(failure.getErrorClass()).isEqualTo(MPI.ERR_PROC_FAILED);
+      if (failure.getErrorClass() != MPI.ERR_PROC_FAILED) {
+        throw failure;
+      }
       return GOES_ON;
     }
   }
 
   private static Intracomm shrink(Intracomm comm) throws MPIException {
     Intracomm shrunk = comm.shrink();
-    assertThat(shrunk.getSize()).as("a round has failed with no death").isLessThan(comm.getSize());
+    if (shrunk.getSize() == comm.getSize()) {
+      throw new AssertionError("a round has failed with no death");
+    }
     if (comm != MPI.COMM_WORLD) {
       comm.free();
     }

@@ -8,8 +8,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jmca.itests.fault.Rounds;
+import org.jmca.itests.fault.RoundsJob;
+import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Outcome;
 import org.jmca.itests.harness.Running;
 import org.jmca.itests.launch.Churn;
@@ -65,6 +69,29 @@ class ChaosAcrossHostsIT {
       job.awaitLines("waiting", 2);
       hosts.cluster.unplug("beta");
       job.await().assertFailed("lost the host beta");
+    }
+    hosts.assertNothingIsLeftButLogins();
+  }
+
+  @Test
+  void aJobThatSurvivesFailuresOutlivesARankAndThenASilentHost() throws Exception {
+    Function<Object[], Launch> launch =
+        args ->
+            hosts
+                .job("--with-ft ulfm -H alpha:2,beta:2,gamma:2", Rounds.class, args)
+                .limit(Duration.ofMinutes(4));
+    try (RoundsJob job = new RoundsJob(6, folder.resolve("stop"), 1, launch)) {
+      job.running.signal("KILL", job.pid(5));
+      job.awaitShrunk(5);
+      Thread.sleep(Duration.ofSeconds(35)); // A helper of another job would have given up by now.
+      hosts.cluster.unplug("beta");
+      job.awaitShrunk(3);
+
+      assertThat(job.finish(3).assertStatus(0).err().lines().sorted())
+          .satisfiesExactly(
+              line -> assertThat(line).startsWith("jmca: rank 2 on beta"),
+              line -> assertThat(line).startsWith("jmca: rank 3 on beta"),
+              line -> assertThat(line).startsWith("jmca: rank 5 on gamma"));
     }
     hosts.assertNothingIsLeftButLogins();
   }

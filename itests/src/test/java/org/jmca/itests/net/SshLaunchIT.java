@@ -7,6 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
+import org.jmca.itests.fault.Rounds;
+import org.jmca.itests.fault.RoundsJob;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Outcome;
@@ -27,6 +30,24 @@ class SshLaunchIT {
   @AfterEach
   void nothingIsLeftOnAnyHost() {
     hosts.assertNothingIsLeft();
+  }
+
+  @Test
+  void aJobThatSurvivesFailuresLosesTheHostOfRankZero(@TempDir Path folder) throws IOException {
+    Function<Object[], Launch> launch =
+        args -> hosts.job("--with-ft ulfm -H beta:2,gamma:2", Rounds.class, args);
+    try (RoundsJob job = new RoundsJob(4, folder.resolve("stop"), 1, launch)) {
+      SshCluster.find(hosts.processesOn("beta"), "cli.Main helper").orElseThrow().destroyForcibly();
+      job.awaitShrunk(2);
+
+      assertThat(hosts.command("jmca", "ctl", "list").run().assertClean().out())
+          .containsPattern("pml/ob1 +\\S+ +open +ranks 2-3");
+      assertThat(job.finish(2).assertStatus(0).err().lines())
+          .hasSize(2)
+          .allMatch(
+              line ->
+                  line.matches("jmca: rank [01] on beta .*lost the host beta.*goes on without it"));
+    }
   }
 
   @Test

@@ -146,7 +146,7 @@ public final class Rank implements AutoCloseable {
       if (ending instanceof SharedJvm shared) {
         shared.onFailure(progress::fail);
       }
-      messages = new Messages(progress, layers.pml);
+      messages = new Messages(progress, layers.pml, survivesFailures());
       futures = scope.own(new Futures(progress, job().rank()));
       bufferedSends = new BufferedSends(messages);
       CollSelector collectives =
@@ -489,7 +489,12 @@ public final class Rank implements AutoCloseable {
   private List<JobSwapRule> swapRules(RankOptions options, CollSelector collectives) {
     List<JobSwapRule> rules = new ArrayList<>(layers.swapRules);
     rules.addFirst(
-        new PtlSwap.Rule(scope.own(mca.open(PtlComponent.FRAMEWORK)), ptlQuery(options), launcher));
+        new PtlSwap.Rule(
+            scope.own(mca.open(PtlComponent.FRAMEWORK)),
+            ptlQuery(options),
+            launcher,
+            layers.peers,
+            layers.lost));
     rules.add(new CollSwap.Rule(collectives));
     rules.add(new DrainingSwap.Rule(IoComponent.FRAMEWORK));
     rules.add(new DrainingSwap.Rule(OscComponent.FRAMEWORK));

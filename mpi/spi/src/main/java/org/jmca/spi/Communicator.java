@@ -1,5 +1,7 @@
 package org.jmca.spi;
 
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What components need to know of a communicator. To them, only its name ever changes. */
@@ -26,6 +28,7 @@ public final class Communicator {
 
   private @Nullable Object channels;
   private volatile @Nullable Communicator whole;
+  private @Nullable Map<Long, Communicator> parts;
 
   private Communicator(
       long id,
@@ -98,6 +101,21 @@ public final class Communicator {
   /** For whoever has made it: from now on it fails, and is revoked, with the other. */
   public void makePartOf(Communicator outer) {
     whole = outer;
+    outer.addPart(this);
+  }
+
+  /** It and its parts, by their ids. */
+  public synchronized Map<Long, Communicator> withParts() {
+    Map<Long, Communicator> all = new HashMap<>(Map.of(id, this));
+    if (parts != null) {
+      parts.values().forEach(part -> all.putAll(part.withParts()));
+    }
+    return all;
+  }
+
+  private synchronized void addPart(Communicator part) {
+    parts = parts == null ? new HashMap<>() : parts;
+    parts.put(part.id, part);
   }
 
   /** For the runtime, under the lock: what it has bound for this communicator's messages. */

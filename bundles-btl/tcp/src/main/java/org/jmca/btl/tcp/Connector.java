@@ -25,6 +25,7 @@ final class Connector {
 
   private static final Duration HEAD_START = Duration.ofMillis(250);
   private static final Duration BETWEEN_TRIES = Duration.ofMillis(100);
+  private static final Duration NO_LIMIT = Duration.ofDays(365);
 
   private final LinkTable links;
   private final Link link;
@@ -58,7 +59,6 @@ final class Connector {
   private final class Attempt implements PendingHandshake.Listener, Tiebreak.Side {
     private final InetSocketAddress place;
     private int tries;
-    private long began;
 
     Attempt(InetSocketAddress place) {
       this.place = place;
@@ -69,7 +69,7 @@ final class Connector {
         return;
       }
       tries++;
-      began = System.nanoTime();
+
       SocketChannel channel;
       try {
         channel = SocketChannel.open(Sockets.family(place.getAddress()));
@@ -126,11 +126,6 @@ final class Connector {
 
     @Override
     public void failed(String reason) {
-      if (links.rank().survivesFailures()
-          && System.nanoTime() - began >= links.patience().toNanos()) {
-        tries--; // Its host has taken the call, so the peer is only paused, and must not count as
-        // dead.
-      }
       if (tries < TRIES) {
         links.loop().after(BETWEEN_TRIES, this::connect);
       } else {
@@ -153,7 +148,10 @@ final class Connector {
           Handshake handshake =
               Handshake.call(
                   channel, links.protocol(), hello.encode(), secret, !link.peer().sameHost());
-          var _ = new PendingHandshake(links.loop(), channel, handshake, links.patience(), this);
+          // Its host has taken the call, so a silent peer is only paused, and must not count as
+          // dead.
+          Duration patience = links.rank().survivesFailures() ? NO_LIMIT : links.patience();
+          var _ = new PendingHandshake(links.loop(), channel, handshake, patience, this);
         }
       } catch (MpiError forgotten) {
         links.loop().cancel(deadline);

@@ -68,12 +68,16 @@ final class Agreements implements Progress.Source {
     for (Early kept : requireNonNullElse(early.remove(number), List.<Early>of())) {
       deliver(number, kept.member(), kept.message());
     }
+    attend();
+    return request;
+  }
+
+  private void attend() {
     if (!polled) {
       polled = true;
       progress.activate(this);
     }
     int _ = poll();
-    return request;
   }
 
   @Override
@@ -94,16 +98,30 @@ final class Agreements implements Progress.Source {
     return events;
   }
 
+  /** Takes the messages that have come after their agreement had ended here. */
+  void dropLate() {
+    while (listening == null
+        && pml.module().probe(comm, Communicator.ANY_SOURCE, Faults.AGREEMENT_TAG) != null) {
+      var _ = listen();
+      attend();
+    }
+  }
+
+  private ReceiveRequest listen() {
+    ReceiveRequest receive = new ReceiveRequest();
+    receive.prepareAllocating(comm, Communicator.ANY_SOURCE, Faults.AGREEMENT_TAG);
+    listening = receive;
+    pml.module().receive(receive);
+    return receive;
+  }
+
   /** Keeps a receive posted while one is needed, and returns whether it has completed. */
   private boolean takeMessage() {
     ReceiveRequest receive = listening;
     if (receive == null && tables.agreements.isEmpty()) {
       return false;
     } else if (receive == null) {
-      receive = new ReceiveRequest();
-      receive.prepareAllocating(comm, Communicator.ANY_SOURCE, Faults.AGREEMENT_TAG);
-      listening = receive;
-      pml.module().receive(receive);
+      receive = listen();
     } else if (tables.agreements.isEmpty() && !receive.isMet()) {
       pml.module().cancel(receive);
     }
@@ -143,6 +161,9 @@ final class Agreements implements Progress.Source {
       tables.agreements.remove(request);
       tables.ended(request.table);
       request.conclude();
+      if (request.error() != null) {
+        faults.collectiveInterrupted(); // A wait for several requests must hear of it.
+      }
     }
   }
 

@@ -125,6 +125,13 @@ public final class Collectives implements AutoCloseable {
     }
   }
 
+  /** Under the lock: takes the messages of agreements that have ended. */
+  public void dropLateVotes() {
+    if (agreements != null) {
+      agreements.dropLate();
+    }
+  }
+
   /** The modules close once no call or persistent request needs them. */
   @Override
   public void close() {

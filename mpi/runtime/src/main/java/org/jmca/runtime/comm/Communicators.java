@@ -48,7 +48,8 @@ public final class Communicators implements AutoCloseable {
     this.response = response;
     progress.lock();
     try {
-      this.revocations = new Revocations(router, progress, response, selector, this::viewOf);
+      this.revocations =
+          new Revocations(router, progress, response, this::noteRevoked, this::viewOf);
     } finally {
       progress.unlock();
     }
@@ -84,6 +85,7 @@ public final class Communicators implements AutoCloseable {
   /** When every rank is in Finalize: drops what faults have left behind. */
   public void finalizing() {
     live().forEach(this::discardUnreceivable);
+    locked(response::discardNow);
     locked(revocations::stop);
   }
 
@@ -97,7 +99,19 @@ public final class Communicators implements AutoCloseable {
 
   void discardUnreceivable(OpenCommunicator comm) {
     if (faults().any()) {
-      locked(() -> response.discardUnreceivable(comm.view()));
+      locked(() -> discardLocked(comm));
+    }
+  }
+
+  private void discardLocked(OpenCommunicator comm) {
+    response.discardUnreceivable(comm.view(), comm.everyone().collectives()::dropLateVotes);
+  }
+
+  private void noteRevoked(long id) {
+    OpenCommunicator comm = live.get(id);
+    if (comm != null) {
+      selector.unbindAll();
+      discardLocked(comm);
     }
   }
 

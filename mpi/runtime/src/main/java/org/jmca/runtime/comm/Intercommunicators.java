@@ -55,6 +55,7 @@ public final class Intercommunicators {
       OpenCommunicator local, int root, Supplier<RemoteRoot> meeting) {
     Joins joins = local.registry().joins();
     checkLeader(local, root);
+    local.requireCollectives();
     List<RemoteRoot> met = new ArrayList<>();
     try {
       return create(

@@ -120,6 +120,24 @@ public final class OpenCommunicator {
     }
   }
 
+  /** Throws if a revocation or a death has ended its collectives. Any thread may ask. */
+  public void requireCollectives() {
+    if (registry.faults().any()) {
+      registry.locked(
+          () -> {
+            MpiError fault = registry.faults().ofCollective(view, -1);
+            if (fault != null) {
+              throw fault;
+            }
+          });
+    }
+  }
+
+  /** Under the lock: whether {@link #requireCollectives} would throw. */
+  public boolean hasNoCollectives() {
+    return registry.faults().any() && registry.faults().ofCollective(view, -1) != null;
+  }
+
   /** Whether every member before this one is known to have died. */
   public boolean isFirstSurvivor() {
     return IntStream.range(0, view.rank())

@@ -47,7 +47,11 @@ public final class Recovery {
 
   public static int agree(OpenCommunicator comm, int flags) {
     int[] agreed = {flags};
-    Exchanges.await(comm, startAgreement(comm, agreed));
+    try {
+      Exchanges.await(comm, startAgreement(comm, agreed));
+    } finally {
+      comm.registry().discardUnreceivable(comm);
+    }
     return agreed[0];
   }
 

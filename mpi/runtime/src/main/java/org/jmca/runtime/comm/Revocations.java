@@ -8,9 +8,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
-import org.jmca.runtime.coll.CollSelector;
 import org.jmca.runtime.fault.FaultResponse;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.route.PeerRoute;
@@ -20,6 +20,7 @@ import org.jmca.spi.Progress;
 import org.jmca.spi.btl.FragmentHandler;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ModuleMemory;
+import org.jmca.spi.osc.OscModule;
 import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Revocations implements FragmentHandler, Progress.Source {
   /** After those of windows. */
-  private static final int TAG = 32;
+  private static final int TAG = OscModule.LAST_TAG + 2;
 
   private static final int NOTICE_BYTES = Long.BYTES + 1;
 
@@ -57,7 +58,7 @@ final class Revocations implements FragmentHandler, Progress.Source {
   private final Router router;
   private final ProgressEngine progress;
   private final FaultResponse response;
-  private final CollSelector selector;
+  private final LongConsumer onRevoked;
   private final LongFunction<@Nullable Communicator> live;
   private final Map<Long, Spreading> spreading = new HashMap<>();
   private final List<Notice> unsent = new ArrayList<>();
@@ -68,12 +69,12 @@ final class Revocations implements FragmentHandler, Progress.Source {
       Router router,
       ProgressEngine progress,
       FaultResponse response,
-      CollSelector selector,
+      LongConsumer onRevoked,
       LongFunction<@Nullable Communicator> live) {
     this.router = router;
     this.progress = progress;
     this.response = response;
-    this.selector = selector;
+    this.onRevoked = onRevoked;
     this.live = live;
     router.handle(TAG, TAG + 1, this);
     if (router.lost().areSurvived()) {
@@ -145,10 +146,8 @@ final class Revocations implements FragmentHandler, Progress.Source {
 
   private boolean takeIn(long id) {
     boolean isNews = response.revoke(id);
-    Communicator comm = live.apply(id);
-    if (isNews && comm != null) {
-      selector.unbindAll();
-      response.discardUnreceivable(comm);
+    if (isNews) {
+      onRevoked.accept(id);
     }
     return isNews;
   }

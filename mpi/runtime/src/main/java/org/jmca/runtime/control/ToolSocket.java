@@ -59,6 +59,12 @@ public record ToolSocket(String jobId, String jobName, int size, Path socket) {
    * @throws ControlException with the job's refusal, or if it does not answer within the limit
    */
   public <Q> String ask(Topic<Q, String> verb, Q request, Duration limit) throws IOException {
+    return ask(verb, request, limit, limit);
+  }
+
+  /** The same, but a rank that does not let the tool in within {@code entry} counts as absent. */
+  public <Q> String ask(Topic<Q, String> verb, Q request, Duration limit, Duration entry)
+      throws IOException {
     Deadline deadline = Deadline.after(limit);
     SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);
     try (Connection link = new Connection(channel);
@@ -67,7 +73,9 @@ public record ToolSocket(String jobId, String jobName, int size, Path socket) {
       SocketPaths.at(socket, channel::connect);
       boolean entered = false;
       try {
-        link.introduce(PROTOCOL, new Connection.Hello(jobId, 0), jobId, true);
+        try (var _ = workers.limit(link, entry)) {
+          link.introduce(PROTOCOL, new Connection.Hello(jobId, 0), jobId, true);
+        }
         entered = true;
         link.request(verb.name(), verb.encode(request));
         return verb.decode(link.readReply(-1)).orThrow();

@@ -87,14 +87,16 @@ public final class DynamicProcesses implements AutoCloseable {
   }
 
   public OpenCommunicator accept(OpenCommunicator comm, int root, Supplier<String> port) {
-    return join(comm, root, () -> own(port.get()).accept());
+    return join(comm, root, () -> own(port.get()).accept(comm));
   }
 
   /** The hint {@code timeout} limits the wait for an accept, in seconds. */
   public OpenCommunicator connect(
       OpenCommunicator comm, int root, Supplier<String> port, Supplier<Map<String, String>> hints) {
     return join(
-        comm, root, () -> call(PortName.parse(port.get()), deadline(hints.get().get("timeout"))));
+        comm,
+        root,
+        () -> call(comm, PortName.parse(port.get()), deadline(hints.get().get("timeout"))));
   }
 
   public OpenCommunicator spawn(OpenCommunicator comm, int root, Supplier<List<Program>> programs) {
@@ -137,10 +139,10 @@ public final class DynamicProcesses implements AutoCloseable {
     }
   }
 
-  private RemoteRoot call(PortName name, @Nullable Deadline deadline) {
+  private RemoteRoot call(OpenCommunicator comm, PortName name, @Nullable Deadline deadline) {
     long bridge = communicators.drawId();
     return BlockingTask.run(
-        setup.progress(), "jmca-connect", () -> Port.call(setup, name, bridge, deadline));
+        setup.progress(), "jmca-connect", () -> Port.call(setup, comm, name, bridge, deadline));
   }
 
   private Port own(String name) {

@@ -6,6 +6,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.runtime.comm.RemoteRoot;
 import org.jmca.runtime.control.ControlException;
 import org.jmca.runtime.control.Handlers;
@@ -66,18 +67,27 @@ final class Port implements AutoCloseable {
     return name;
   }
 
-  /** Waits for a caller, and keeps messages moving meanwhile. */
-  RemoteRoot accept() {
+  /** Waits for a caller, and keeps messages moving meanwhile. A fault of the group ends that. */
+  RemoteRoot accept(@Nullable OpenCommunicator group) {
     while (true) {
       setup.progress().lock();
       try {
-        setup.progress().await(() -> !callers.isEmpty() || closedBecause != null);
+        setup
+            .progress()
+            .await(
+                () ->
+                    !callers.isEmpty()
+                        || closedBecause != null
+                        || (group != null && group.hasNoCollectives()));
       } finally {
         setup.progress().unlock();
       }
       MpiError closed = closedBecause;
       if (closed != null) {
         throw new MpiError(closed.errorClass(), closed.detail());
+      }
+      if (group != null) {
+        group.requireCollectives();
       }
       Waiting first = callers.poll();
       if (first != null) {
@@ -103,7 +113,12 @@ final class Port implements AutoCloseable {
   }
 
   /** Blocks until an accept at the named port has taken this rank, or the deadline has passed. */
-  static RemoteRoot call(PortSetup setup, PortName name, long bridge, @Nullable Deadline deadline) {
+  static RemoteRoot call(
+      PortSetup setup,
+      OpenCommunicator group,
+      PortName name,
+      long bridge,
+      @Nullable Deadline deadline) {
     boolean sameHost = name.host().equals(Hosts.localName());
     if (!sameHost && !(name.isForOtherHosts() && setup.listening().forOtherHosts())) {
       throw new MpiError(
@@ -115,9 +130,15 @@ final class Port implements AutoCloseable {
       int peer =
           setup.joins().admit(port.ask(MEET, new Introduction(self, setup.pmlProtocol().get())));
       while (!port.ask(WAIT, new Queueing(self, bridge))) {
-        if (deadline != null && deadline.hasPassed()) {
+        try {
+          group.requireCollectives();
+          if (deadline != null && deadline.hasPassed()) {
+            throw new MpiError(
+                ErrorClass.PORT, "nobody accepted at " + name + " within " + deadline);
+          }
+        } catch (MpiError givenUp) {
           setup.joins().dismiss(Members.of(peer));
-          throw new MpiError(ErrorClass.PORT, "nobody accepted at " + name + " within " + deadline);
+          throw givenUp;
         }
       }
       return new RemoteRoot(peer, bridge);

@@ -67,7 +67,7 @@ public final class Spawner implements AutoCloseable {
         };
     Thread.ofPlatform().name("jmca-spawned").daemon().start(watch);
     try {
-      RemoteRoot root = port.accept();
+      RemoteRoot root = port.accept(null);
       if (decided.getAndSet(true)) {
         throw notStarted(job);
       }

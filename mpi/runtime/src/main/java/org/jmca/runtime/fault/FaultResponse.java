@@ -1,7 +1,9 @@
 package org.jmca.runtime.fault;
 
 import java.util.ArrayDeque;
+import java.util.HashSet;
 import java.util.Queue;
+import java.util.Set;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.request.PmlSlot;
 import org.jmca.runtime.route.Peers;
@@ -13,6 +15,7 @@ import org.jmca.spi.Peer;
 import org.jmca.spi.Progress;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.pml.ReceiveRequest;
+import org.jmca.spi.pml.Transfer;
 
 /** Ends the calls that a fault has caught under way. All but one method run under the lock. */
 public final class FaultResponse implements Faults.Reactions, Progress.Source {
@@ -24,6 +27,8 @@ public final class FaultResponse implements Faults.Reactions, Progress.Source {
   private final Router router;
   private final PmlSlot pml;
   private final ProgressEngine progress;
+  private final Leftovers leftovers;
+  private final Set<Transfer> withdrawing = new HashSet<>();
   private final Queue<Long> graceEnds = new ArrayDeque<>();
   private int gracesOver;
   private boolean polled;
@@ -34,6 +39,14 @@ public final class FaultResponse implements Faults.Reactions, Progress.Source {
     this.router = router;
     this.pml = pml;
     this.progress = progress;
+    leftovers =
+        new Leftovers(
+            progress,
+            troubled -> {
+              if (hasPml()) {
+                guarded().discardUnreceivable(troubled);
+              }
+            });
     faults.reactBy(this);
     if (router.lost().areSurvived()) {
       router.lost().onLoss(this::died);
@@ -54,11 +67,22 @@ public final class FaultResponse implements Faults.Reactions, Progress.Source {
     return isNews;
   }
 
-  /** Drops a communicator's messages that a fault has left for nobody. */
-  public void discardUnreceivable(Communicator comm) {
-    if (faults.isTroubled(comm) && progress.failure() == null && pml.selection() != null) {
-      guarded().discardUnreceivable(comm);
+  /** Drops, now and then for a while, the messages that a fault has left for nobody. */
+  public void discardUnreceivable(Communicator comm, Runnable dropLateVotes) {
+    if (faults.isTroubled(comm)) {
+      leftovers.watch(
+          comm,
+          () -> {
+            if (hasPml()) {
+              dropLateVotes.run();
+            }
+          });
     }
+  }
+
+  /** Does that at once. */
+  public void discardNow() {
+    leftovers.sweep();
   }
 
   /** Outside the lock: has a receive fail like a blocking one, as nobody can wait for it again. */
@@ -81,13 +105,7 @@ public final class FaultResponse implements Faults.Reactions, Progress.Source {
 
   @Override
   public void heardOfDeath(int peer) {
-    MpiError verdict = new MpiError(ErrorClass.PROC_FAILED, "another rank has lost it");
-    if (peer == peers.self().index()) {
-      progress.fail(
-          new MpiError(ErrorClass.PROC_ABORTED, "the other ranks take this one for dead"));
-    } else {
-      router.lost().suspect(peer, verdict);
-    }
+    router.lost().suspect(peer, new MpiError(ErrorClass.PROC_FAILED, "another rank has lost it"));
   }
 
   @Override
@@ -97,7 +115,10 @@ public final class FaultResponse implements Faults.Reactions, Progress.Source {
       faults.stopCollectives(++gracesOver);
       isSweepDue = true;
     }
-    if (graceEnds.isEmpty()) {
+    if (withdrawing.removeIf(Transfer::isMet)) {
+      collectiveInterrupted(); // A wait for several requests must hear of it.
+    }
+    if (graceEnds.isEmpty() && withdrawing.isEmpty()) {
       polled = false;
       progress.deactivate(this);
     }
@@ -121,16 +142,32 @@ public final class FaultResponse implements Faults.Reactions, Progress.Source {
   /** A successor may take over calls that were made while the rank had no pml. */
   private PmlModule guard(PmlModule module) {
     isSweepDue = true;
+    attend();
+    return new GuardedPml(
+        module,
+        faults,
+        transfer -> {
+          withdrawing.add(transfer);
+          attend();
+        });
+  }
+
+  private void attend() {
     if (!polled) {
       polled = true;
       progress.activate(this);
     }
-    return new GuardedPml(module, faults);
+  }
+
+  private boolean hasPml() {
+    return faults.any() && progress.failure() == null && pml.selection() != null;
   }
 
   private void sweep() {
     isSweepDue = false;
     guarded().withdrawHopeless();
+    pml.probed()
+        .release(comm -> faults.isRevoked(comm) ? faults.ofAllWith(comm, 0) : null, guarded());
     progress.reconsiderWaits(new StalledWaits(faults));
   }
 

@@ -121,19 +121,25 @@ public final class Faults implements FaultView {
     return dead == null ? null : deathOf(dead, comm);
   }
 
-  /** Why no message with this tag can pass, whatever has arrived. */
-  @Nullable MpiError ofAllWith(Communicator comm, int tag) {
+  /** Whether no message with this tag can pass, whatever has arrived. */
+  boolean stopsAllWith(Communicator comm, int tag) {
     if (tag == AGREEMENT_TAG) {
-      return null;
-    }
-    if (isRevoked(comm)) {
-      return new MpiError(ErrorClass.REVOKED, comm.whole() + " has been revoked");
+      return false;
     }
     Damage damage = damageOf(comm);
-    boolean stops =
-        damage.isIndivisible
-            || (tag < Communicator.ANY_TAG && damage.firstDeath < deathsThatStopCollectives);
-    return stops ? ofAnyMember(comm) : null;
+    return isRevoked(comm)
+        || (damage.isIndivisible && !damage.failed.isEmpty())
+        || (tag < Communicator.ANY_TAG && damage.firstDeath < deathsThatStopCollectives);
+  }
+
+  /** The error for {@link #stopsAllWith}, or else null. */
+  @Nullable MpiError ofAllWith(Communicator comm, int tag) {
+    if (!stopsAllWith(comm, tag)) {
+      return null;
+    }
+    return isRevoked(comm)
+        ? new MpiError(ErrorClass.REVOKED, comm.whole() + " has been revoked")
+        : ofAnyMember(comm);
   }
 
   /** Why a send, or a receive or probe that has found no message, cannot go on. */

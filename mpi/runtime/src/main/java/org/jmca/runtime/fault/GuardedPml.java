@@ -1,10 +1,10 @@
 package org.jmca.runtime.fault;
 
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.TypeMap;
@@ -24,9 +24,12 @@ final class GuardedPml extends ForwardingPmlModule {
   private static final byte[] NO_ROOM = {};
 
   private final Faults faults;
+  private final Consumer<Transfer> withdrawing;
 
-  GuardedPml(PmlModule inner, Faults faults) {
+  /** {@code withdrawing} gets the transfers whose cancellation waits for an answer. */
+  GuardedPml(PmlModule inner, Faults faults, Consumer<Transfer> withdrawing) {
     super(inner);
+    this.withdrawing = withdrawing;
     this.faults = faults;
   }
 
@@ -82,24 +85,25 @@ final class GuardedPml extends ForwardingPmlModule {
     if (fault != null) {
       transfer.failIfCancelled(fault);
       inner.cancel(transfer);
+      if (!transfer.isMet()) {
+        withdrawing.accept(transfer);
+      }
     }
   }
 
   /**
    * Drops the messages that nobody can receive any more, which would hold their senders' credit.
    */
-  void discardUnreceivable(Communicator comm) {
+  void discardUnreceivable(Map<Long, Communicator> troubled) {
     // A living sender takes back what it has only announced. What is behind that must stay too.
-    Set<List<Integer>> blocked = new HashSet<>();
-    Map<Integer, Boolean> isStopped = new HashMap<>();
+    Set<List<Number>> blocked = new HashSet<>();
     for (Arrival message : inner.pending().unexpected()) {
       Envelope envelope = message.envelope();
-      if (envelope.communicator() != comm.id()
-          || !isStopped.computeIfAbsent(
-              envelope.tag(), tag -> faults.ofAllWith(comm, tag) != null)) {
+      Communicator comm = troubled.get(envelope.communicator());
+      if (comm == null || !faults.stopsAllWith(comm, envelope.tag())) {
         continue;
       }
-      List<Integer> queue = List.of(envelope.source(), envelope.tag());
+      List<Number> queue = List.of(comm.id(), envelope.source(), envelope.tag());
       if (message.payload() == null && !faults.hasDied(message.peer())) {
         blocked.add(queue);
       } else if (!blocked.contains(queue)) {

@@ -210,23 +210,41 @@ public final class OpenFile {
     }
     try (Scope _ = scope) {
       try {
-        unlessMemberDies(() -> members.together(CollectiveStep.CLOSE, 0, this::finish));
+        boolean _ = unlessMemberDies(() -> members.together(CollectiveStep.CLOSE, 0, this::finish));
       } finally {
         if (mode.contains(Mode.DELETE_ON_CLOSE)) {
-          unlessMemberDies(() -> members.byFirst(CollectiveStep.CLOSE, () -> module().delete()));
+          if (!unlessMemberDies(
+              () -> members.byFirst(CollectiveStep.CLOSE, () -> module().delete()))) {
+            deleteAsFirstSurvivor();
+          }
         }
       }
     }
   }
 
   /** Each member's own work comes before the meeting, so a death spoils only the report of it. */
-  private void unlessMemberDies(Runnable meeting) {
+  private boolean unlessMemberDies(Runnable meeting) {
     try {
       meeting.run();
+      return true;
     } catch (MpiError failure) {
       MpiError own = loss;
       if (!failure.errorClass().isFault() || own != null) {
         throw failure.errorClass().isFault() ? requireNonNull(own) : failure;
+      }
+      return false;
+    }
+  }
+
+  private void deleteAsFirstSurvivor() {
+    try {
+      if (members.isFirstSurvivor()) {
+        module().delete();
+      }
+    } catch (MpiError failure) {
+      // Whoever was first before may have done it.
+      if (failure.errorClass() != ErrorClass.NO_SUCH_FILE) {
+        throw failure;
       }
     }
   }
@@ -239,8 +257,8 @@ public final class OpenFile {
       accesses.drain();
       if (selected.scope().isOpen()) {
         finish();
-        if (mode.contains(Mode.DELETE_ON_CLOSE) && members.isFirstSurvivor()) {
-          module().delete();
+        if (mode.contains(Mode.DELETE_ON_CLOSE)) {
+          deleteAsFirstSurvivor();
         }
       }
     }

@@ -20,6 +20,7 @@ import org.jmca.base.Selected;
 import org.jmca.base.Selection;
 import org.jmca.runtime.comm.Duplication;
 import org.jmca.runtime.comm.OpenCommunicator;
+import org.jmca.runtime.comm.Recovery;
 import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.control.Nothing;
 import org.jmca.runtime.control.Topic;
@@ -92,6 +93,8 @@ public final class OpenFiles {
     Scope owner = scope.child("the file " + name);
     try {
       owner.onClose(comm::free);
+      // Once one member has passed this, all have the duplicate, and none needs the parent.
+      parent.meet();
       FileMembers members = new FileMembers(comm, messages, new FileWaits(progress, name));
       waitsById.put(comm.view().id(), members.waits);
       owner.onClose(() -> waitsById.remove(comm.view().id()));
@@ -104,6 +107,9 @@ public final class OpenFiles {
       return file;
     } catch (RuntimeException failure) {
       try (Scope _ = owner) {
+        if (failure instanceof MpiError error && error.errorClass() == ErrorClass.REVOKED) {
+          Recovery.revoke(comm);
+        }
         throw failure;
       }
     }

@@ -41,6 +41,7 @@ public final class Joins {
   /** What ends each watch, by its {@linkplain #subjectOf subject}. Guarded by itself. */
   private final Map<String, Runnable> watches = new HashMap<>();
 
+  private final Set<String> survivingJobs = ConcurrentHashMap.newKeySet();
   private final Set<String> relatives = ConcurrentHashMap.newKeySet();
   private final Map<String, String> deaths = new ConcurrentHashMap<>();
 
@@ -80,6 +81,9 @@ public final class Joins {
     boolean own = contact.id().job().equals(peers.self().id().job());
     if (own) {
       return peers.indexOf(contact.id());
+    }
+    if (contact.survives()) {
+      survivingJobs.add(contact.id().job());
     }
     Peer guest = guests.admit(contact);
     if (guest.sameHost()) {
@@ -139,11 +143,12 @@ public final class Joins {
   }
 
   /**
-   * One rank stands for its job, since a launcher ends all when one fails, unless jobs survive
+   * One rank stands for its job, since a launcher ends all when one fails, unless a job survives
    * that.
    */
   private String subjectOf(Peer guest) {
-    return lost.areSurvived() ? guest.id().job() + "/" + guest.id().rank() : guest.id().job();
+    String job = guest.id().job();
+    return lost.areSurvived() || survivingJobs.contains(job) ? job + "/" + guest.id().rank() : job;
   }
 
   private Peer startWatch(Peer guest) {
@@ -175,15 +180,17 @@ public final class Joins {
 
   private void died(Peer guest, String reason) {
     String job = guest.id().job();
+    String subject = subjectOf(guest);
+    String rank = subject.equals(job) ? "" : "rank " + guest.id().rank() + " of ";
     deaths.put(
-        job,
-        "the connected job %s on %s has ended without Finalize: %s"
-            .formatted(job, guest.host(), reason));
-    long end = System.nanoTime() + (relatives.contains(job) ? REPORT_NANOS : 0);
-    while (end - System.nanoTime() > 0 && isNeeded(job)) {
+        subject,
+        "%sthe connected job %s on %s has ended without Finalize: %s"
+            .formatted(rank, job, guest.host(), reason));
+    long end = System.nanoTime() + (relatives.contains(subject) ? REPORT_NANOS : 0);
+    while (end - System.nanoTime() > 0 && isNeeded(subject)) {
       LockSupport.parkNanos(REPORT_NANOS / 50);
     }
-    failIfNeeded(job);
+    failIfNeeded(subject);
   }
 
   private void failIfNeeded(String subject) {

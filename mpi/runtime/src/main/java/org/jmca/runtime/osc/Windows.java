@@ -122,6 +122,10 @@ public final class Windows {
       locked(made::increment);
       return window;
     } catch (RuntimeException failure) {
+      if (failure instanceof MpiError error && error.errorClass() == ErrorClass.REVOKED) {
+        // Other members may have got through.
+        locked(() -> notices.announce(window, LossNotices.Kind.LEFT));
+      }
       window.scope.close();
       throw failure instanceof McaException
           ? new MpiError(ErrorClass.WIN, String.valueOf(failure.getMessage()), failure)

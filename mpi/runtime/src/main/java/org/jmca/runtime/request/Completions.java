@@ -38,6 +38,12 @@ public final class Completions implements RequestsCondition {
     return this;
   }
 
+  /** For a caller that has the lock, and waits by itself. */
+  Completions allOrFault() {
+    wanted = ALL;
+    return endingEarly();
+  }
+
   /** Whether a fault has ended the wait. */
   public boolean hasEndedEarly() {
     return unfinishedErrors != null;

@@ -4,6 +4,7 @@ import static org.jmca.spi.Communicator.ANY_SOURCE;
 import static org.jmca.spi.Communicator.ANY_TAG;
 import static org.jmca.spi.Communicator.PROC_NULL;
 
+import java.time.Duration;
 import java.util.function.LongSupplier;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.spi.Communicator;
@@ -20,6 +21,7 @@ import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.SendRequest;
 import org.jmca.spi.pml.SendRequest.Mode;
 import org.jmca.spi.pml.Transfer;
+import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Messages {
   private static final long WITHDRAWAL_NANOS = 3_000_000_000L;
+  private static final Duration LINGERING = Duration.ofSeconds(2);
 
   /** Makes the caller's own status object, so that a blocking receive allocates nothing else. */
   @FunctionalInterface
@@ -41,6 +44,7 @@ public final class Messages {
 
   private final PmlSlot pml;
   private final ProgressEngine progress;
+  private final boolean survivesFailures;
   // Blocking calls reuse these; one that finds them taken by another thread makes its own.
   private SendRequest ownSend = new SendRequest();
   private ReceiveRequest ownReceive = new ReceiveRequest();
@@ -48,7 +52,8 @@ public final class Messages {
   private boolean ownSendTaken;
   private boolean ownReceiveTaken;
 
-  public Messages(ProgressEngine progress, PmlSlot pml) {
+  public Messages(ProgressEngine progress, PmlSlot pml, boolean survivesFailures) {
+    this.survivesFailures = survivesFailures;
     this.pml = pml;
     this.progress = progress;
     sent.complete();
@@ -85,7 +90,8 @@ public final class Messages {
     progress.lock();
     try {
       long bytes = count * type.size();
-      sendLocked(comm, dest, tag, Rows.shapeOf(base, bytes, type), base, offset, bytes, type, mode);
+      sendLocked(
+          comm, dest, tag, Rows.shapeOf(base, bytes, type), base, offset, bytes, type, mode, null);
     } finally {
       progress.unlock();
     }
@@ -100,7 +106,16 @@ public final class Messages {
     progress.lock();
     try {
       sendLocked(
-          comm, dest, tag, signature, base, 0, Memory.byteSize(base), TypeMap.BYTE, Mode.STANDARD);
+          comm,
+          dest,
+          tag,
+          signature,
+          base,
+          0,
+          Memory.byteSize(base),
+          TypeMap.BYTE,
+          Mode.STANDARD,
+          null);
     } finally {
       progress.unlock();
     }
@@ -165,9 +180,22 @@ public final class Messages {
           long bytes = sendCount * sendType.size();
           long shape = Rows.shapeOf(sendBase, bytes, sendType);
           sendLocked(
-              comm, dest, sendTag, shape, sendBase, sendOffset, bytes, sendType, Mode.STANDARD);
+              comm,
+              dest,
+              sendTag,
+              shape,
+              sendBase,
+              sendOffset,
+              bytes,
+              sendType,
+              Mode.STANDARD,
+              request);
         }
       } catch (MpiError failure) {
+        if (failure.errorClass() == ErrorClass.PROC_FAILED) {
+          linger(request);
+        }
+
         cancelLocked(request);
         if (progress.failure() == null) {
           // A receive that has matched goes on, and must not fill its buffer after the call.
@@ -257,7 +285,12 @@ public final class Messages {
         completeFromNobody(request);
       } else {
         progress.checkAlive();
-        pml.module().receive(request, message);
+        MpiError loss = pml.probed().remove(message);
+        if (loss == null) {
+          pml.module().receive(request, message);
+        } else {
+          request.fail(loss);
+        }
       }
     } finally {
       progress.unlock();
@@ -286,7 +319,12 @@ public final class Messages {
     }
     progress.lock();
     try {
-      return find(comm, source, tag, wait) ? pml.module().matchedProbe(comm, source, tag) : null;
+      Arrival message =
+          find(comm, source, tag, wait) ? pml.module().matchedProbe(comm, source, tag) : null;
+      if (message != null) {
+        pml.probed().add(message, comm);
+      }
+      return message;
     } finally {
       progress.unlock();
     }
@@ -351,7 +389,8 @@ public final class Messages {
       long offset,
       long bytes,
       TypeMap type,
-      Mode mode) {
+      Mode mode,
+      @Nullable ReceiveRequest otherHalf) {
     if (mode == Mode.STANDARD
         && pml.channel(comm, dest).send(tag, signature, base, offset, bytes, type)) {
       return;
@@ -364,10 +403,32 @@ public final class Messages {
     request.prepare(comm, dest, tag, base, offset, bytes, type, mode);
     request.sign(signature);
     pml.module().send(request);
+    if (survivesFailures && otherHalf != null && !request.isMet()) {
+      withdrawIfOtherHalfFails(request, otherHalf);
+    }
     progress.await(request);
     request.forgetBuffer();
     ownSendTaken &= request != ownSend;
     checkOutcome(request);
+  }
+
+  private void withdrawIfOtherHalfFails(SendRequest send, ReceiveRequest receive) {
+    progress.await(new Completions(this, new Request[] {send, receive}, true).allOrFault());
+    MpiError fault = receive.error();
+    if (!send.isMet() && fault != null) {
+      linger(send);
+      send.failIfCancelled(fault);
+      cancelLocked(send);
+    }
+  }
+
+  /**
+   * The living partner of a failed sendRecv may be about to do its part, or may have gone to
+   * recover.
+   */
+  private void linger(Transfer half) {
+    Deadline deadline = Deadline.after(LINGERING);
+    progress.await(() -> half.isMet() || deadline.hasPassed());
   }
 
   private ReceiveRequest takeReceive() {

@@ -17,6 +17,7 @@ public final class PmlSlot implements ActivePml {
 
   private final Router router;
   private final Channels channels;
+  private final ProbedMessages probed = new ProbedMessages();
   private final ProgramObservers observers;
   private volatile @Nullable Selection<PmlModule> selection;
   private volatile String protocol;
@@ -52,6 +53,10 @@ public final class PmlSlot implements ActivePml {
 
   public Channels channels() {
     return channels;
+  }
+
+  public ProbedMessages probed() {
+    return probed;
   }
 
   public ProgramObservers observers() {

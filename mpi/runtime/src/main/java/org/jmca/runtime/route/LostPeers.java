@@ -156,7 +156,8 @@ public final class LostPeers {
     }
   }
 
-  private void inBackground(Runnable work) {
+  /** On a thread of its own. What the work throws fails the rank. */
+  public void inBackground(Runnable work) {
     LibraryGroup.newThread("jmca-faults", () -> failOnError(work)).start();
   }
 

@@ -8,5 +8,7 @@ import org.jmca.spi.PeerId;
  *
  * @param control the address of the peer's control channel
  * @param jobKey its job's {@linkplain JobKeys public key}
+ * @param survives whether its job goes on when it dies
  */
-public record PeerContact(PeerId id, String host, String control, String jobKey) {}
+public record PeerContact(
+    PeerId id, String host, String control, String jobKey, boolean survives) {}

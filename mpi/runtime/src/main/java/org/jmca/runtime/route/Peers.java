@@ -73,7 +73,8 @@ public final class Peers {
   /** It may ask the launcher, so not under the rank's lock. */
   public PeerContact contact(Peer peer) {
     return peer.sameJob()
-        ? new PeerContact(peer.id(), peer.host(), card(peer).control(), guests.ownKey())
+        ? new PeerContact(
+            peer.id(), peer.host(), card(peer).control(), guests.ownKey(), card(peer).survives())
         : guests.contact(peer);
   }
 

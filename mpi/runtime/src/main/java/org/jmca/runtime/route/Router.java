@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jmca.base.Identity;
 import org.jmca.base.Log;
 import org.jmca.base.NotAvailableException;
@@ -40,9 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes the route to a peer when it is first needed, and connects it on the service thread. */
 public final class Router implements Routes {
   private static final Duration NOTICE_OF_DEATH = Duration.ofMillis(500);
-  private static final Duration LATE_NOTICE_OF_DEATH = Duration.ofSeconds(10);
 
-  private final AtomicBoolean hasWaitedForDeath = new AtomicBoolean();
   private static final FragmentHandler UNHANDLED =
       (from, tag, _, _, _) -> {
         throw new MpiError(
@@ -64,6 +61,9 @@ public final class Router implements Routes {
   // Under the rank's lock. Stranded routes wait for a transport that a container has stopped.
   private final List<Progress.Source> stranded = new ArrayList<>();
   private boolean paused;
+
+  // Under this monitor.
+  private boolean hasWaitedInVain;
 
   public Router(
       Peers peers,
@@ -89,7 +89,17 @@ public final class Router implements Routes {
   public void cutOff(int peer) {
     PeerRoute route = route(peer);
     route.cutOff();
-    transports.forEach(transport -> transport.module().release(route.peer()));
+    service.execute(() -> releaseTransports(route.peer()));
+  }
+
+  /** The monitor keeps out a connect to the same peer. */
+  private synchronized void releaseTransports(Peer dead) {
+    progress.runFirst(
+        () -> {
+          if (progress.failure() == null) {
+            transports.forEach(transport -> transport.module().release(dead));
+          }
+        });
   }
 
   /** The modules that routes choose from, most exclusive first. */
@@ -290,10 +300,9 @@ public final class Router implements Routes {
       connectToKnown(route);
     } catch (MpiError unreachable) {
       if (lost.areSurvived() && unreachable.errorClass() == ErrorClass.PROC_ABORTED) {
-        boolean _ = lost.await(route.peer().index(), LATE_NOTICE_OF_DEATH);
-      }
-      // What is still owed to a job that has disconnected and ended is only bookkeeping.
-      if (dependsOn(route.peer())) {
+        lost.suspect(route.peer().index(), unreachable);
+      } else if (dependsOn(route.peer())) {
+        // What is still owed to a job that has disconnected and ended is only bookkeeping.
         throw unreachable;
       }
     }
@@ -363,9 +372,7 @@ public final class Router implements Routes {
           passedOver.add(identity + " failed: " + failure.getMessage());
           failed = identity + " cannot connect some ranks: " + SharedFile.reason(failure);
           // The peer may just have died. Its report should then come without our warning.
-          if ((lost.areSurvived()
-                  || (failure instanceof NoSuchFileException && !hasWaitedForDeath.getAndSet(true)))
-              && lost.await(peer.index(), NOTICE_OF_DEATH)) {
+          if ((lost.areSurvived() || failure instanceof NoSuchFileException) && diesSoon(peer)) {
             break;
           }
         } catch (NotAvailableException told) {
@@ -377,6 +384,13 @@ public final class Router implements Routes {
         lost.areSurvived() && !failed.isEmpty() ? ErrorClass.PROC_ABORTED : ErrorClass.OTHER,
         "no transport reaches %s from %s: %s"
             .formatted(peer, peers.self(), String.join("; ", passedOver)));
+  }
+
+  /** Only one wait may be in vain. */
+  private boolean diesSoon(Peer peer) {
+    boolean dies = lost.await(peer.index(), hasWaitedInVain ? Duration.ZERO : NOTICE_OF_DEATH);
+    hasWaitedInVain |= !dies;
+    return dies;
   }
 
   private Connection connected(

@@ -20,6 +20,8 @@ import org.jmca.runtime.control.Nothing;
 import org.jmca.runtime.control.Topic;
 import org.jmca.runtime.progress.MissingComponent;
 import org.jmca.runtime.route.LauncherConnection;
+import org.jmca.runtime.route.LostPeers;
+import org.jmca.runtime.route.Peers;
 import org.jmca.spi.ptl.PtlComponent;
 import org.jmca.spi.ptl.PtlModule;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,9 @@ public final class PtlSwap implements JobSwap {
   public record Rule(
       Components<PtlComponent> ptls,
       Query<PtlComponent, PtlModule> query,
-      LauncherConnection launcher)
+      LauncherConnection launcher,
+      Peers peers,
+      LostPeers lost)
       implements JobSwapRule {
     @Override
     public Framework<?> framework() {
@@ -51,6 +55,8 @@ public final class PtlSwap implements JobSwap {
 
   private final Change change;
   private final boolean bystander;
+  private final Peers peers;
+  private final LostPeers lost;
   private final LauncherConnection launcher;
   private final Components<PtlComponent> ptls;
   private final Query<PtlComponent, PtlModule> query;
@@ -64,6 +70,8 @@ public final class PtlSwap implements JobSwap {
     this.change = job.local();
     this.bystander = job.bystander();
     this.launcher = rule.launcher();
+    this.peers = rule.peers();
+    this.lost = rule.lost();
     this.ptls = rule.ptls();
     this.query = rule.query();
     this.missing = change.isForced() ? job.missing() : null;
@@ -114,6 +122,10 @@ public final class PtlSwap implements JobSwap {
   private void open() {
     if (bystander) {
       return;
+    }
+    if (lost.areSurvived()) {
+      // Whoever takes over from a dead coordinator must reach all, with no launcher to ask.
+      lost.living().stream().map(peers::get).forEach(peers::card);
     }
     change.write();
     try {

@@ -70,7 +70,8 @@ class GuestsTest {
     List<Peer> forgotten = new ArrayList<>();
     for (int rank = 0; rank < 300; rank++) {
       PeerContact contact =
-          new PeerContact(new PeerId(rank < 9 ? "early" : "late", rank), "", "", model.jobKey());
+          new PeerContact(
+              new PeerId(rank < 9 ? "early" : "late", rank), "", "", model.jobKey(), false);
       Peer guest = guests.admit(contact);
       guests.dismiss(guest.index());
       if (rank == 9) {
@@ -98,7 +99,8 @@ class GuestsTest {
     control.serve(topic("private"), _ -> "private");
     control.start();
     PeerContact contact =
-        new PeerContact(new PeerId(id, 0), Hosts.localName(), control.address(), guests.ownKey());
+        new PeerContact(
+            new PeerId(id, 0), Hosts.localName(), control.address(), guests.ownKey(), false);
     return new Job(guests, control, contact);
   }
 
