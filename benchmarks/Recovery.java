@@ -12,6 +12,7 @@ import mpi.MPIException;
  */
 public class Recovery {
   private static final int SIGKILL = 9;
+  private static final int CALLS_BEFORE = 2000;
   private static final long LIFE_NANOS = 500_000_000;
 
   public static void main(String[] args) throws Throwable {
@@ -25,6 +26,10 @@ public class Recovery {
     Intracomm world = MPI.COMM_WORLD;
     world.setErrhandler(MPI.ERRORS_RETURN);
     boolean isVictim = world.getRank() == Integer.parseInt(args[0]);
+    // So that every connection is there, and the victim dies on time.
+    for (int call = 0; call < CALLS_BEFORE; call++) {
+      int _ = world.allReduce(1, MPI.SUM);
+    }
     // The processes of one Linux host share this clock.
     long death = world.allReduce(System.nanoTime() + LIFE_NANOS, MPI.MAX);
     try {

@@ -19,6 +19,9 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   int is_victim = rank == atoi(argv[1]);
+  for (int call = 0; call < 2000; call++) {
+    MPI_Allreduce(&one, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  }
   long long death = now() + 500000000;
   MPI_Allreduce(MPI_IN_PLACE, &death, 1, MPI_LONG_LONG, MPI_MAX, MPI_COMM_WORLD);
   do {

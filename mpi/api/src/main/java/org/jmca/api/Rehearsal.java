@@ -74,6 +74,27 @@ public final class Rehearsal {
       Thread.sleep(LONG_WAIT_MILLIS);
     }
     world.barrier();
+    recover();
+  }
+
+  /** Linking this code takes a rank 0.1 s, which would fall between a death and the next result. */
+  private void recover() throws MPIException {
+    try (Intracomm broken = world.dup()) {
+      broken.setErrhandler(MPI.ERRORS_RETURN);
+      try {
+        if (rank == 0) {
+          broken.send(new int[1], peer, 0);
+          broken.barrier();
+        } else {
+          broken.recv(new int[1], peer, 0);
+        }
+      } catch (MPIException _) {
+        // The other rank has revoked it.
+      }
+      broken.revoke();
+      int _ = broken.agree(broken.ackFailed(broken.getFailed().getSize()));
+      broken.shrink().free();
+    }
   }
 
   private void exchange(Kind kind, int count, int source) throws MPIException {
