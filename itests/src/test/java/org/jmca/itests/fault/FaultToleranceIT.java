@@ -2,11 +2,13 @@ package org.jmca.itests.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jmca.itests.harness.Cases;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
+import org.jmca.itests.harness.Manual;
 import org.jmca.itests.harness.Needs;
 import org.jmca.itests.harness.Outcome;
 import org.jmca.itests.harness.Running;
@@ -192,6 +194,16 @@ class FaultToleranceIT {
     tolerant(3, ForgottenRevoke.class)
         .run()
         .assertFailed("deadlock", "an agreement on MPI_COMM_WORLD", "ForgottenRevoke.java");
+  }
+
+  @Test
+  void theManualsProgramRuns() throws IOException {
+    Manual.saveClasses("fault-tolerance.md", folder);
+    Outcome outcome =
+        Launch.jmca("run", "--with-ft", "ulfm", "-n", 4, folder.resolve("Steps.java")).run();
+
+    assertThat(outcome.assertStatus(0).out())
+        .isEqualTo(Manual.blocks("fault-tolerance.md", "text").getFirst());
   }
 
   @Test

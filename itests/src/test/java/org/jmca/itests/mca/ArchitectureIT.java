@@ -98,6 +98,7 @@ class ArchitectureIT {
         List.of(
             List.of("progress", "control"),
             List.of("route", "request", "joined"),
+            List.of("fault"),
             List.of("coll"),
             List.of("comm"),
             List.of("objects", "osc", "io", "dynamic"),

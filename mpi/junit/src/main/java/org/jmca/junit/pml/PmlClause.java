@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
 import org.jmca.junit.kit.FabricRoute;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.pml.Arrival;
 import org.jmca.spi.pml.Channel;
@@ -30,6 +32,7 @@ import org.jmca.spi.pml.Envelope;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.spi.pml.ReceiveRequest;
 import org.jmca.spi.pml.SendRequest;
+import org.jmca.spi.pml.Transfer;
 
 /** The promises of a pml, each with what puts it to the test. */
 enum PmlClause {
@@ -41,6 +44,7 @@ enum PmlClause {
   TRUNCATION_FAILS_ONE_RECEIVE_AND_NO_OTHER(PmlClause::truncate),
   A_PROBE_LEAVES_A_MESSAGE_AND_A_MATCHED_PROBE_TAKES_IT(PmlClause::probe),
   A_CANCELLED_TRANSFER_NEVER_TAKES_PLACE(PmlClause::cancel),
+  A_DEAD_PEER_FAILS_WHAT_IS_UNDER_WAY_WITH_IT(PmlClause::abandon),
   A_CHANNEL_DOES_WHAT_A_REQUEST_WOULD(PmlClause::useChannels);
 
   private static final int LONG = 20 * FabricRoute.MAX_SEND_SIZE + 1;
@@ -191,6 +195,35 @@ enum PmlClause {
       job.assertMatch(send, job.rank(0).receive(1, 5, LONG));
     }
     job.assertMatch(job.rank(1).send(0, 5, job.bytes(8)), job.rank(0).receive(1, 5, LONG));
+  }
+
+  /** Ranks 0 and 1 take each other for dead. It is skipped for a pml that cannot go on. */
+  private static void abandon(PmlJob job) {
+    SendRequest whole = job.rank(1).send(0, 4, job.bytes(8));
+    SendRequest unmatched = job.rank(0).send(1, 5, job.bytes(LONG));
+    SendRequest midway = job.rank(1).send(0, 6, job.bytes(LONG));
+    ReceiveRequest posted = job.rank(0).receive(ANY_SOURCE, 7, 8);
+    job.fabric.settle();
+    ReceiveRequest matched = job.rank(0).receive(1, 6, LONG);
+    MpiError death = new MpiError(ErrorClass.PROC_FAILED, "it has died");
+    ReceiveRequest[] late = new ReceiveRequest[1];
+    job.fabric.whilePaused(
+        () -> {
+          try {
+            job.rank(0).run(pml -> pml.abandon(1, death));
+          } catch (MpiError refusal) {
+            assumeFalse(refusal.errorClass() == ErrorClass.UNSUPPORTED_OPERATION, refusal.detail());
+            throw refusal;
+          }
+          late[0] = job.rank(1).receive(0, 5, LONG);
+          job.rank(1).run(pml -> pml.abandon(0, death));
+        });
+    for (Transfer failed : List.of(unmatched, midway, matched, late[0])) {
+      assertTrue(failed.isMet(), () -> failed + " goes on with a dead peer");
+      assertEquals(death.errorClass(), requireNonNull(failed.error(), "no error").errorClass());
+    }
+    job.assertMatch(whole, job.rank(0).receive(1, 4, 8));
+    job.assertMatch(job.rank(2).send(0, 7, job.bytes(8)), posted);
   }
 
   /** As the runtime does, it makes a request wherever the channel declines. */
