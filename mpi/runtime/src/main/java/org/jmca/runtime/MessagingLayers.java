@@ -8,6 +8,8 @@ import org.jmca.base.Log;
 import org.jmca.base.Mca;
 import org.jmca.base.Query;
 import org.jmca.base.Scope;
+import org.jmca.runtime.coll.CollSelector;
+import org.jmca.runtime.comm.Communicators;
 import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.control.ListenSettings;
 import org.jmca.runtime.ending.JobEnding;
@@ -16,6 +18,7 @@ import org.jmca.runtime.joined.Disconnects;
 import org.jmca.runtime.joined.GuestCards;
 import org.jmca.runtime.joined.JoinedFinalize;
 import org.jmca.runtime.joined.Joins;
+import org.jmca.runtime.osc.Windows;
 import org.jmca.runtime.progress.Backoff;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.progress.ServiceThread;
@@ -164,6 +167,14 @@ final class MessagingLayers {
       log.warn(
           "a host that dies may go unnoticed for hours; give java --add-modules jdk.net, or use jmca java");
     }
+  }
+
+  Communicators newCommunicators(CollSelector collectives) {
+    return new Communicators(view, progress, router, pml, faults, collectives, joins);
+  }
+
+  Windows newWindows(Mca mca, Scope scope) {
+    return new Windows(mca, view, progress, router, service, joins, scope);
   }
 
   void connectAll() {

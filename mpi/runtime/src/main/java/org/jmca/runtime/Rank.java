@@ -152,22 +152,11 @@ public final class Rank implements AutoCloseable {
       CollSelector collectives =
           messaging.own(new CollSelector(mca, layers.view, layers.pml, layers.faults.faults()));
       common.restrict(collectives);
-      communicators =
-          messaging.own(
-              new Communicators(
-                  layers.view,
-                  progress,
-                  layers.router,
-                  layers.pml,
-                  layers.faults,
-                  collectives,
-                  layers.joins));
+      communicators = messaging.own(layers.newCommunicators(collectives));
       files = new OpenFiles(mca, progress, layers.pml, messages, layers.control, messaging);
       // So that a bad coll setting fails Init, and not some later call.
       communicators.world().collectives().tableSwitch().selectNow();
-      windows =
-          new Windows(
-              mca, layers.view, progress, layers.router, layers.service, layers.joins, messaging);
+      windows = layers.newWindows(mca, messaging);
       checkParams(mpi);
       if (mpi.get(RankParams.PRECONNECT_ALL)) {
         layers.connectAll();
