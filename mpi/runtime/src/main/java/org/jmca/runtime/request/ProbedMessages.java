@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class ProbedMessages {
   private static final byte[] NO_ROOM = {};
 
-  private final Map<Arrival, Communicator> held = new IdentityHashMap<>();
+  private final IdentityHashMap<Arrival, Communicator> held = new IdentityHashMap<>();
   private final Map<Arrival, MpiError> released = new WeakHashMap<>();
 
   /** Lets the senders go on whose communicator has an error. Their messages are lost. */
