@@ -11,6 +11,7 @@
   <description>Byte transports.</description>
 
   <modules>
+    <module>ofi</module>
     <module>self</module>
     <module>sm</module>
     <module>tcp</module>

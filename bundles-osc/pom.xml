@@ -12,6 +12,7 @@
 
   <modules>
     <module>pt2pt</module>
+    <module>rdma</module>
     <module>sm</module>
   </modules>
 

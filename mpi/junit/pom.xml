@@ -26,6 +26,7 @@
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-self</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-coll-tuned</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-osc-pt2pt</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>org.jmca</groupId><artifactId>mca-osc-rdma</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-osc-sm</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-pml-check</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>org.jmca</groupId><artifactId>mca-pml-monitoring</artifactId><version>${project.version}</version><scope>test</scope></dependency>

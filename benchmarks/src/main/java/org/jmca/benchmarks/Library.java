@@ -38,11 +38,18 @@ enum Library {
 
   /** Single copy is a matter of shared memory and long messages. */
   boolean competesIn(Row.Setting setting) {
-    return this != NOCMA || setting == Row.Setting.SM;
+    return switch (this) {
+      case NOCMA -> setting == Row.Setting.SM;
+      case MPICH -> setting.provider().isEmpty(); // Debian's has no libfabric.
+      case OPENMPI ->
+          setting != Row.Setting.OFI_SHM; // Its mtl refuses that provider, and its btl crashes.
+      default -> true;
+    };
   }
 
   List<String> command(Row.Setting setting, String program, List<String> jmcaOptions) {
     boolean tcp = setting == Row.Setting.TCP;
+    String provider = setting.provider();
     List<String> command = new ArrayList<>();
     switch (this) {
       case JMCA, THREADS, FACADE -> {
@@ -51,6 +58,10 @@ enum Library {
         add(command, this != JMCA, "--threads");
         add(command, this == FACADE, "--api mpj");
         add(command, tcp, "--mca btl tcp");
+        add(
+            command,
+            !provider.isEmpty(),
+            "--mca btl ofi --mca btl_ofi_provider_include " + provider);
       }
       case MPJ ->
           command.addAll(
@@ -68,6 +79,11 @@ enum Library {
         add(command, true, "--mca oob_tcp_if_include lo --mca btl_tcp_if_include lo");
         add(command, this == NOCMA, "--mca btl_vader_single_copy_mechanism none --mca smsc ^cma");
         add(command, tcp, "--mca pml ob1 --mca btl tcp,self");
+        add(
+            command,
+            !provider.isEmpty(),
+            "-x FI_TCP_IFACE=lo --mca pml cm --mca mtl ofi --mca mtl_ofi_provider_include "
+                + provider);
       }
       case MPICH -> {
         add(command, true, "mpiexec.mpich -hosts 127.0.0.1 -genv UCX_NET_DEVICES lo");

@@ -10,12 +10,19 @@ record Row(Setting setting, String measure, int bytes, String title) {
   enum Setting {
     SM(2),
     TCP(2),
+    OFI_TCP(2),
+    OFI_SHM(2),
     CROWD(8);
 
     final int ranks;
 
     Setting(int ranks) {
       this.ranks = ranks;
+    }
+
+    /** That of libfabric, or empty. */
+    String provider() {
+      return this == OFI_TCP ? "tcp;ofi_rxm" : this == OFI_SHM ? "shm" : "";
     }
   }
 
@@ -48,6 +55,12 @@ record Row(Setting setting, String measure, int bytes, String title) {
     rows.add(sized(Setting.SM, "fetchandop", 8, "fetchAndOp and flush"));
     rows.add(sized(Setting.TCP, "pingpong", 8, "TCP ping-pong, one way"));
     rows.add(sized(Setting.TCP, "stream", MIB, "TCP stream of non-blocking sends"));
+    for (Setting setting : List.of(Setting.OFI_TCP, Setting.OFI_SHM)) {
+      rows.add(sized(setting, "pingpong", 8, setting.provider() + ", ping-pong, one way"));
+      rows.add(sized(setting, "pingpong", MIB, setting.provider() + ", ping-pong, one way"));
+      rows.add(
+          sized(setting, "stream", MIB, setting.provider() + ", stream of non-blocking sends"));
+    }
     rows.add(new Row(Setting.CROWD, "barrier", 0, "Barrier, 8 ranks"));
     return rows;
   }

@@ -21,6 +21,11 @@ public interface Component {
     return false;
   }
 
+  /** For tools: what {@link #open} has found on this host, in one line, or nothing. */
+  default String findings() {
+    return "";
+  }
+
   /** Runs after the last module has closed and before the scope does, if {@code open} returned. */
   default void close() throws Exception {}
 }

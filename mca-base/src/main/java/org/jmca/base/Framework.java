@@ -12,6 +12,7 @@ public final class Framework<C extends Component> {
   // Only written on a copy that has not been handed out yet.
   private List<Framework<?>> dependencies = List.of();
   private List<String> implied = List.of();
+  private List<String> onRequest = List.of();
   private List<Param<?>> params = List.of();
   private SwapRule swapRule = SwapRule.DRAIN;
   private boolean prioritized = true;
@@ -39,6 +40,16 @@ public final class Framework<C extends Component> {
   public Framework<C> implying(String... components) {
     Framework<C> copy = copy();
     copy.implied = List.of(components);
+    return copy;
+  }
+
+  /**
+   * These components stay unloaded, unless a list of the form {@code a,b} or an operator names
+   * them.
+   */
+  public Framework<C> onlyOnRequest(String... components) {
+    Framework<C> copy = copy();
+    copy.onRequest = List.of(components);
     return copy;
   }
 
@@ -98,6 +109,10 @@ public final class Framework<C extends Component> {
     return implied;
   }
 
+  public List<String> onRequest() {
+    return onRequest;
+  }
+
   public List<Param<?>> params() {
     return params;
   }
@@ -115,6 +130,7 @@ public final class Framework<C extends Component> {
     Framework<C> copy = new Framework<>(name, type, help);
     copy.dependencies = dependencies;
     copy.implied = implied;
+    copy.onRequest = onRequest;
     copy.params = params;
     copy.swapRule = swapRule;
     copy.prioritized = prioritized;

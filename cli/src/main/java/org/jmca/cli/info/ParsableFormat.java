@@ -23,6 +23,9 @@ record ParsableFormat(PrintStream out) implements Format {
     } else {
       line(key + "skipped:", quoted(component.reason()));
     }
+    if (!component.findings().isEmpty()) {
+      line(key + "findings:", quoted(component.findings()));
+    }
   }
 
   @Override

@@ -29,6 +29,9 @@ record PrettyFormat(PrintStream out) implements Format {
     } else {
       line("Skipped " + id.framework(), id.name() + " (" + component.reason() + ")");
     }
+    if (!component.findings().isEmpty()) {
+      out.println(INDENT + component.findings());
+    }
   }
 
   @Override

@@ -6,6 +6,7 @@ import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
 import org.jmca.itests.harness.Cases;
+import org.jmca.itests.ofi.Libfabrics;
 import org.jmca.junit.MpiTest;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -27,6 +28,14 @@ class CollectivesIT {
   Stream<DynamicTest> failuresOverTcpInASmallHeap() {
     return Cases.of(FailureCases.class, ScratchCases.class)
         .on(3, "--mca", "btl", "tcp", "-J-Xmx48m");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> overLibfabric() {
+    Cases cases =
+        Cases.of(IntraCases.class, InterCases.class, ProgramCases.class, FailureCases.class);
+    return Stream.of("tcp;ofi_rxm", "shm")
+        .flatMap(provider -> cases.on(3, Libfabrics.options(provider)));
   }
 
   /** Sizes far apart choose different algorithms, and shared memory for some ranks alone. */

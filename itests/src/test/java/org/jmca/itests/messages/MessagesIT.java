@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import mpi.MPI;
 import org.jmca.itests.harness.Cases;
 import org.jmca.itests.harness.Outcome;
+import org.jmca.itests.ofi.Libfabrics;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -30,6 +31,12 @@ class MessagesIT {
   @TestFactory
   Stream<DynamicTest> overTcp() {
     return ALL.on(2, "--mca", "btl", "tcp");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> overLibfabric() {
+    return Stream.of("tcp;ofi_rxm", "shm")
+        .flatMap(provider -> ALL.on(2, Libfabrics.options(provider)));
   }
 
   @TestFactory

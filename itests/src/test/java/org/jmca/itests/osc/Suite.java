@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,25 +13,33 @@ import mpi.Intracomm;
 import mpi.MPI;
 import org.jmca.itests.osc.Exposed.Kind;
 
-/** Every case on every flavour of window. The argument names the component of allocated ones. */
+/**
+ * Every case on every flavour of window. The first argument names the component of allocated ones,
+ * and any others the flavours to keep to.
+ */
 public final class Suite {
   private Suite() {}
 
   public static void main(String[] args) throws Exception {
     MPI.InitThread(args, MPI.THREAD_MULTIPLE);
-    run(MPI.COMM_WORLD, args[0]);
+    run(MPI.COMM_WORLD, args[0], Arrays.copyOfRange(args, 1, args.length));
     if (MPI.COMM_WORLD.getRank() == 0) {
       System.out.println("passed " + cases().size());
     }
     MPI.Finalize();
   }
 
-  static void run(Intracomm world, String allocator) throws Exception {
-    for (Kind kind : Kind.values()) {
+  static void run(Intracomm world, String allocator, String... only) throws Exception {
+    for (Kind kind :
+        only.length == 0 ? List.of(Kind.values()) : Stream.of(only).map(Kind::valueOf).toList()) {
       if (kind == Kind.SHARED && !allocator.equals("sm")) {
         continue;
       }
-      String component = kind == Kind.ALLOCATED || kind == Kind.SHARED ? allocator : "pt2pt";
+      boolean isServed =
+          kind == Kind.ALLOCATED
+              || kind == Kind.SHARED
+              || (kind == Kind.BUFFER && allocator.equals("rdma"));
+      String component = isServed ? allocator : "pt2pt";
       for (Method method : cases()) {
         // Not closed after a failure, which would wait for the other ranks.
         Exposed window = new Exposed(world, kind);

@@ -7,14 +7,20 @@ import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import mpi.Intracomm;
 import org.assertj.core.api.Assertions;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Manual;
+import org.jmca.itests.ofi.Libfabrics;
 import org.jmca.junit.MpiTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One {@link Suite}, for both components and over each transport. */
 class WindowsIT {
@@ -26,6 +32,27 @@ class WindowsIT {
   @Test
   void messagesOverTcp() throws URISyntaxException {
     passes(job(2, "pt2pt").mca("osc", "pt2pt").mca("btl", "tcp"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"tcp;ofi_rxm, BUFFER", "shm, ALLOCATED"})
+  void throughLibfabric(String provider, String flavour) throws URISyntaxException {
+    passes(
+        job(2, "rdma")
+            .args(flavour, "ARRAY")
+            .options(Libfabrics.options(provider))
+            .mca("osc", "^sm"));
+  }
+
+  @Tag("soak")
+  @ParameterizedTest
+  @ValueSource(strings = {"tcp;ofi_rxm", "shm", "strict"})
+  void everyFlavourThroughLibfabric(String provider) throws URISyntaxException {
+    passes(
+        job(3, "rdma")
+            .options(Libfabrics.options(provider))
+            .mca("osc", "^sm")
+            .limit(Duration.ofMinutes(10)));
   }
 
   @MpiTest(

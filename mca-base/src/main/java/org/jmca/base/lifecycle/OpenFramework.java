@@ -108,7 +108,14 @@ final class OpenFramework<C extends Component> implements Components<C> {
 
   void openComponents() {
     for (ComponentInstance<C> instance : instances) {
+      boolean wasRegistered = instance.state() == ComponentState.REGISTERED;
       instance.open(ComponentState.OPEN, true);
+      // Nobody names such a component in passing.
+      if (wasRegistered
+          && instance.state() == ComponentState.SKIPPED
+          && framework.onRequest().contains(instance.identity().name())) {
+        instance.log().warn("skipped: " + instance.reason());
+      }
     }
   }
 

@@ -17,7 +17,8 @@ final class SelectionList {
   private final String description;
   private final boolean excluding;
   private final List<String> names = new ArrayList<>();
-  private final List<String> implied;
+
+  private final Framework<?> framework;
 
   static Param<List<String>> paramOf(Framework<?> framework) {
     return Param.list(
@@ -36,11 +37,14 @@ final class SelectionList {
     List<String> items = setting.get();
     description = framework.name() + "=" + String.join(",", items) + " from " + setting.source();
     excluding = !items.isEmpty() && items.getFirst().startsWith("^");
-    implied = framework.implied();
+
+    this.framework = framework;
     String passedOver = null;
     for (String item : items) {
       String name = item.substring(item.lastIndexOf('^') + 1).strip();
-      if (excluding || anyAnswersTo(found, name)) {
+      boolean meansNative =
+          setting.isFromNative() && OpenMpiNames.hasComponent(framework.name(), name);
+      if (excluding || (anyAnswersTo(found, name) && !meansNative)) {
         names.add(name);
       } else if (setting.isFromNative() || OpenMpiNames.hasComponent(framework.name(), name)) {
         passedOver = name;
@@ -49,7 +53,7 @@ final class SelectionList {
       }
     }
     // A list that named only native components asks nothing of us.
-    if (passedOver != null && implied.containsAll(names)) {
+    if (passedOver != null && framework.implied().containsAll(names)) {
       if (!setting.isFromSite()) {
         throw new FatalException(unknown(framework, passedOver, found) + " (" + description + ")");
       }
@@ -98,10 +102,14 @@ final class SelectionList {
 
   /** Why the component is left out, or null if it is not. */
   @Nullable String reasonToSkip(Identity identity) {
+    if (framework.onRequest().contains(identity.name()) && !lists(identity)) {
+      return "used only if the " + framework + " list or jmca ctl start names it";
+    }
     if (excluding) {
       return lists(identity) ? "excluded by " + description : null;
     }
-    boolean allowed = names.isEmpty() || lists(identity) || implied.contains(identity.name());
+    boolean allowed =
+        names.isEmpty() || lists(identity) || framework.implied().contains(identity.name());
     return allowed ? null : "not listed in " + description;
   }
 

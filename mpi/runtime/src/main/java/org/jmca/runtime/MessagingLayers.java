@@ -33,6 +33,7 @@ import org.jmca.runtime.route.LostPeers;
 import org.jmca.runtime.route.PeerDoorbells;
 import org.jmca.runtime.route.Peers;
 import org.jmca.runtime.route.Router;
+import org.jmca.runtime.route.TransportLeases;
 import org.jmca.runtime.swap.BtlSwap;
 import org.jmca.runtime.swap.JobSwapRule;
 import org.jmca.runtime.swap.PmlSwap;
@@ -59,6 +60,7 @@ final class MessagingLayers {
   final ControlChannel control;
   final Peers peers;
   final Router router;
+  final TransportLeases leases;
   final LocalRank view;
   final LostPeers lost;
   final PmlSlot pml;
@@ -107,6 +109,7 @@ final class MessagingLayers {
     Components<BtlComponent> btls = scope.own(mca.open(BtlComponent.FRAMEWORK));
     PeerDoorbells bells = scope.own(new PeerDoorbells(peers, service, progress, btls.context()));
     router = new Router(peers, lost, progress, service, bells, btls.context().log());
+    leases = new TransportLeases(peers, router);
     boolean listensToOtherHosts = job.spansHosts() || params.get(RankParams.JOIN_OTHER_HOSTS);
     view = new LocalRank(launcher, peers, router, progress, ending, listensToOtherHosts);
     view.offerToThreads(sleepers::ringFromThread);
@@ -137,7 +140,7 @@ final class MessagingLayers {
     quiescence = new Quiescence(router, progress, service);
     swapRules =
         List.of(
-            new BtlSwap.Rule(btls, btlQuery, peers, pml, guestCards, quiescence),
+            new BtlSwap.Rule(btls, btlQuery, peers, pml, guestCards, leases, quiescence),
             new PmlSwap.Rule(pmls, pmlQuery, pml, joins, quiescence));
 
     peers.exchange(
@@ -174,7 +177,7 @@ final class MessagingLayers {
   }
 
   Windows newWindows(Mca mca, Scope scope) {
-    return new Windows(mca, view, progress, router, service, joins, scope);
+    return new Windows(mca, view, progress, router, leases, service, joins, scope);
   }
 
   void connectAll() {

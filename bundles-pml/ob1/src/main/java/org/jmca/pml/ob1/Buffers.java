@@ -3,10 +3,12 @@ package org.jmca.pml.ob1;
 import java.lang.foreign.MemorySegment;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.datatype.Memory;
 import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.datatype.UserBuffers;
 import org.jmca.spi.pml.ReceiveRequest;
+import org.jmca.spi.pml.Transfer;
 import org.jspecify.annotations.Nullable;
 
 /** Copies between fragments and the program's buffers, whose arenas may close at any time. */
@@ -49,6 +51,16 @@ final class Buffers {
           segment;
       default -> null;
     };
+  }
+
+  /** A transfer's buffer, if a network can reach it by itself, at any time and with no gaps. */
+  static @Nullable MemorySegment inNativeMemory(Transfer transfer, boolean written) {
+    return transfer.base() instanceof MemorySegment segment
+            && transfer.type().isContiguous()
+            && transfer.error() == null
+            && Memory.suitsNetwork(segment, transfer.offset(), transfer.end(), written)
+        ? segment
+        : null;
   }
 
   static MpiError lost(String operation, RuntimeException cause) {

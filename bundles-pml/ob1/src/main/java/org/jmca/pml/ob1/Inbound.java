@@ -2,10 +2,12 @@ package org.jmca.pml.ob1;
 
 import static org.jmca.spi.btl.BtlEndpoint.FULL;
 
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.List;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.btl.Landing;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.pml.ReceiveRequest;
@@ -40,10 +42,24 @@ final class Inbound {
 
   void onData(ModuleMemory data, long offset, int length) {
     ReceiveRequest request = incoming.getFirst();
-    Buffers.append(request, data, offset, length);
+    if (data == ModuleMemory.NONE) {
+      request.advance(length);
+    } else {
+      Buffers.append(request, data, offset, length);
+    }
     if (request.position() == request.end()) {
       incoming.removeFirst().complete();
     }
+  }
+
+  boolean findLanding(int length, Landing place) {
+    ReceiveRequest request = incoming.getFirst();
+    MemorySegment memory =
+        length <= request.end() - request.position() ? Buffers.inNativeMemory(request, true) : null;
+    if (memory != null) {
+      place.set(memory, request.offset() + request.position());
+    }
+    return memory != null;
   }
 
   void onBroken() {

@@ -6,6 +6,7 @@ import org.jmca.pml.ob1.PeerStates.Pair;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.PartingListener;
+import org.jmca.spi.btl.Landing;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ModuleMemory;
 import org.jmca.spi.pml.Arrival;
@@ -123,6 +124,11 @@ final class Ob1Module implements PmlModule, PartingListener {
     } else {
       onControl(peer, kind, data, at);
     }
+  }
+
+  @Override
+  public boolean findLanding(Route from, int kind, int length, Landing place) {
+    return kind == Wire.DATA && pairs.with(from.peer().index()).in.findLanding(length, place);
   }
 
   @Override

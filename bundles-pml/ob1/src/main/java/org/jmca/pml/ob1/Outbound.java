@@ -230,6 +230,13 @@ final class Outbound {
     if (route.lends() && lendPiece(request)) {
       return true;
     }
+    MemorySegment reachable =
+        route.longestNativeLoan() > 0 && request.end() > route.maxSendSize()
+            ? Buffers.inNativeMemory(request, false)
+            : null;
+    if (reachable != null) {
+      return lendNativePiece(request, reachable);
+    }
     boolean broken = request.error() != null;
     int bytes = broken ? 0 : (int) Math.min(pieceOf(request), request.end() - request.position());
     long at = route.claim(broken ? Wire.BROKEN : Wire.DATA, bytes);
@@ -266,6 +273,15 @@ final class Outbound {
     long bytes = Math.min(LONGEST_LOAN, request.end() - request.position());
     if (whole == null
         || !route.lend(Wire.DATA, whole.asSlice(request.offset() + request.position(), bytes))) {
+      return false;
+    }
+    request.advance(bytes);
+    return true;
+  }
+
+  private boolean lendNativePiece(SendRequest request, MemorySegment memory) {
+    int bytes = (int) Math.min(route.longestNativeLoan(), request.end() - request.position());
+    if (!route.lendNative(Wire.DATA, memory, request.offset() + request.position(), bytes)) {
       return false;
     }
     request.advance(bytes);

@@ -3,6 +3,7 @@ package org.jmca.junit.btl;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jmca.base.McaComponent;
 import org.jmca.base.container.ParamSources;
 import org.jmca.spi.btl.BtlComponent;
 import org.junit.jupiter.api.DynamicTest;
@@ -31,6 +32,8 @@ public final class BtlContract {
 
   private BtlContract(Class<? extends BtlComponent> component) {
     this.component = component;
+    // Some components are opened only if they are named.
+    sources = sources.with("btl", component.getAnnotation(McaComponent.class).name());
   }
 
   public static BtlContract of(Class<? extends BtlComponent> component) {

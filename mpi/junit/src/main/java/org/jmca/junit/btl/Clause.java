@@ -3,10 +3,13 @@ package org.jmca.junit.btl;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.jmca.spi.btl.BtlEndpoint;
 
 /** The promises of a transport, each as what every rank does to put it to the test. */
@@ -17,6 +20,8 @@ enum Clause {
   AN_ARRIVAL_WAKES_A_SLEEPING_RANK,
   A_HANDLER_MAY_SEND,
   A_LOAN_KEEPS_ITS_PLACE_AND_ENDS_WHEN_IT_IS_READ,
+  A_NATIVE_LOAN_KEEPS_ITS_PLACE_WHETHER_OR_NOT_IT_LANDS,
+  REMOTE_MEMORY_TAKES_PUTS_GETS_AND_ATOMICS,
   A_PEER_CAN_BE_CONNECTED_AGAIN,
   A_SUCCESSOR_OPENS_BESIDE_IT_AND_TAKES_OVER,
   A_PEER_MAY_CLOSE_FIRST;
@@ -39,6 +44,9 @@ enum Clause {
       case AN_ARRIVAL_WAKES_A_SLEEPING_RANK -> sendToSleepers(rank, senders);
       case A_HANDLER_MAY_SEND -> echo(rank, senders);
       case A_LOAN_KEEPS_ITS_PLACE_AND_ENDS_WHEN_IT_IS_READ -> lend(senders);
+      case A_NATIVE_LOAN_KEEPS_ITS_PLACE_WHETHER_OR_NOT_IT_LANDS -> lendNative(senders);
+      case REMOTE_MEMORY_TAKES_PUTS_GETS_AND_ATOMICS ->
+          RemoteAccessCheck.run(rank, module.remoteAccess(), senders);
       case A_PEER_CAN_BE_CONNECTED_AGAIN -> {
         sendSome(senders);
         rank.settle();
@@ -154,6 +162,26 @@ enum Clause {
         } else {
           sender.assertRefusesLoans();
         }
+      }
+    }
+  }
+
+  /** Fragments follow each loan at once, and must wait for it. */
+  private static void lendNative(List<Sender> senders) {
+    for (Sender sender : senders) {
+      int longest = sender.endpoint().longestNativeLoan();
+      for (int round = 0; round < 3 && longest > 0; round++) {
+        List<MemorySegment> lent = new ArrayList<>();
+        for (int loan = 0; loan < 4; loan++) {
+          lent.add(
+              sender.lendNative(
+                  round + loan == 0
+                      ? longest
+                      : 1 + sender.random().nextInt(Math.min(longest, 1 << 18))));
+          IntStream.range(0, SOME).forEach(sender::send);
+        }
+        sender.rank().await(() -> !sender.endpoint().hasLoans());
+        lent.forEach(memory -> memory.fill((byte) 0));
       }
     }
   }

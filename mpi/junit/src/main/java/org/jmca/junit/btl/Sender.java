@@ -2,6 +2,7 @@ package org.jmca.junit.btl;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Queue;
 import java.util.SplittableRandom;
@@ -57,6 +58,19 @@ record Sender(
     rank.await(() -> lent[0] || (lent[0] = endpoint.lend(fragment.tag(), memory)));
     rank.await(() -> !endpoint.hasLoans());
     memory.fill((byte) 0);
+  }
+
+  /** Returns the memory, which the endpoint has until its loans end. */
+  MemorySegment lendNative(int length) {
+    Fragment fragment = new Fragment(random.nextInt(Route.TAGS), length, random.nextLong());
+    int offset = random.nextInt(Long.BYTES);
+    MemorySegment memory = Arena.ofAuto().allocate((long) offset + length);
+    fragment.writeTo(memory, offset);
+    inFlight.add(fragment);
+    boolean[] lent = {false};
+    rank.await(
+        () -> lent[0] || (lent[0] = endpoint.lendNative(fragment.tag(), memory, offset, length)));
+    return memory;
   }
 
   void assertRefusesLoans() {

@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,6 +31,8 @@ import org.jmca.spi.btl.BtlComponent;
 import org.jmca.spi.btl.BtlContext;
 import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.btl.Inlet;
+import org.jmca.spi.btl.Landing;
+import org.jmca.spi.btl.RemoteAccess;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.btl.Routes;
 import org.jmca.spi.datatype.ModuleMemory;
@@ -73,6 +77,14 @@ final class TransportRank implements AutoCloseable {
 
   int size() {
     return routes.size();
+  }
+
+  ConcurrentMap<String, Object> shared() {
+    return job.shared;
+  }
+
+  Peer peer(int other) {
+    return routes.get(other).peer();
   }
 
   long received() {
@@ -181,6 +193,10 @@ final class TransportRank implements AutoCloseable {
           });
     }
 
+    @Nullable RemoteAccess remoteAccess() {
+      return module.remoteAccess();
+    }
+
     /** A sender to each rank that the module reaches. */
     List<Sender> connectAll() throws IOException {
       List<Sender> senders = new ArrayList<>();
@@ -222,6 +238,7 @@ final class TransportRank implements AutoCloseable {
     private long count;
     private @Nullable Inlet inlet;
     private boolean inletInUse;
+    private @Nullable MemorySegment landed;
 
     private Checker(Peer peer) {
       this.peer = peer;
@@ -233,6 +250,15 @@ final class TransportRank implements AutoCloseable {
 
     void offer(Inlet offered) {
       inlet = offered;
+    }
+
+    /** Every other loan has a place. */
+    boolean findLanding(int tag, int length, Landing place) {
+      landed = (tag + length) % 2 == 0 ? Arena.ofAuto().allocate(length + 1L) : null;
+      if (landed != null) {
+        place.set(landed, 1);
+      }
+      return landed != null;
     }
 
     void withdraw(Inlet withdrawn) {
@@ -264,7 +290,12 @@ final class TransportRank implements AutoCloseable {
         }
         // First, because what the listener sends must leave these bytes alone.
         onArrival.accept(peer.index());
-        expected.assertIs(which, tag, data.segment().asSlice(offset, length));
+        expected.assertIs(
+            which,
+            tag,
+            data == ModuleMemory.NONE && landed != null
+                ? landed.asSlice(1, length)
+                : data.segment().asSlice(offset, length));
         received++;
       } catch (AssertionError broken) {
         // This may be a thread of the module's.

@@ -17,6 +17,8 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jmca.spi.Request;
+import org.jmca.spi.datatype.Memory;
+import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
 import org.jmca.spi.osc.Flavor;
 import org.jmca.spi.osc.Signal;
@@ -26,6 +28,7 @@ enum OscClause {
   A_FLUSH_COMPLETES_PUTS_AND_GETS_OF_ANY_LENGTH(OscClause::putAndGet),
   A_LOCAL_FLUSH_FREES_THE_BUFFER(OscClause::flushLocally),
   ACCUMULATES_ARE_ATOMIC(OscClause::accumulateAtOnce),
+  ACCUMULATES_ARE_ATOMIC_WHATEVER_THEIR_TYPE_AND_PLACE(OscClause::accumulateOddValues),
   ONE_MEMBERS_ACCUMULATES_KEEP_THEIR_ORDER(OscClause::accumulateInOrder),
   ONE_COMPARE_AND_SWAP_WINS(OscClause::compareAndSwap),
   AN_EXCLUSIVE_LOCK_KEEPS_OTHERS_WAITING(OscClause::lockExclusively),
@@ -95,6 +98,27 @@ enum OscClause {
           "the former values");
       assertEquals(formers.size(), window.member(0).part()[at], "the sum");
     }
+  }
+
+  /** Shorts, longs that are not aligned, and an operation that few networks have. */
+  private static void accumulateOddValues(OscWindow window) {
+    if (window.flavor == Flavor.DYNAMIC) {
+      return; // Its memory takes only longs.
+    }
+    int turns = 5 * SIZE;
+    for (int turn = 0; turn < turns; turn++) {
+      OscMember origin = window.member(turn % SIZE);
+      origin.accumulate(Predefined.SUM, new short[] {1, 1, 1, 1}, TypeMap.SHORT, 0, 0);
+      origin.accumulate(
+          Predefined.BXOR, new long[] {1L << turn, 1L << (2 * turn)}, TypeMap.LONG, 0, 8);
+      origin.accumulate(Predefined.SUM, new long[] {turn}, TypeMap.LONG, 0, 27);
+    }
+    window.members.forEach(member -> member.flush(0));
+    long[] part = window.member(0).part();
+    assertEquals(turns * 0x0001_0001_0001_0001L, part[0], "four sums of shorts");
+    assertEquals((1L << turns) - 1, part[1], "the bits");
+    assertEquals(((1L << (2 * turns)) - 1) / 3, part[2], "every other bit");
+    assertEquals(turns * (turns - 1L) / 2, Memory.getLong(part, 27), "the sum that is not aligned");
   }
 
   private static void accumulateInOrder(OscWindow window) {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import org.jmca.base.Context;
@@ -19,8 +20,11 @@ import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
 import org.jmca.spi.RankView;
 import org.jmca.spi.Request;
+import org.jmca.spi.btl.RemoteAccess;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ElementKind;
+import org.jmca.spi.datatype.Memory;
+import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.op.Predefined;
 import org.jmca.spi.osc.Flavor;
 import org.jmca.spi.osc.OscComponent;
@@ -38,6 +42,7 @@ final class OscMember {
   private final int index;
   private final FabricRank rank;
   private final long[] own = new long[OscWindow.LENGTH];
+  private final MemorySegment ownNative = Arena.ofAuto().allocate(BYTES, Long.BYTES);
   private final Selection<OscModule> selection;
 
   OscMember(OscWindow window, int index, Mca mca) {
@@ -93,6 +98,24 @@ final class OscMember {
     return former;
   }
 
+  /** With no result, on values of any type from a byte on. */
+  void accumulate(Predefined op, Object operands, TypeMap type, int target, int byteOffset) {
+    module()
+        .accumulate(
+            op,
+            operands,
+            0,
+            type,
+            null,
+            0,
+            type,
+            Memory.byteSize(operands),
+            target,
+            address(0) + byteOffset,
+            type);
+    awaitRoom(target);
+  }
+
   long[] compareAndSwap(long value, long expected, int target) {
     long[] former = new long[1];
     module()
@@ -134,6 +157,7 @@ final class OscMember {
   }
 
   void close() {
+    rank.runLocked(module()::allAreFreeing);
     rank.runLocked(module()::stop);
     assertFalse(rank.hasSources(), "it is still polled after stop");
     selection.close();
@@ -149,7 +173,7 @@ final class OscMember {
   private MemorySegment memory() {
     return window.flavor.allocates()
         ? requireNonNull(module().memory(index), "it has no memory of its own")
-        : MemorySegment.ofArray(own);
+        : window.flavor == Flavor.CREATED ? ownNative : MemorySegment.ofArray(own);
   }
 
   private long address(int at) {
@@ -189,6 +213,11 @@ final class OscMember {
     }
 
     @Override
+    public RemoteAccess remoteAccess() {
+      return new SimulatedAccess(rank, window.random, window.exposed);
+    }
+
+    @Override
     public Flavor flavor() {
       return window.flavor;
     }
@@ -207,7 +236,7 @@ final class OscMember {
     public @Nullable Region find(long address, long bytes) {
       boolean inside = address >= address(0) && address + bytes <= address(0) + BYTES;
       return inside
-          ? new Region(address(0), window.flavor.allocates() ? memory() : own, 0, BYTES)
+          ? new Region(address(0), window.flavor == Flavor.DYNAMIC ? own : memory(), 0, BYTES)
           : null;
     }
 

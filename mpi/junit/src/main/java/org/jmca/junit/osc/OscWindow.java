@@ -1,6 +1,7 @@
 package org.jmca.junit.osc;
 
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -9,6 +10,7 @@ import org.jmca.base.Mca;
 import org.jmca.junit.kit.SimulatedFabric;
 import org.jmca.spi.Request;
 import org.jmca.spi.osc.Flavor;
+import org.jspecify.annotations.Nullable;
 
 /** One window of longs, on all its members. */
 final class OscWindow {
@@ -21,6 +23,7 @@ final class OscWindow {
   final Flavor flavor;
   final Random random;
   final List<OscMember> members = new ArrayList<>();
+  final List<@Nullable MemorySegment> exposed = new ArrayList<>();
 
   OscWindow(SimulatedFabric fabric, Flavor flavor, Random random) {
     this.fabric = fabric;

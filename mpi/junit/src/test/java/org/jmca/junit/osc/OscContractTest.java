@@ -9,6 +9,7 @@ import org.jmca.base.McaComponent;
 import org.jmca.base.Offer;
 import org.jmca.base.Param;
 import org.jmca.osc.pt2pt.Pt2ptComponent;
+import org.jmca.osc.rdma.RdmaComponent;
 import org.jmca.osc.sm.SmComponent;
 import org.jmca.spi.osc.OscComponent;
 import org.jmca.spi.osc.OscContext;
@@ -23,6 +24,11 @@ class OscContractTest {
   @TestFactory
   Stream<DynamicTest> pt2pt() {
     return OscContract.of(Pt2ptComponent.class).tests();
+  }
+
+  @TestFactory
+  Stream<DynamicTest> rdma() {
+    return OscContract.of(RdmaComponent.class).tests();
   }
 
   @TestFactory

@@ -154,7 +154,11 @@ public final class ActiveTarget {
   /** Collective: returns when no member needs this one's module any more. */
   @Nullable MpiError part(String call) {
     MpiError refused = link.flush(call, everyone, false);
-    link.locked(() -> meet(call, Signal.FREE, 1));
+    link.locked(
+        () -> {
+          meet(call, Signal.FREE, 1);
+          link.module().allAreFreeing();
+        });
     MpiError late = link.flush(call, everyone, true);
     return refused == null ? late : refused;
   }

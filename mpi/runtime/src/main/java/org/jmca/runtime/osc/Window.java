@@ -30,6 +30,10 @@ public final class Window {
   final WindowShape shape;
   final Scope scope;
   final Regions regions = new Regions();
+
+  /** Guarded by the lock. */
+  boolean outlivesLeavers = true;
+
   private final Epoch epoch;
   private final ActiveTarget active;
   private final PassiveTarget passive;
@@ -200,9 +204,12 @@ public final class Window {
     return refused == null ? link.unreported.any() : refused;
   }
 
-  /** Whether the others cannot go on without it, since a lock that it wanted would stay taken. */
-  boolean isAskingForLock() {
-    return passive.isAsking();
+  /** What the others are told if it leaves now. A lock that it has asked for would stay taken. */
+  LossNotices.Kind kindOfLeaving() {
+    if (passive.isAsking()) {
+      return LossNotices.Kind.LEFT_LOCKING;
+    }
+    return outlivesLeavers ? LossNotices.Kind.LEFT : LossNotices.Kind.LEFT_FOR_ALL;
   }
 
   /** A member that has left or died will never call free, and the rest need not hear of that. */

@@ -22,11 +22,13 @@ import org.jmca.runtime.joined.Joins;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.runtime.progress.ServiceThread;
 import org.jmca.runtime.route.Router;
+import org.jmca.runtime.route.TransportLeases;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Peer;
 import org.jmca.spi.RankView;
+import org.jmca.spi.btl.RemoteAccess;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ElementKind;
 import org.jmca.spi.datatype.ModuleMemory;
@@ -44,6 +46,7 @@ public final class Windows {
   private final RankView rank;
   private final ProgressEngine progress;
   private final Router router;
+  private final TransportLeases leases;
   private final ServiceThread service;
   private final Joins joins;
   private final Components<OscComponent> components;
@@ -62,12 +65,14 @@ public final class Windows {
       RankView rank,
       ProgressEngine progress,
       Router router,
+      TransportLeases leases,
       ServiceThread service,
       Joins joins,
       Scope owner) {
     this.rank = rank;
     this.progress = progress;
     this.router = router;
+    this.leases = leases;
     this.service = service;
     this.joins = joins;
     this.components = owner.own(mca.open(OscComponent.FRAMEWORK));
@@ -106,13 +111,7 @@ public final class Windows {
       if (base != null) {
         window.regions.exposeOnly(base, offset, bytes);
       }
-      link.onLeaving(
-          () ->
-              notices.announce(
-                  window,
-                  window.isAskingForLock()
-                      ? LossNotices.Kind.LEFT_LOCKING
-                      : LossNotices.Kind.LEFT));
+      link.onLeaving(() -> notices.announce(window, window.kindOfLeaving()));
       byNumber.put(number, window);
       window.scope.onClose(() -> byNumber.remove(number));
       // It keeps jobs connected after its communicator has been freed.
@@ -217,6 +216,7 @@ public final class Windows {
             window.regions.exposeOnly(own, 0, own.byteSize());
           }
           window.link.open(module);
+          window.outlivesLeavers = module.outlivesLeavers();
           failIfMemberHasDied(window);
         });
     if (module.needsPolling()) {
@@ -267,6 +267,8 @@ public final class Windows {
                   .formatted(sender, window.component()));
       case LEFT_LOCKING ->
           window.link.sever("has failed, as " + sender + " has left it while it waited for a lock");
+      case LEFT_FOR_ALL ->
+          window.link.sever("has failed, as " + sender + " has left it without freeing it");
       case LEFT -> window.link.memberLeft(window.comm().local().rankOf(sender.index()));
     }
   }
@@ -301,6 +303,12 @@ public final class Windows {
     @Override
     public Route route(int member) {
       return router.route(window.comm().local().peer(member));
+    }
+
+    @Override
+    public @Nullable RemoteAccess remoteAccess() {
+      return leases.lease(
+          comm().local(), scope(), lost -> locked(() -> onModuleClosed(window, lost.toString())));
     }
 
     @Override

@@ -9,6 +9,7 @@ import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.btl.FragmentHandler;
 import org.jmca.spi.btl.Inlet;
+import org.jmca.spi.btl.Landing;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ModuleMemory;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +97,23 @@ public final class PeerRoute implements Route {
     boolean taken = endpoint.lend(tag, fragment);
     sent += taken ? 1 : 0;
     return taken;
+  }
+
+  @Override
+  public int longestNativeLoan() {
+    return endpoint.longestNativeLoan();
+  }
+
+  @Override
+  public boolean lendNative(int tag, MemorySegment memory, long offset, int bytes) {
+    boolean taken = endpoint.lendNative(tag, memory, offset, bytes);
+    sent += taken ? 1 : 0;
+    return taken;
+  }
+
+  @Override
+  public boolean findLanding(int tag, int length, Landing place) {
+    return handlers[tag].findLanding(this, tag, length, place);
   }
 
   /** A pause does not end a loan. A route that has been drained has none. */
@@ -232,6 +250,9 @@ public final class PeerRoute implements Route {
 
   /** With null, the next send chooses anew. All that it has sent must have arrived. */
   void connect(@Nullable Connection newConnection) {
+    if (connection != null && !connection.equals(newConnection)) {
+      connection.endpoint().allHasArrived();
+    }
     connection = newConnection;
     connecting = false;
     pause(paused);

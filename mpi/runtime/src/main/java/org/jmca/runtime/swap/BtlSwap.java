@@ -26,6 +26,7 @@ import org.jmca.runtime.route.PeerRoute;
 import org.jmca.runtime.route.PeerRoute.Connection;
 import org.jmca.runtime.route.Peers;
 import org.jmca.runtime.route.Router;
+import org.jmca.runtime.route.TransportLeases;
 import org.jmca.spi.Peer;
 import org.jmca.spi.btl.BtlComponent;
 import org.jmca.spi.btl.BtlModule;
@@ -40,6 +41,7 @@ public final class BtlSwap implements JobSwap {
       Peers peers,
       PmlSlot pml,
       GuestCards guests,
+      TransportLeases leases,
       Quiescence quiescence)
       implements JobSwapRule {
     @Override
@@ -126,17 +128,19 @@ public final class BtlSwap implements JobSwap {
 
   @Override
   public void finish() {
-    for (Selected<BtlModule> transport : unused) {
-      try {
-        progress.runFirst(transport.module()::stop);
-      } finally {
-        transport.reject(transport.instance().reason());
-      }
-    }
+    unused.forEach(transport -> rule.leases().closeOnceUnused(transport, () -> close(transport)));
     for (Selection<?> selection : btls.selections()) {
       if (selection.equals(added) || selection.modules().isEmpty()) {
         selection.close();
       }
+    }
+  }
+
+  private void close(Selected<BtlModule> transport) {
+    try {
+      progress.runFirst(transport.module()::stop);
+    } finally {
+      transport.reject(transport.instance().reason());
     }
   }
 

@@ -106,6 +106,10 @@ final class ParkedPml implements PmlModule {
 
   @Override
   public void onFragment(Route from, int tag, ModuleMemory data, long offset, int length) {
+    if (data == ModuleMemory.NONE) { // It has landed in its receive.
+      backlog.add(pml -> pml.onFragment(from, tag, data, 0, length));
+      return;
+    }
     MemorySegment copy = MemorySegment.ofArray(new long[Math.ceilDiv(length, Long.BYTES)]);
     data.get(offset, copy, 0, length);
     backlog.add(pml -> pml.onFragment(from, tag, ModuleMemory.checked(copy), 0, length));

@@ -11,6 +11,7 @@ public interface BtlComponent extends Component {
   Framework<BtlComponent> FRAMEWORK =
       Framework.of("btl", BtlComponent.class, "Byte transports between ranks.")
           .implying("self")
+          .onlyOnRequest("ofi")
           .withoutPriorities();
 
   /** Offers a module, with its exclusivity as the priority. */

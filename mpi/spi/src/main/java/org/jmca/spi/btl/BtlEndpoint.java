@@ -65,10 +65,32 @@ public interface BtlEndpoint {
     return false;
   }
 
+  /** The most bytes that {@link #lendNative} takes at once, or 0 if it takes none. */
+  default int longestNativeLoan() {
+    return 0;
+  }
+
+  /**
+   * As {@link #lend}, for memory that {@linkplain org.jmca.spi.datatype.Memory#suitsNetwork suits a
+   * network}.
+   *
+   * @return false, having sent nothing, while there is no room, or if it has just stopped taking
+   *     such loans
+   */
+  default boolean lendNative(int tag, MemorySegment memory, long offset, int bytes) {
+    return false;
+  }
+
   /** Whether the peer has yet to finish with a lent fragment. When it does, it wakes this rank. */
   default boolean hasLoans() {
     return false;
   }
+
+  /**
+   * Says that its route has left it, with nothing under way. The peer's module may close from now
+   * on.
+   */
+  default void allHasArrived() {}
 
   /** The longest fragment, headers included, worth sending before the receiver asks for it. */
   int eagerLimit();

@@ -2,6 +2,7 @@ package org.jmca.spi.btl;
 
 import java.io.IOException;
 import org.jmca.spi.Peer;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's instance of a transport. */
 public interface BtlModule {
@@ -32,6 +33,11 @@ public interface BtlModule {
    * new one.
    */
   default void release(Peer peer) {}
+
+  /** Null unless it can reach the memory of the peers that it {@linkplain #reaches reaches}. */
+  default @Nullable RemoteAccess remoteAccess() {
+    return null;
+  }
 
   /** Under the lock, before the scope closes: stop polling and deliver nothing more. */
   void stop();

@@ -25,6 +25,11 @@ public interface Route extends BtlEndpoint, Inlet {
    */
   boolean deliver(int tag, ModuleMemory data, long offset, int length);
 
+  /** For transports: see {@link FragmentHandler#findLanding}. */
+  default boolean findLanding(int tag, int length, Landing place) {
+    return false;
+  }
+
   /** For transports: lets receives look at this connection while the peer's fragments use it. */
   void offer(Inlet inlet);
 

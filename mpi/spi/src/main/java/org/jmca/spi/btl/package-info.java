@@ -30,7 +30,15 @@
  * org.jmca.spi.btl.BtlEndpoint#lend lend} a fragment instead of copying it. A lent fragment keeps
  * its place in the order and counts as one. The sender leaves its memory alone while the endpoint
  * {@linkplain org.jmca.spi.btl.BtlEndpoint#hasLoans has loans}, and is woken when the peer's
- * handler has returned. Lending is optional: the default methods refuse.
+ * handler has returned. Lending is optional: the default methods refuse. A network that reads
+ * remote memory takes only {@linkplain org.jmca.spi.btl.BtlEndpoint#lendNative native loans}, and
+ * its receiver may {@linkplain org.jmca.spi.btl.Route#findLanding ask} where the bytes belong.
+ *
+ * <h2>Remote access</h2>
+ *
+ * A module may offer {@link org.jmca.spi.btl.RemoteAccess}, which windows use. Its operations are
+ * no fragments, and no swap pauses them. So a module that has been replaced is polled, and is not
+ * stopped, until its last window has been freed.
  *
  * <h2>Receiving</h2>
  *
@@ -61,7 +69,7 @@
  * each other while the old ones still carry traffic.
  */
 @Export
-@Version("2.0.0")
+@Version("2.1.0")
 package org.jmca.spi.btl;
 
 import org.osgi.annotation.bundle.Export;

@@ -1,5 +1,6 @@
 package org.jmca.spi.datatype;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.lang.reflect.Array;
@@ -44,6 +45,20 @@ public final class Memory {
       return (long) values.length << 2;
     }
     return rarerPlainSize(buffer, written);
+  }
+
+  /**
+   * Whether a network may use these bytes for as long as somebody holds the segment. That goes for
+   * direct buffers and automatic arenas. A global scope may be a view of memory that is about to be
+   * freed, and a file may be cut short.
+   */
+  public static boolean suitsNetwork(
+      MemorySegment segment, long offset, long bytes, boolean written) {
+    return segment.isNative()
+        && plainSize(segment, written) - bytes >= offset
+        && offset >= 0
+        && !segment.scope().equals(Arena.global().scope())
+        && !(Unchecked.ALLOWED ? Unchecked.isMapped(segment) : segment.isMapped());
   }
 
   private static long rarerPlainSize(@Nullable Object buffer, boolean written) {

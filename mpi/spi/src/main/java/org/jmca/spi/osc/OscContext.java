@@ -4,6 +4,7 @@ import org.jmca.base.Context;
 import org.jmca.base.ForwardingContext;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.RankView;
+import org.jmca.spi.btl.RemoteAccess;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ElementKind;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,14 @@ public abstract class OscContext extends ForwardingContext {
 
   /** The route to and from a member. */
   public abstract Route route(int member);
+
+  /**
+   * Outside the lock: remote access to all members, if a transport has that and is the choice for
+   * one of them. That transport then stays for as long as this context's scope.
+   */
+  public @Nullable RemoteAccess remoteAccess() {
+    return null;
+  }
 
   public abstract Flavor flavor();
 

@@ -124,6 +124,14 @@ public interface OscModule {
   /** Under the lock: takes a fragment for this window. The bytes are valid until it returns. */
   default void onFragment(int tag, MemorySegment data, long offset, int length) {}
 
+  /** Whether the others can go on after a member has left without freeing the window. */
+  default boolean outlivesLeavers() {
+    return true;
+  }
+
+  /** Under the lock: every member is freeing the window, and has completed its accesses. */
+  default void allAreFreeing() {}
+
   /** Under the lock, before the scope closes: stop polling, and complete nothing more. */
   void stop();
 }

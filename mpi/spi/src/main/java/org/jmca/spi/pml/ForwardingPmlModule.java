@@ -2,6 +2,7 @@ package org.jmca.spi.pml;
 
 import org.jmca.spi.Communicator;
 import org.jmca.spi.MpiError;
+import org.jmca.spi.btl.Landing;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ModuleMemory;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,11 @@ public abstract class ForwardingPmlModule implements PmlModule {
   @Override
   public void onFragment(Route from, int tag, ModuleMemory data, long offset, int length) {
     inner.onFragment(from, tag, data, offset, length);
+  }
+
+  @Override
+  public boolean findLanding(Route from, int tag, int length, Landing place) {
+    return inner.findLanding(from, tag, length, place);
   }
 
   @Override
