@@ -43,7 +43,7 @@ public final class Libfabrics {
   }
 
   static synchronized String library(String provider) {
-    Needs.that(Files.exists(PREFIX.resolve("include/rdma/fabric.h")), "libfabric-dev");
+    requireHeaders();
     if (!provider.equals("strict")) {
       return PREFIX.equals(Path.of("/usr"))
           ? "libfabric.so.1"
@@ -56,14 +56,14 @@ public final class Libfabrics {
           "-shared",
           "-fPIC",
           "-Wl,--no-as-needed",
-          "-lfabric");
+          "-l:libfabric.so.1");
       hasBuiltStrict = true;
     }
     return STRICT.toString();
   }
 
   static void compile(Path source, Path output, Object... options) {
-    Needs.that(Files.exists(PREFIX.resolve("include/rdma/fabric.h")), "libfabric-dev");
+    requireHeaders();
     Launch.command(
             Needs.program("gcc"),
             "-w",
@@ -75,5 +75,9 @@ public final class Libfabrics {
         .args(options)
         .run()
         .assertClean();
+  }
+
+  private static void requireHeaders() {
+    Needs.that(Files.exists(Path.of("/usr/include/rdma/fabric.h")), "libfabric-dev");
   }
 }

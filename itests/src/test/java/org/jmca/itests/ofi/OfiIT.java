@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.stream.Stream;
 import org.jmca.itests.harness.Cases;
 import org.jmca.itests.harness.Distribution;
@@ -54,6 +55,18 @@ class OfiIT {
       Files.createFile(stop);
       job.await().assertClean();
     }
+  }
+
+  @Test
+  void windowsEndInOrderWithoutBeingFreed() {
+    Cases.job(2, Leaving.class)
+        .mca("btl", "ofi,tcp")
+        .mca("osc", "^sm")
+        .mca("btl_ofi_library", Libfabrics.library("tcp"))
+        .withNothingLinked()
+        .limit(Duration.ofMinutes(1))
+        .run()
+        .assertClean();
   }
 
   @Test

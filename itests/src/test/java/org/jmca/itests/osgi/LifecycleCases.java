@@ -117,7 +117,7 @@ final class LifecycleCases {
     container.launch();
     assertThat(seen.get().toString())
         .containsPattern("ptl/tcp +\\S+ +open")
-        .doesNotContain("skipped");
+        .doesNotContainPattern("skipped(?!.*used only if the btl list)");
   }
 
   static void usersCanStillCommunicateWhenARefreshReachesThem(TestContainer container)

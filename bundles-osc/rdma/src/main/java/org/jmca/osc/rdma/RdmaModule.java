@@ -163,7 +163,9 @@ final class RdmaModule implements OscModule {
 
   @Override
   public Request lock(int target, boolean exclusive, boolean patient) {
-    return RemoteLock.take(to(target), exclusive, patient);
+    Target locked = to(target);
+    locked.lastLock = RemoteLock.take(locked, exclusive, patient);
+    return locked.lastLock;
   }
 
   @Override
@@ -183,10 +185,14 @@ final class RdmaModule implements OscModule {
         WORD.getVolatile(requireNonNull(own).control, ControlBlock.signals(source, signal));
   }
 
-  /** A leaver may hold a gate, and its memory must soon be left alone. */
   @Override
-  public boolean outlivesLeavers() {
-    return false;
+  public boolean canLeave() {
+    return Stream.of(targets).filter(Objects::nonNull).noneMatch(Target::mayHoldGateOrLock);
+  }
+
+  @Override
+  public void memberLeft(int member) {
+    to(member).detach();
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.function.LongConsumer;
+import org.jmca.spi.Request;
 import org.jmca.spi.btl.RemoteMemory;
 import org.jmca.spi.btl.RemoteMemory.Listener;
 import org.jmca.spi.datatype.Primitive;
@@ -28,11 +29,14 @@ final class Target {
   /** Where its part lies within a word. Only aligned values can be updated by the transport. */
   final int misalignment;
 
+  @Nullable Request lastLock;
+
   private final RemoteMemory control;
   private final @Nullable RemoteMemory part;
   private final ArrayDeque<Step> waiting = new ArrayDeque<>();
   private final ArrayDeque<Runnable> accumulates = new ArrayDeque<>();
   private boolean isDraining;
+  private boolean isDetached;
 
   /** An empty part has no memory. */
   Target(
@@ -52,7 +56,14 @@ final class Target {
     return requireNonNull(part);
   }
 
+  boolean mayHoldGateOrLock() {
+    return !isDetached && (!accumulates.isEmpty() || (lastLock != null && !lastLock.isMet()));
+  }
+
   void submit(Step step) {
+    if (isDetached) {
+      return;
+    }
     waiting.add(step);
     try {
       int _ = drain();
@@ -141,7 +152,10 @@ final class Target {
     add(at, change, access, _ -> access.completed(null));
   }
 
+  /** Whatever is under way, or comes later, never completes. */
   void detach() {
+    isDetached = true;
+    waiting.clear();
     control.detach();
     if (part != null) {
       part.detach();

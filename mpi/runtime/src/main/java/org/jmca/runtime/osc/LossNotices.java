@@ -21,7 +21,7 @@ final class LossNotices implements Progress.Source {
     COMPONENT_STOPPED,
     /** It has left while it waited for a lock, with the same result. */
     LEFT_LOCKING,
-    /** It has left a window that cannot outlive that, with the same result. */
+    /** It has left in the midst of something that the others need, with the same result. */
     LEFT_FOR_ALL,
     /** It has left in order. */
     LEFT

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jmca.runtime.osc.WindowWait.Need;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.spi.Communicator;
@@ -35,7 +36,7 @@ final class ModuleLink {
   private final BitSet leavers = new BitSet();
 
   private final String description;
-  private Runnable tellOthers = () -> {};
+  private Consumer<Boolean> tellOthers = _ -> {};
   private volatile @Nullable OscModule module;
   private volatile String whyBroken = "is not open";
   private volatile ErrorClass breach = ErrorClass.WIN;
@@ -104,21 +105,30 @@ final class ModuleLink {
     return true;
   }
 
-  /** The action tells the other members, under the lock, that this one has left. */
-  void onLeaving(Runnable action) {
+  /**
+   * The action tells the other members, under the lock, that this one has left, and whether they
+   * can go on.
+   */
+  void onLeaving(Consumer<Boolean> action) {
     tellOthers = action;
   }
 
   /** Under the lock: severs the link. The others go on, until they need this member. */
   void leave(String why) {
+    OscModule open = module;
+    boolean inOrder = open == null || open.canLeave();
     if (sever(why)) {
-      tellOthers.run();
+      tellOthers.accept(inOrder);
     }
   }
 
   /** Under the lock. All that the member had sent has arrived. */
   void memberLeft(int member) {
     leavers.set(member);
+    OscModule open = module;
+    if (open != null) {
+      open.memberLeft(member);
+    }
     List.copyOf(requests).forEach(this::failIfTargetLeft);
     progress.wake();
   }

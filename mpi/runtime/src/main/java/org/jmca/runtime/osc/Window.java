@@ -31,9 +31,6 @@ public final class Window {
   final Scope scope;
   final Regions regions = new Regions();
 
-  /** Guarded by the lock. */
-  boolean outlivesLeavers = true;
-
   private final Epoch epoch;
   private final ActiveTarget active;
   private final PassiveTarget passive;
@@ -205,11 +202,11 @@ public final class Window {
   }
 
   /** What the others are told if it leaves now. A lock that it has asked for would stay taken. */
-  LossNotices.Kind kindOfLeaving() {
+  LossNotices.Kind kindOfLeaving(boolean inOrder) {
     if (passive.isAsking()) {
       return LossNotices.Kind.LEFT_LOCKING;
     }
-    return outlivesLeavers ? LossNotices.Kind.LEFT : LossNotices.Kind.LEFT_FOR_ALL;
+    return inOrder ? LossNotices.Kind.LEFT : LossNotices.Kind.LEFT_FOR_ALL;
   }
 
   /** A member that has left or died will never call free, and the rest need not hear of that. */

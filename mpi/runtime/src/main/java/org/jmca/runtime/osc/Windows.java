@@ -111,7 +111,7 @@ public final class Windows {
       if (base != null) {
         window.regions.exposeOnly(base, offset, bytes);
       }
-      link.onLeaving(() -> notices.announce(window, window.kindOfLeaving()));
+      link.onLeaving(inOrder -> notices.announce(window, window.kindOfLeaving(inOrder)));
       byNumber.put(number, window);
       window.scope.onClose(() -> byNumber.remove(number));
       // It keeps jobs connected after its communicator has been freed.
@@ -216,7 +216,7 @@ public final class Windows {
             window.regions.exposeOnly(own, 0, own.byteSize());
           }
           window.link.open(module);
-          window.outlivesLeavers = module.outlivesLeavers();
+
           failIfMemberHasDied(window);
         });
     if (module.needsPolling()) {

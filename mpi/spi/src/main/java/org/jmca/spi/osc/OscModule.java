@@ -124,10 +124,19 @@ public interface OscModule {
   /** Under the lock: takes a fragment for this window. The bytes are valid until it returns. */
   default void onFragment(int tag, MemorySegment data, long offset, int length) {}
 
-  /** Whether the others can go on after a member has left without freeing the window. */
-  default boolean outlivesLeavers() {
+  /**
+   * Under the lock: whether the others could go on if this member stopped now, without freeing the
+   * window.
+   */
+  default boolean canLeave() {
     return true;
   }
+
+  /**
+   * Under the lock: a member has left so. Nothing more may reach its memory, and no access to it
+   * need complete.
+   */
+  default void memberLeft(int member) {}
 
   /** Under the lock: every member is freeing the window, and has completed its accesses. */
   default void allAreFreeing() {}
