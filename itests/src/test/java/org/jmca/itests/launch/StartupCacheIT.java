@@ -85,21 +85,20 @@ class StartupCacheIT {
     try (Running raced = job(home).start()) {
       raced.awaitThat("the rehearsal", () -> rehearses(raced));
       editKeepingTheDate(
-          home.resolve("components/mca-coll-inter.jar"),
-          "org/jmca/coll/inter/InterComponent",
-          "intra",
-          "INTRA");
+          home.resolve("lib/jmca-api.jar"), "mpi/CommHandle", "has been freed", "has been FREED");
       raced.await().assertClean();
     }
     assertThat(home.resolve("cache")).as("a cache whose jars have changed").isEmptyDirectory();
 
     try (Running one = job(home).start();
         Running other = job(home).start()) {
-      assertThat(one.await().assertClean().out()).contains("has been freed");
-      assertThat(other.await().assertClean().out()).contains("has been freed");
+      assertThat(one.await().assertClean().out()).contains("has been FREED");
+      assertThat(other.await().assertClean().out()).contains("has been FREED");
     }
     assertThat(home.resolve("cache").toFile().list()).hasSize(1);
-    assertThat(loadedClasses(job(home))).contains(CACHED);
+    assertThat(loadedClasses(job(home)))
+        .contains(CACHED, LINKED)
+        .doesNotContain(".framework.Felix source");
     assertHoldsNoMachineCode(home);
     assertThat(loadedClasses(job(home).options("-J-Xshare:off"))).doesNotContain(CACHED);
     assertThat(loadedClasses(job(home).env("JMCA_STARTUP_CACHE", "off"))).doesNotContain(CACHED);
@@ -109,13 +108,8 @@ class StartupCacheIT {
         home.resolve("cache"),
         Files.createDirectories(folder.resolve("user/jmca")).resolve("startup"));
     Files.createFile(home.resolve("cache"));
-    editKeepingTheDate(
-        home.resolve("lib/jmca-api.jar"), "mpi/CommHandle", "has been freed", "has been FREED");
-    assertThat(loadedClasses(job(home))).contains(CACHED, "has been FREED");
-    assertThat(folder.resolve("user/jmca/startup").toFile().list()).hasSize(2);
 
-    // Nor does a linked component outlive its jar.
-    assertThat(loadedClasses(job(home))).contains(LINKED).doesNotContain(".framework.Felix source");
+    // A linked component does not outlive its jar.
     Path tuned = home.resolve("components/mca-coll-tuned.jar");
     editKeepingTheDate(
         tuned, "org/jmca/coll/tuned/TunedComponent", "it has one rank", "it has ONE rank");
@@ -126,7 +120,8 @@ class StartupCacheIT {
     Outcome chosen =
         job(home).options("-J-Xlog:class+load").mca("coll_base_verbose", 10).run().assertStatus(0);
     assertThat(chosen.out() + chosen.err())
-        .contains(LINKED, "it has ONE rank", ".framework.Felix source");
+        .contains(CACHED, LINKED, "it has ONE rank", ".framework.Felix source");
+    assertThat(folder.resolve("user/jmca/startup").toFile().list()).hasSize(2);
   }
 
   /** Whether a rank of the rehearsal runs, below its launcher. */

@@ -61,6 +61,7 @@ class OfiIT {
   void windowsEndInOrderWithoutBeingFreed() {
     Cases.job(2, Leaving.class)
         .mca("btl", "ofi,tcp")
+        .mca("coll", "^sm") // Its barrier could overtake the news that a member has left.
         .mca("osc", "^sm")
         .mca("btl_ofi_library", Libfabrics.library("tcp"))
         .withNothingLinked()

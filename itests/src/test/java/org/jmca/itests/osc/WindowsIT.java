@@ -35,11 +35,11 @@ class WindowsIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"tcp;ofi_rxm, BUFFER", "shm, ALLOCATED"})
-  void throughLibfabric(String provider, String flavour) throws URISyntaxException {
+  @CsvSource({"tcp;ofi_rxm, BUFFER", "shm, ALLOCATED ARRAY"})
+  void throughLibfabric(String provider, String flavours) throws URISyntaxException {
     passes(
         job(2, "rdma")
-            .args(flavour, "ARRAY")
+            .args((Object[]) flavours.split(" "))
             .options(Libfabrics.options(provider))
             .mca("osc", "^sm"));
   }

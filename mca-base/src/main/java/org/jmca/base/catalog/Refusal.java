@@ -1,7 +1,9 @@
 package org.jmca.base.catalog;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -9,6 +11,9 @@ import java.util.regex.Pattern;
 import org.jmca.base.McaComponent;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.Filter;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.wiring.BundleCapability;
 import org.osgi.framework.wiring.BundleRequirement;
 import org.osgi.framework.wiring.BundleRevision;
@@ -28,16 +33,32 @@ final class Refusal {
   /** Each requirement that no installed bundle meets, in words. */
   static List<String> unmet(BundleContext context, BundleRevision revision) {
     List<String> unmet = new ArrayList<>();
+    Map<String, List<BundleCapability>> byNamespace = new HashMap<>();
     for (BundleRequirement need : revision.getDeclaredRequirements(null)) {
       if (!need.getDirectives().containsKey("resolution")
           && need.getDirectives().getOrDefault("effective", "resolve").equals("resolve")) {
-        List<BundleCapability> offers = offers(context, need.getNamespace());
-        if (offers.stream().noneMatch(need::matches)) {
+        List<BundleCapability> offers =
+            byNamespace.computeIfAbsent(
+                need.getNamespace(), namespace -> offers(context, namespace));
+        if (!isMet(need, offers)) {
           unmet.add(describe(need, offers));
         }
       }
     }
     return unmet;
+  }
+
+  /** Equinox parses the filter anew for each match, so it is asked only about likely offers. */
+  private static boolean isMet(BundleRequirement need, List<BundleCapability> offers) {
+    String text = need.getDirectives().get("filter");
+    try {
+      Filter filter = text == null ? null : FrameworkUtil.createFilter(text);
+      return offers.stream()
+          .filter(offer -> filter == null || filter.matches(offer.getAttributes()))
+          .anyMatch(need::matches);
+    } catch (InvalidSyntaxException _) {
+      return false;
+    }
   }
 
   private static List<BundleCapability> offers(BundleContext context, String namespace) {
