@@ -37,6 +37,7 @@ class OfiIT {
     Launch launch =
         Launch.job(2, Traffic.class, stop)
             .mca("btl", "self,tcp")
+            .mca("btl_ofi_provider_include", "tcp;ofi_rxm")
             .mca("btl_ofi_library", Libfabrics.library("tcp"));
     try (Running job = launch.start()) {
       long pid = pids(job)[0];
@@ -63,6 +64,7 @@ class OfiIT {
         .mca("btl", "ofi,tcp")
         .mca("coll", "^sm") // Its barrier could overtake the news that a member has left.
         .mca("osc", "^sm")
+        .mca("btl_ofi_provider_include", "tcp;ofi_rxm")
         .mca("btl_ofi_library", Libfabrics.library("tcp"))
         .withNothingLinked()
         .limit(Duration.ofMinutes(1))
