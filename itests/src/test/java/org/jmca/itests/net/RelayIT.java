@@ -122,7 +122,8 @@ class RelayIT {
       service("beta", "client", port).run().assertClean();
       server.await().assertClean();
     }
-    assertThat(tap()).isNotEmpty().doesNotContain("ob1");
+    // The caller names its pml. Ciphertext would hold a shorter part of that by chance.
+    assertThat(tap()).isNotEmpty().doesNotContain(" (wire version ");
   }
 
   private Launch service(String host, Object... args) {
