@@ -3,31 +3,23 @@ package org.jmca.cli.helper;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ProtocolException;
-import java.net.StandardProtocolFamily;
 import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jmca.base.util.ResourceShortages;
 import org.jmca.cli.command.CommandFailure;
 import org.jmca.cli.job.JobPlan;
-import org.jmca.cli.job.OutputPump;
+import org.jmca.cli.job.ProcessExit;
 import org.jmca.cli.job.Signals;
 import org.jmca.cli.remote.HelperChannel;
 import org.jmca.cli.remote.HelperMessage;
@@ -45,15 +37,11 @@ import org.jmca.cli.remote.HelperMessage.Stacks;
 import org.jmca.cli.remote.HelperMessage.Start;
 import org.jmca.cli.remote.HelperMessage.Started;
 import org.jmca.cli.remote.HelperMessage.Terminate;
-import org.jmca.cli.remote.HelperMessage.ToolSign;
-import org.jmca.cli.remote.Streams;
 import org.jmca.cli.remote.Tunnels;
-import org.jmca.runtime.control.ToolSocket;
 import org.jmca.spi.plm.RankCommand;
 import org.jmca.spi.plm.RankProcesses;
 import org.jmca.support.launch.FinalizedExits;
 import org.jmca.support.launch.LaunchProtocol;
-import org.jmca.support.linux.SocketPaths;
 import org.jmca.support.net.PortRange;
 import org.jmca.support.net.Sockets;
 
@@ -61,7 +49,7 @@ import org.jmca.support.net.Sockets;
 final class HostRanks {
   private static final long TICK_MILLIS = 200;
   private static final long ENDING_TICK_MILLIS = 10;
-  private static final int CANNOT_START = 126;
+
   private static final int KILLED = 137;
 
   /** A launcher answers a rank's failure within a second, unless the network has gone. */
@@ -84,11 +72,11 @@ final class HostRanks {
   private final Map<String, String> forwarded;
   private final ServerSocketChannel links;
   private final Map<Integer, Process> started = new HashMap<>();
-  private final Map<OutputPump, OutputStream> pumps = new HashMap<>();
+  private final RelayedStreams streams;
+  private final ToolRelay tools;
   private final Set<Integer> mayLeave = new HashSet<>();
   private int running;
-  private int toolRank = -1;
-  private boolean announcesTools;
+
   private boolean terminating;
   private boolean hasFailedRank;
   private boolean survivesFailures;
@@ -108,13 +96,14 @@ final class HostRanks {
     this.folder = folder;
     this.plans = plans;
     this.forwarded = forwarded;
+    streams = new RelayedStreams(channel);
+    tools = new ToolRelay(channel, folder, Collections.min(plans.keySet()));
     links = PortRange.ANY.listen(InetAddress.ofLiteral(LaunchProtocol.HOST), 0);
   }
 
   /** Has it tell the launcher when {@code jmca ctl} can enter the job here. */
   void relayTools() {
-    toolRank = Collections.min(plans.keySet());
-    announcesTools = true;
+    tools.enable();
   }
 
   /** Returns when the job has ended, with no rank left. */
@@ -147,9 +136,7 @@ final class HostRanks {
         terminating = false;
         channel.send(new AllEnded());
       }
-      if (announcesTools && Files.exists(ToolSocket.signOf(folder, toolRank))) {
-        announceTools();
-      }
+      tools.announceIfOpen();
     }
   }
 
@@ -170,9 +157,7 @@ final class HostRanks {
       case HelperMessage.GoOn _ -> {
         survivesFailures = true;
         hasFailedRank = false;
-        if (toolRank < 0) {
-          relayTools(); // The host that has done so until now may be lost.
-        }
+        relayTools(); // The host that has done so until now may be lost.
       }
       case AskStacks(int rank) -> {
         Process process = started.get(rank);
@@ -182,7 +167,7 @@ final class HostRanks {
                     new Stacks(rank, process == null ? "has ended." : processes.stacks(process))));
       }
       case HasLeft(int rank) -> FinalizedExits.markLeft(folder, rank);
-      case Connected(String tunnel) -> Tunnels.connect(tunnel, this::connectToTools, channel);
+      case Connected(String tunnel) -> tools.connect(tunnel);
       default ->
           throw new ProtocolException("the launcher sent " + message.getClass().getSimpleName());
     }
@@ -193,10 +178,8 @@ final class HostRanks {
     JobPlan.Rank plan = requireNonNull(plans.get(rank));
     Map<String, String> variables = new HashMap<>(forwarded);
     variables.keySet().removeAll(plan.variables().keySet());
-    variables.put(LaunchProtocol.PORT_VARIABLE, Integer.toString(links.socket().getLocalPort()));
-    variables.put(LaunchProtocol.SECRET_VARIABLE, order.secret());
-    variables.put(LaunchProtocol.FOLDER_VARIABLE, folder.toString());
-    variables.put(LaunchProtocol.RANK_VARIABLE, Integer.toString(rank));
+    variables.putAll(
+        new JobPlan.Link(links.socket().getLocalPort(), order.secret(), folder).variablesOf(rank));
     Process process;
     try {
       process =
@@ -209,43 +192,14 @@ final class HostRanks {
     } catch (IOException e) {
       String shortage = ResourceShortages.ofDescriptors(e);
       throw new CommandFailure(
-          CANNOT_START, "rank " + rank + " could not start: " + (shortage == null ? e : shortage));
+          ProcessExit.CANNOT_START,
+          "rank " + rank + " could not start: " + (shortage == null ? e : shortage));
     }
     started.put(rank, process);
     running++;
     channel.send(new Started(rank, process.pid()));
-    pump(process.getInputStream(), Streams.stdout(rank));
-    if (!order.mergesErrors()) {
-      pump(process.getErrorStream(), Streams.stderr(rank));
-    }
-    if (order.readsInput()) {
-      Tunnels.inBackground(() -> feed(process, channel.streams().from(Streams.stdin(rank))));
-    }
-    Tunnels.inBackground(() -> awaitExit(rank, process));
-  }
-
-  /** What a rank no longer takes is dropped, since other ranks may share that input. */
-  private static void feed(Process process, InputStream input) {
-    Tunnels.copy(input, process.getOutputStream());
-    Tunnels.end(process.getOutputStream());
-    Tunnels.copy(input, OutputStream.nullOutputStream());
-  }
-
-  private void pump(InputStream in, String stream) {
-    OutputStream out = channel.streams().to(stream);
-    OutputPump pump = new OutputPump(in, List.of(out), false, _ -> {});
-    pumps.put(pump, out);
-    pump.start();
-  }
-
-  /** Not Process.onExit, which can wait behind a pipe that the rank's children hold open. */
-  private void awaitExit(int rank, Process process) {
-    try {
-      process.waitFor();
-      events.add(new Ended(rank, process));
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-    }
+    streams.connect(order, process);
+    ProcessExit.watch(process, () -> events.add(new Ended(rank, process)));
   }
 
   private void ended(int rank, Process process) throws IOException {
@@ -261,21 +215,9 @@ final class HostRanks {
     endOutputOnceIdle();
   }
 
-  /** The launcher waits for the end of each stream, which a rank's orphan may hold open. */
   private void endOutputOnceIdle() {
     if (running == 0) {
-      long ranksEnd = System.nanoTime();
-      Map<OutputPump, OutputStream> open = Map.copyOf(pumps);
-      pumps.clear();
-      Tunnels.inBackground(
-          () ->
-              open.forEach(
-                  (pump, out) -> {
-                    while (!pump.isDrained(ranksEnd)) {
-                      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(ENDING_TICK_MILLIS));
-                    }
-                    Tunnels.end(out);
-                  }));
+      streams.endOnceDrained();
     }
   }
 
@@ -287,31 +229,6 @@ final class HostRanks {
         channel.send(new MayLeave(rank, allowed));
       }
     }
-  }
-
-  private void announceTools() throws IOException {
-    announcesTools = false;
-    try {
-      channel.send(new ToolSign(toolRank, Files.readAllBytes(ToolSocket.signOf(folder, toolRank))));
-    } catch (NoSuchFileException _) {
-      // The rank has just finalized.
-    }
-  }
-
-  /** In a job that survives failures, each rank that lives lets tools in. */
-  private SocketChannel connectToTools() throws IOException {
-    IOException refusal = new ConnectException("no rank of this host is left");
-    for (ToolSocket entrance : ToolSocket.find(folder)) {
-      SocketChannel socket = SocketChannel.open(StandardProtocolFamily.UNIX);
-      try {
-        SocketPaths.at(entrance.socket(), socket::connect);
-        return socket;
-      } catch (IOException refused) {
-        socket.close();
-        refusal = refused;
-      }
-    }
-    throw refusal;
   }
 
   /** With nobody to say when. */

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class AdoptedJobs {
   private final List<RankState> ranks;
   private final JobOutput output;
-  private final FirstFailure verdict;
+  private final FirstFailure firstFailure;
   private final Executor jobThread;
 
   // For the job's thread.
@@ -31,10 +31,11 @@ final class AdoptedJobs {
   private int survivors;
   private boolean ending;
 
-  AdoptedJobs(List<RankState> ranks, JobOutput output, FirstFailure verdict, Executor jobThread) {
+  AdoptedJobs(
+      List<RankState> ranks, JobOutput output, FirstFailure firstFailure, Executor jobThread) {
     this.ranks = ranks;
     this.output = output;
-    this.verdict = verdict;
+    this.firstFailure = firstFailure;
     this.jobThread = jobThread;
   }
 
@@ -81,7 +82,7 @@ final class AdoptedJobs {
     jobThread.execute(
         () -> {
           running.remove(channel);
-          if (outcome == null && !verdict.hasFailure()) {
+          if (outcome == null && !firstFailure.hasFailure()) {
             output.note(
                 "jmca: the launcher of a job that rank "
                     + spawner.rank
@@ -89,7 +90,7 @@ final class AdoptedJobs {
           } else if (outcome != null && outcome.status() != 0) {
             String report =
                 outcome.report().isEmpty() ? "" : "in a spawned job, " + outcome.report();
-            verdict.consider(Failure.death(System.nanoTime(), outcome.status(), report));
+            firstFailure.consider(Failure.death(System.nanoTime(), outcome.status(), report));
           } else if (outcome != null) {
             survivors += outcome.survivors();
           }

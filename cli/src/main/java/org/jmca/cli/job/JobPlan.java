@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jmca.spi.plm.RankCommand;
+import org.jmca.support.launch.LaunchProtocol;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,17 @@ public record JobPlan(
 
   /** A host with its ranks, and the job's folder there. */
   public record Place(String host, boolean isRemote, String folder, List<Integer> ranks) {}
+
+  /** How the ranks of one host find their launcher. */
+  public record Link(int port, String secret, Path folder) {
+    public Map<String, String> variablesOf(int rank) {
+      return Map.of(
+          LaunchProtocol.PORT_VARIABLE, Integer.toString(port),
+          LaunchProtocol.SECRET_VARIABLE, secret,
+          LaunchProtocol.FOLDER_VARIABLE, folder.toString(),
+          LaunchProtocol.RANK_VARIABLE, Integer.toString(rank));
+    }
+  }
 
   /** The app number of a JVM whose threads are all the ranks. It reports their failures itself. */
   public static final int ALL_RANKS = -1;

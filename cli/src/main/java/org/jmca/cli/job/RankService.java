@@ -42,25 +42,26 @@ final class RankService implements LinkServer.Handler {
 
   private final Identity job;
   private final List<RankState> ranks;
-  private final FirstFailure verdict;
+  private final FirstFailure firstFailure;
   private final Map<Link, RankState> byLink = new HashMap<>();
   private final Map<RankState, Unanswered> inFence = new HashMap<>();
   private final List<Unanswered> aborting = new ArrayList<>();
   private final Set<RankState> departed = new HashSet<>();
   private final BrokenLinks brokenLinks = new BrokenLinks();
-  private @Nullable OtherHosts otherHosts;
+  private final @Nullable OtherHosts otherHosts;
   private boolean anyJoined;
   private boolean survivesAfterFence;
   private boolean survives;
 
-  RankService(Identity job, List<RankState> ranks, FirstFailure verdict) {
+  RankService(
+      Identity job,
+      List<RankState> ranks,
+      FirstFailure firstFailure,
+      @Nullable OtherHosts otherHosts) {
     this.job = job;
     this.ranks = ranks;
-    this.verdict = verdict;
-  }
-
-  void tell(OtherHosts hosts) {
-    otherHosts = hosts;
+    this.firstFailure = firstFailure;
+    this.otherHosts = otherHosts;
   }
 
   /** Whether some rank has called Init, so that this is an MPI job. */
@@ -75,7 +76,7 @@ final class RankService implements LinkServer.Handler {
 
   /** In such a job, unless it is ending: tells every rank that this one is dead, itself too. */
   void declareLost(RankState rank) {
-    if (survives && rank.stage == Stage.IN_MPI && !verdict.hasFailure()) {
+    if (survives && rank.stage == Stage.IN_MPI && !firstFailure.hasFailure()) {
       rank.stage = Stage.LOST;
       departed.add(rank);
       // A reply that fails closes its link, which leads back here.
@@ -144,7 +145,7 @@ final class RankService implements LinkServer.Handler {
       survivesAfterFence = message instanceof Survive;
       fence(link, rank, tag);
     } else if (message instanceof Abort abort) {
-      verdict.consider(
+      firstFailure.consider(
           Failure.abort(System.nanoTime(), abort.status() & 0xff, rank.report(abort.report())));
       rank.stage = Stage.ABORTED;
       aborting.add(new Unanswered(link, tag));

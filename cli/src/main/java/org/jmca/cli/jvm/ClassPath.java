@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 
 /** Class paths as text and as lists. */
 final class ClassPath {
@@ -42,5 +44,24 @@ final class ClassPath {
       }
     }
     return entries;
+  }
+
+  /** Empty if there is no such file. */
+  static byte[] read(String file, List<Path> classPath) throws IOException {
+    for (Path place : classPath) {
+      if (Files.isRegularFile(place.resolve(file))) {
+        return Files.readAllBytes(place.resolve(file));
+      } else if (Files.isRegularFile(place)) {
+        try (JarFile jar = new JarFile(place.toFile(), false)) {
+          JarEntry entry = jar.getJarEntry(file);
+          if (entry != null) {
+            return jar.getInputStream(entry).readAllBytes();
+          }
+        } catch (IOException _) {
+          // The JVM, too, passes over an entry that is no jar.
+        }
+      }
+    }
+    return new byte[0];
   }
 }

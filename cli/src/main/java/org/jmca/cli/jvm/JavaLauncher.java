@@ -43,9 +43,7 @@ public final class JavaLauncher {
   public CompiledSource compile(JavaArguments java) throws IOException {
     List<String> options = new ArrayList<>(java.options());
     Api api = Api.take(options);
-    String userPath =
-        java.classPath() != null ? java.classPath() : environment.getOrDefault("CLASSPATH", ".");
-    return compile(existing(java.program()), userPath, options, api);
+    return compile(existing(java.program()), userPath(java), options, api);
   }
 
   /**
@@ -63,11 +61,11 @@ public final class JavaLauncher {
     List<Object> classPath = new ArrayList<>(installation.libraries(api));
     classPath.addAll(StartupCache.components());
     int libraries = classPath.size();
-    String userPath = java.classPath() != null ? java.classPath() : environment.get("CLASSPATH");
+
     List<String> program = new ArrayList<>();
     switch (java.form()) {
       case NONE, CLASS, MODULE -> {
-        classPath.add(userPath == null ? "." : userPath);
+        classPath.add(userPath(java));
         if (java.form() == JavaArguments.Form.MODULE) {
           options = ModulePath.withLibrary(options, installation.libraries(api), workingFolder);
           command.addAll(ModulePath.accessFor(options, workingFolder));
@@ -92,7 +90,7 @@ public final class JavaLauncher {
       case SOURCE -> {
         CompiledSource compiled = given != null ? given : compile(java);
         classPath.add(compiled.classes());
-        classPath.add(userPath == null ? "." : userPath);
+        classPath.add(userPath(java));
         program.add(compiled.mainClass());
       }
     }
@@ -135,6 +133,10 @@ public final class JavaLauncher {
     }
   }
 
+  private String userPath(JavaArguments java) {
+    return java.classPath() != null ? java.classPath() : environment.getOrDefault("CLASSPATH", ".");
+  }
+
   private List<Path> against(Api api, String userPath) throws IOException {
     List<Path> classPath = new ArrayList<>(installation.libraries(api));
     classPath.addAll(ClassPath.expand(userPath, workingFolder));
@@ -144,30 +146,16 @@ public final class JavaLauncher {
   /** Whether a class of this name is in a folder or jar of the class path that java would use. */
   public boolean findsClass(String name) throws IOException {
     String file = name.replace('.', '/') + ".class";
-    for (Path entry : ClassPath.expand(environment.getOrDefault("CLASSPATH", "."), workingFolder)) {
-      if (Files.isRegularFile(entry)) {
-        try (JarFile jar = new JarFile(entry.toFile())) {
-          if (jar.getEntry(file) != null) {
-            return true;
-          }
-        }
-      } else if (Files.exists(entry.resolve(file))) {
-        return true;
-      }
-    }
-    return false;
+    List<Path> entries =
+        ClassPath.expand(environment.getOrDefault("CLASSPATH", "."), workingFolder);
+    return ClassPath.read(file, entries).length > 0;
   }
 
   /**
    * Whether the program has a jmca of its own, or is an OSGi container, which gets it as bundles.
    */
   public boolean bringsOwnLibrary(JavaArguments java) throws IOException {
-    String path =
-        java.form() == JavaArguments.Form.JAR
-            ? java.program()
-            : java.classPath() != null
-                ? java.classPath()
-                : environment.getOrDefault("CLASSPATH", ".");
+    String path = java.form() == JavaArguments.Form.JAR ? java.program() : userPath(java);
     for (Path entry : ClassPath.expand(path, workingFolder)) {
       if (Files.exists(entry.resolve(OWN_CLASS))) {
         return true;

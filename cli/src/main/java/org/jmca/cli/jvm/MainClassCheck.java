@@ -6,11 +6,8 @@ import java.io.IOException;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.constantpool.PoolEntry;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.jar.JarEntry;
-import java.util.jar.JarFile;
 import org.jmca.cli.command.Api;
 import org.jmca.cli.command.CommandFailure;
 
@@ -22,7 +19,7 @@ final class MainClassCheck {
   private MainClassCheck() {}
 
   static void run(String name, List<Path> classPath, Api api) throws IOException {
-    byte[] bytes = read(name.replace('.', '/') + ".class", classPath);
+    byte[] bytes = ClassPath.read(name.replace('.', '/') + ".class", classPath);
     String text = new String(bytes, ISO_8859_1);
     for (String method : api == Api.MPJ ? ONLY_OMPI : ONLY_MPJ) {
       // Parsing would slow every start, so it waits for a class file that holds the name.
@@ -45,24 +42,5 @@ final class MainClassCheck {
     } catch (IllegalArgumentException _) {
       return false; // The JVM says what is wrong with the file.
     }
-  }
-
-  /** Empty if there is no such file. */
-  private static byte[] read(String file, List<Path> classPath) throws IOException {
-    for (Path place : classPath) {
-      if (Files.isRegularFile(place.resolve(file))) {
-        return Files.readAllBytes(place.resolve(file));
-      } else if (Files.isRegularFile(place)) {
-        try (JarFile jar = new JarFile(place.toFile(), false)) {
-          JarEntry entry = jar.getJarEntry(file);
-          if (entry != null) {
-            return jar.getInputStream(entry).readAllBytes();
-          }
-        } catch (IOException _) {
-          // The JVM, too, passes over an entry that is no jar.
-        }
-      }
-    }
-    return new byte[0];
   }
 }

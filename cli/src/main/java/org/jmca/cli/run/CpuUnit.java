@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.jmca.cli.command.CommandFailure;
+import org.jmca.support.linux.CpuLists;
 
 /** A level of this machine's processors, as Linux describes them. */
 enum CpuUnit {
@@ -19,8 +20,6 @@ enum CpuUnit {
 
   static final String NAMES =
       "hwthread core slot l1cache l2cache l3cache numa package socket node board";
-
-  private static final String ALLOWED = "Cpus_allowed_list:";
 
   /** Takes mpirun's names. A cache counts as the unit that usually owns it. */
   static CpuUnit named(String name, String option) {
@@ -61,7 +60,7 @@ enum CpuUnit {
           case HWTHREAD, NODE -> folder;
         };
     if (Files.isRegularFile(list)) {
-      return parse(Files.readString(list));
+      return CpuLists.parse(Files.readString(list));
     }
     return this == HWTHREAD || this == CORE ? new BitSet() : (BitSet) allowed.clone();
   }
@@ -79,23 +78,10 @@ enum CpuUnit {
 
   private static BitSet allowedCpus() throws IOException {
     Path status = Path.of("/proc/self/status");
-    for (String line : Files.exists(status) ? Files.readAllLines(status) : List.<String>of()) {
-      if (line.startsWith(ALLOWED)) {
-        return parse(line.substring(ALLOWED.length()));
-      }
+    BitSet allowed = Files.exists(status) ? CpuLists.allowed(status) : new BitSet();
+    if (allowed.isEmpty()) {
+      allowed.set(0, Runtime.getRuntime().availableProcessors());
     }
-    BitSet all = new BitSet();
-    all.set(0, Runtime.getRuntime().availableProcessors());
-    return all;
-  }
-
-  /** Reads a list such as {@code 0-3,8}. */
-  private static BitSet parse(String list) {
-    BitSet cpus = new BitSet();
-    for (String range : list.strip().split(",", -1)) {
-      String[] ends = range.split("-", -1);
-      cpus.set(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]) + 1);
-    }
-    return cpus;
+    return allowed;
   }
 }

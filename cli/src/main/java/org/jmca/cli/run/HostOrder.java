@@ -56,11 +56,11 @@ public record HostOrder(
   public record Planned(Map<Integer, JobPlan.Rank> ranks, List<String> notes) {}
 
   /** This host's cores, and its count of what {@code --map-by ppr} names. */
-  public static HelperMessage.Ready describeThisHost(byte[] encodedPlacement, Path jobFolder)
+  public static HelperMessage.Ready describeThisHost(byte[] encodedBinding, Path jobFolder)
       throws IOException {
-    Placement placement = Placement.decode(encodedPlacement);
+    CpuBinding binding = CpuBinding.decode(encodedBinding);
     return new HelperMessage.Ready(
-        Hosts.localName(), jobFolder.toString(), placement.cores(), placement.mapUnits());
+        Hosts.localName(), jobFolder.toString(), binding.cores(), binding.mapUnits());
   }
 
   static Program of(Segment segment, Installation installation, Map<String, String> environment)
@@ -115,7 +115,7 @@ public record HostOrder(
   public Planned plan(
       Installation installation,
       Map<String, String> environment,
-      byte[] encodedPlacement,
+      byte[] encodedBinding,
       Path jobFolder)
       throws IOException {
     Map<Integer, Segment> segments = new HashMap<>();
@@ -127,7 +127,7 @@ public record HostOrder(
       }
     }
     HostPlanner planner =
-        new HostPlanner(installation, environment, Placement.decode(encodedPlacement), size);
+        new HostPlanner(installation, environment, CpuBinding.decode(encodedBinding), size);
     List<Segment> byApp =
         IntStream.range(0, programs.size())
             .mapToObj(app -> segments.getOrDefault(app, new Segment()))

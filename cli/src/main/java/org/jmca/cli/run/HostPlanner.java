@@ -17,16 +17,16 @@ import org.jmca.support.linux.Hosts;
 final class HostPlanner {
   private final Installation installation;
   private final Map<String, String> environment;
-  private final Placement placement;
+  private final CpuBinding binding;
   private final int size;
   private final List<String> map = new ArrayList<>();
 
   /** {@code size} is the whole job's. */
   HostPlanner(
-      Installation installation, Map<String, String> environment, Placement placement, int size) {
+      Installation installation, Map<String, String> environment, CpuBinding binding, int size) {
     this.installation = installation;
     this.environment = environment;
-    this.placement = placement;
+    this.binding = binding;
     this.size = size;
   }
 
@@ -38,7 +38,7 @@ final class HostPlanner {
     }
     Map<String, String> shared = new HashMap<>(ofJob);
     shared.put("OMPI_COMM_WORLD_LOCAL_SIZE", Integer.toString(seats.size()));
-    List<String> bindings = placement.bindings(seats.size());
+    List<String> bindings = binding.bindings(seats.size());
     List<JobPlan.Rank> ranks = new ArrayList<>();
     while (ranks.size() < seats.size()) {
       addRanks(segments.get(seats.get(ranks.size()).app()), seats, shared, bindings, ranks);
@@ -85,7 +85,7 @@ final class HostPlanner {
               Integer.toString(local));
       String cpus =
           !seat.slot().isEmpty()
-              ? placement.bindingOf(seat.slot())
+              ? binding.bindingOf(seat.slot())
               : bindings.isEmpty() ? "" : bindings.get(local);
       List<String> command = commands.apply(seat.rank());
       ranks.add(own.rank(app, cpus.isEmpty() ? command : bind(command, cpus, programs), variables));

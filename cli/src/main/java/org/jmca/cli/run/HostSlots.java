@@ -34,10 +34,6 @@ record HostSlots(RemoteHost host, int slots, int maxSlots) {
     return name().toLowerCase(Locale.ROOT).split("\\.", 2)[0];
   }
 
-  HostSlots withSlots(int count) {
-    return new HostSlots(host, count, maxSlots);
-  }
-
   /** For a host that is named again. Each mention without a count is then one slot. */
   HostSlots plus(HostSlots again) {
     return new HostSlots(

@@ -95,7 +95,7 @@ final class JobHosts implements AutoCloseable {
         new HelperMessage.Setup(
             String.valueOf(jobFolder.getFileName()),
             RawText.of(forwarded),
-            line.placement.encode(),
+            line.placement.binding().encode(),
             termGrace);
     Duration limit =
         line.timeoutSeconds > 0
@@ -179,7 +179,7 @@ final class JobHosts implements AutoCloseable {
   }
 
   private boolean needsAsking(HostSlots host) {
-    return host.slots() == HostSlots.PER_CORE || line.placement.countsMapUnits();
+    return host.slots() == HostSlots.PER_CORE || line.placement.binding().countsMapUnits();
   }
 
   private Mapper.Capacity capacityOf(HostSlots host) throws IOException {
@@ -188,8 +188,8 @@ final class JobHosts implements AutoCloseable {
     if (needsAsking(host)) {
       HelperMessage.Ready facts =
           isHere(host.host()) ? null : requireNonNull(helpers).of(host.host()).facts();
-      cores = facts == null ? line.placement.cores() : facts.cores();
-      mapUnits = facts == null ? line.placement.mapUnits() : facts.mapUnits();
+      cores = facts == null ? line.placement.binding().cores() : facts.cores();
+      mapUnits = facts == null ? line.placement.binding().mapUnits() : facts.mapUnits();
     }
     return new Mapper.Capacity(
         host.host(),

@@ -3,19 +3,13 @@ package org.jmca.cli.run;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
 import org.jmca.cli.command.CommandFailure;
 import org.jmca.cli.command.Options;
-import org.jmca.support.wire.RecordCodec;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What {@code --map-by}, {@code --bind-to} and their kin ask for, and what that means on one host.
- */
+/** What {@code --map-by}, {@code --bind-to} and their kin ask for. */
 final class Placement {
   /** How ranks are dealt out to hosts. */
   enum Spread {
@@ -26,15 +20,6 @@ final class Placement {
     /** One to each mention of a host. */
     SEQUENTIAL
   }
-
-  /** What another host needs to know. */
-  private record OnHost(
-      CpuUnit core,
-      CpuUnit mapUnit,
-      List<CpuUnit> bindUnit,
-      int ranksPerUnit,
-      int coresPerRank,
-      String cpuList) {}
 
   private static final String MODIFIERS =
       "pe pe-list file ordered hwtcpus corecpus nolocal oversubscribe nooversubscribe span inherit noinherit";
@@ -65,28 +50,9 @@ final class Placement {
   private int coresPerRank = 1;
   private String cpuList = "";
 
-  static Placement decode(byte[] bytes) throws IOException {
-    OnHost told = RecordCodec.decode(bytes, OnHost.class);
-    Placement placement = new Placement();
-    placement.core = told.core();
-    placement.mapUnit = told.mapUnit();
-    placement.bindUnit = told.bindUnit().isEmpty() ? null : told.bindUnit().getFirst();
-    placement.ranksPerUnit = told.ranksPerUnit();
-    placement.coresPerRank = told.coresPerRank();
-    placement.cpuList = told.cpuList();
-    return placement;
-  }
-
-  byte[] encode() {
-    return RecordCodec.encode(
-        new OnHost(
-            core,
-            mapUnit,
-            bindUnit == null ? List.of() : List.of(bindUnit),
-            ranksPerUnit,
-            coresPerRank,
-            cpuList),
-        OnHost.class);
+  CpuBinding binding() {
+    List<CpuUnit> bindUnits = bindUnit == null ? List.of() : List.of(bindUnit);
+    return new CpuBinding(core, mapUnit, bindUnits, ranksPerUnit, coresPerRank, cpuList);
   }
 
   /** Reads {@code UNIT} or {@code ppr:N:UNIT}, and the modifiers after it. */
@@ -152,68 +118,6 @@ final class Placement {
     return coresPerRank;
   }
 
-  /** Whether the ranks for each host depend on how its processors are laid out. */
-  boolean countsMapUnits() {
-    return ranksPerUnit > 0 && mapUnit != CpuUnit.NODE;
-  }
-
-  /** A container's CPU quota counts too, which only the JVM's figure reflects. */
-  int cores() throws IOException {
-    return Math.min(usable(core).size(), Runtime.getRuntime().availableProcessors());
-  }
-
-  int mapUnits() throws IOException {
-    return countsMapUnits() ? usable(mapUnit).size() : 1;
-  }
-
-  /**
-   * The CPUs of each rank of this host, as a list with commas; no entries if ranks are not bound.
-   */
-  List<String> bindings(int size) throws IOException {
-    if (bindUnit == null) {
-      return cpuList.isEmpty()
-          ? List.of()
-          : Collections.nCopies(size, show(usable(CpuUnit.NODE).getFirst()));
-    }
-    List<BitSet> domains = usable(mapUnit.compareTo(bindUnit) > 0 ? mapUnit : CpuUnit.NODE);
-    List<BitSet> units = usable(bindUnit);
-    int width = bindUnit.compareTo(CpuUnit.CORE) <= 0 ? coresPerRank : 1;
-    int[] taken = new int[domains.size()];
-    List<String> bindings = new ArrayList<>();
-    for (int rank = 0; rank < size; rank++) {
-      int domain = rank / Math.max(1, ranksPerUnit) % domains.size();
-      List<BitSet> inside = units.stream().filter(domains.get(domain)::intersects).toList();
-      BitSet cpus = new BitSet();
-      for (int i = 0; i < Math.min(width, inside.size()); i++) {
-        cpus.or(inside.get(taken[domain]++ % inside.size()));
-      }
-      bindings.add(show(cpus));
-    }
-    return bindings;
-  }
-
-  /**
-   * The CPUs of a rank file's {@code 0-2,5} or {@code PACKAGE:CORES}, or several with semicolons.
-   */
-  String bindingOf(String slot) throws IOException {
-    BitSet cpus = new BitSet();
-    for (String part : slot.split(";", -1)) {
-      int colon = part.indexOf(':');
-      List<BitSet> domains =
-          colon < 0
-              ? CpuUnit.NODE.units()
-              : chosen(part.substring(0, colon), CpuUnit.PACKAGE.units(), "packages");
-      for (BitSet domain : domains) {
-        chosen(
-                part.substring(colon + 1),
-                core.units().stream().filter(domain::intersects).toList(),
-                "cores")
-            .forEach(cpus::or);
-      }
-    }
-    return show(cpus);
-  }
-
   private void modify(String typed, String policy) throws IOException {
     String modifier = Directives.complete(typed, MODIFIERS);
     String value = typed.substring(typed.indexOf('=') + 1);
@@ -237,48 +141,5 @@ final class Placement {
     } else if (!MODIFIERS_WITHOUT_EFFECT.contains(modifier)) {
       throw new CommandFailure("--map-by does not know the modifier '" + modifier + "'");
     }
-  }
-
-  /** The units of a kind, cut down to the list of CPUs. */
-  private List<BitSet> usable(CpuUnit kind) throws IOException {
-    List<BitSet> units = kind.units();
-    if (!cpuList.isEmpty()) {
-      List<BitSet> cores = chosen(cpuList, core.units(), "cores");
-      if (kind == core) {
-        return cores;
-      }
-      BitSet allowed = new BitSet();
-      cores.forEach(allowed::or);
-      units.forEach(unit -> unit.and(allowed));
-      units.removeIf(BitSet::isEmpty);
-    }
-    return units;
-  }
-
-  private static List<BitSet> chosen(String list, List<BitSet> units, String kind) {
-    if (list.equals("*")) {
-      return units;
-    }
-    List<BitSet> chosen = new ArrayList<>();
-    for (String range : list.split(",", -1)) {
-      String[] ends = range.split("-", 2);
-      int first = Options.number("a list of " + kind, ends[0], 0);
-      int last = Options.number("a list of " + kind, ends[ends.length - 1], first);
-      if (last >= units.size()) {
-        throw new CommandFailure(
-            "the list "
-                + list
-                + " is past the "
-                + kind
-                + " that the job may use here, 0 to "
-                + (units.size() - 1));
-      }
-      chosen.addAll(units.subList(first, last + 1));
-    }
-    return chosen;
-  }
-
-  private static String show(BitSet cpus) {
-    return cpus.stream().mapToObj(Integer::toString).collect(Collectors.joining(","));
   }
 }

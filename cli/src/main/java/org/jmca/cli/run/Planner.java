@@ -89,7 +89,8 @@ final class Planner {
     if (!hosts.areAllHere()) {
       shared.put("JMCA_MCA_mpi_join_other_hosts", "true"); // For the jobs that its ranks spawn.
     }
-    HostPlanner planner = new HostPlanner(installation, environment, line.placement, size);
+    HostPlanner planner =
+        new HostPlanner(installation, environment, line.placement.binding(), size);
     List<JobPlan.Rank> ranks = planner.plan(line.segments, here, shared);
     List<JobPlan.Place> places = List.of();
     List<String> map = new ArrayList<>(line.showMap ? planner.map() : List.of());
@@ -169,7 +170,7 @@ final class Planner {
     if (line.stdinRank == JobPlan.EVERY_RANK) {
       throw new CommandFailure("--threads gives standard input to one rank, not to all");
     }
-    if (line.placement.rankFile != null || !line.placement.bindings(size).isEmpty()) {
+    if (line.placement.rankFile != null || !line.placement.binding().bindings(size).isEmpty()) {
       throw new CommandFailure("--threads cannot bind ranks to cores; leave --bind-to out");
     }
     if (style.folder() != null

@@ -17,12 +17,12 @@ import org.jmca.cli.jvm.CompiledSource;
 import org.jmca.cli.jvm.JavaArguments;
 import org.jmca.cli.jvm.JavaLauncher;
 import org.jmca.cli.jvm.RankJvm;
+import org.jmca.support.launch.Executables;
 import org.jmca.support.launch.LaunchProtocol;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a segment's program, in any of its forms, into the command that starts a rank. */
 final class Programs {
-  static final String DEFAULT_PATH = "/usr/bin:/bin";
 
   private static final int NOT_EXECUTABLE = 126;
 
@@ -124,7 +124,7 @@ final class Programs {
   @Nullable Path findExecutable(String name) {
     List<Path> folders = new ArrayList<>();
     if (!name.contains("/") && !name.contains(File.separator)) {
-      String path = environment.getOrDefault("PATH", DEFAULT_PATH);
+      String path = environment.getOrDefault("PATH", Executables.DEFAULT_PATH);
       if (!segment.searchPath.isEmpty()) {
         path = segment.searchPath + File.pathSeparator + path;
       }

@@ -13,6 +13,7 @@ import java.util.Set;
 import org.jmca.cli.command.Api;
 import org.jmca.cli.command.Installation;
 import org.jmca.cli.job.JobPlan;
+import org.jmca.support.launch.Executables;
 
 /** How the environment of a segment's ranks differs from the launcher's. */
 final class RankEnvironment {
@@ -77,7 +78,7 @@ final class RankEnvironment {
   /** Any other program gets the user's own locale, and a java that is {@code jmca java}. */
   void prepareForExecutable() {
     restoreLocale();
-    String path = whole().getOrDefault("PATH", Programs.DEFAULT_PATH);
+    String path = whole().getOrDefault("PATH", Executables.DEFAULT_PATH);
     variables.put("PATH", installation.shim().getParent() + File.pathSeparator + path);
     hasShim = true;
     if (segment.api != Api.OMPI) {

@@ -35,7 +35,7 @@ class LinkServerTest {
   private static final int SIZE = 300;
 
   private final Random random = new Random(3);
-  private final FirstFailure verdict = new FirstFailure();
+  private final FirstFailure firstFailure = new FirstFailure();
   private final List<SocketChannel> clients = new ArrayList<>();
   private LinkServer server;
 
@@ -45,7 +45,10 @@ class LinkServerTest {
     RankService.Identity job = new RankService.Identity("id", "name", SIZE, Path.of("folder"));
     server =
         new LinkServer(
-            SECRET, 1, new RankService(job, ranks, verdict), (_, channel) -> channel.close());
+            SECRET,
+            1,
+            new RankService(job, ranks, firstFailure, null),
+            (_, channel) -> channel.close());
   }
 
   @AfterEach
@@ -63,7 +66,7 @@ class LinkServerTest {
     assertThatThrownBy(() -> ask(connect(), new LaunchMessage.Abort(1, "with no hello")))
         .isInstanceOf(IOException.class);
     join(0);
-    assertThat(verdict.hasFailure()).isFalse();
+    assertThat(firstFailure.hasFailure()).isFalse();
   }
 
   @Test
@@ -105,7 +108,7 @@ class LinkServerTest {
       Frames.write(client, request.toBytes());
       assertThat(next(client)).isInstanceOf(LaunchMessage.Refusal.class);
     }
-    assertThat(verdict.hasFailure()).isFalse();
+    assertThat(firstFailure.hasFailure()).isFalse();
   }
 
   @Test
@@ -122,12 +125,12 @@ class LinkServerTest {
 
   @Test
   void aDeathOutranksTheAbortThatItCausedEvenIfHeardJustAfter() {
-    verdict.consider(Failure.afterFinalize(0, 3, "later"));
-    verdict.consider(Failure.abort(1_000_000, 1, "lost a peer"));
-    verdict.consider(Failure.death(2_000_000, 137, "killed"));
-    assertThat(verdict.close().report()).isEqualTo("killed");
-    verdict.consider(Failure.death(0, 143, "ended by us"));
-    assertThat(verdict.close().status()).isEqualTo(137);
+    firstFailure.consider(Failure.afterFinalize(0, 3, "later"));
+    firstFailure.consider(Failure.abort(1_000_000, 1, "lost a peer"));
+    firstFailure.consider(Failure.death(2_000_000, 137, "killed"));
+    assertThat(firstFailure.close().report()).isEqualTo("killed");
+    firstFailure.consider(Failure.death(0, 143, "ended by us"));
+    assertThat(firstFailure.close().status()).isEqualTo(137);
   }
 
   private SocketChannel connect() throws IOException {

@@ -5,7 +5,7 @@ import org.jmca.spi.Peer;
 import org.jspecify.annotations.Nullable;
 
 /** A peer's endpoint: sends messages to it in order, and caps the buffers that it can hold up. */
-final class Destination extends Chores.Chore implements Buffer.Owner {
+final class Destination extends RetryQueue.Retry implements Buffer.Owner {
 
   /** Less than any rank polls before it sleeps. */
   private static final long BETWEEN_NUDGES_NANOS = 300_000;
@@ -18,7 +18,7 @@ final class Destination extends Chores.Chore implements Buffer.Owner {
   private final Fabric fabric;
   private final int longestInjected;
   private final int mostInFlight;
-  private final Vigil vigil;
+  private final PeerTimeout timeout;
 
   private final ArrayDeque<Buffer> backlog = new ArrayDeque<>();
   private int inFlight;
@@ -31,7 +31,7 @@ final class Destination extends Chores.Chore implements Buffer.Owner {
     this.fabric = fabric;
     this.peer = peer;
     this.number = number;
-    this.vigil = new Vigil(fabric, peer);
+    this.timeout = new PeerTimeout(fabric, peer);
     this.longestInjected = fabric.endpoint.provider.longestInjected();
     this.mostInFlight = Math.max(1, fabric.settings.sendBuffers() / 4);
   }
@@ -52,7 +52,7 @@ final class Destination extends Chores.Chore implements Buffer.Owner {
     Buffer message = fabric.buffers.take();
     if (!post(message)) {
       backlog.add(message);
-      fabric.chores.add(this);
+      fabric.retries.add(this);
     }
   }
 
@@ -75,7 +75,7 @@ final class Destination extends Chores.Chore implements Buffer.Owner {
   void breakFor(String reason) {
     if (!isReleased) {
       isBroken = true;
-      vigil.reportSoon(reason);
+      timeout.reportSoon(reason);
     }
   }
 
@@ -87,7 +87,7 @@ final class Destination extends Chores.Chore implements Buffer.Owner {
   }
 
   void release() {
-    vigil.callOff();
+    timeout.callOff();
     isReleased = true;
     fabric.buffers.writeOff(inFlight);
     inFlight = 0;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Exposures implements RemoteAccess {
   private static final Duration LINGERING = Duration.ofSeconds(2);
 
-  private final class Exposed extends Chores.Chore implements Exposure {
+  private final class Exposed extends RetryQueue.Retry implements Exposure {
     private final Registrations.Registration registration;
     private final AutoCloseable owner;
     private final byte[] handle;
@@ -45,7 +45,7 @@ final class Exposures implements RemoteAccess {
     @Override
     public void withdrawSoon() {
       end = Deadline.after(LINGERING);
-      fabric.chores.add(this);
+      fabric.retries.add(this);
     }
 
     @Override

@@ -32,7 +32,7 @@ final class Fabric {
   final Transfers transfers;
   final Buffers buffers;
   final Address address;
-  final Chores chores = new Chores();
+  final RetryQueue retries = new RetryQueue();
 
   /** What a dead rank has begun could reach a buffer after its call has failed. */
   final boolean mayTouchUserMemory;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps receives posted, and hands each message to its outlet or intake. The rank's lock guards it.
  */
-final class Inbox extends Chores.Chore implements Buffer.Owner {
+final class Inbox extends RetryQueue.Retry implements Buffer.Owner {
   final Streams<Outlet> outlets = new Streams<>();
   final Streams<Intake> intakes = new Streams<>();
   final CompletionQueue completions;
@@ -36,7 +36,7 @@ final class Inbox extends Chores.Chore implements Buffer.Owner {
     for (int count = 0; count < fabric.settings.receiveBuffers(); count++) {
       unposted.add(fabric.buffers.make());
     }
-    fabric.chores.add(this);
+    fabric.retries.add(this);
   }
 
   /** The next completion, if that is a message. */
@@ -48,7 +48,7 @@ final class Inbox extends Chores.Chore implements Buffer.Owner {
   void repost(Buffer buffer) {
     if (!post(buffer)) {
       unposted.add(buffer);
-      fabric.chores.add(this);
+      fabric.retries.add(this);
     }
   }
 
@@ -76,7 +76,7 @@ final class Inbox extends Chores.Chore implements Buffer.Owner {
   /** Has the next poll deliver what the intake holds. */
   void deliverSoon(Intake intake) {
     due.add(intake);
-    fabric.chores.add(this);
+    fabric.retries.add(this);
   }
 
   @Override

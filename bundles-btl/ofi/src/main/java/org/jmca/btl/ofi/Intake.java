@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The receiving end of one direction: delivers in order, and reads what is lent. The rank's lock
  * guards it.
  */
-final class Intake extends Chores.Chore implements Inlet {
+final class Intake extends RetryQueue.Retry implements Inlet {
   private static final int MOST_REPEATS = 2;
 
   final Route route;
@@ -78,7 +78,7 @@ final class Intake extends Chores.Chore implements Inlet {
   void repeatReply() {
     if (repeats++ < MOST_REPEATS) {
       owesReply = true;
-      fabric.chores.attempt(this);
+      fabric.retries.attempt(this);
     }
   }
 
@@ -190,6 +190,6 @@ final class Intake extends Chores.Chore implements Inlet {
   private void reply() {
     repeats = 0;
     owesReply = true;
-    fabric.chores.attempt(this);
+    fabric.retries.attempt(this);
   }
 }

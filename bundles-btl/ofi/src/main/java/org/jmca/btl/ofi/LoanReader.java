@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Reads a peer's loans, one at a time: to where they belong, or else through a buffer. The rank's
  * lock guards it.
  */
-final class LoanReader extends Chores.Chore implements Buffer.Owner {
+final class LoanReader extends RetryQueue.Retry implements Buffer.Owner {
   private final Fabric fabric;
   private final Route route;
   private final Destination lender;
@@ -44,7 +44,7 @@ final class LoanReader extends Chores.Chore implements Buffer.Owner {
     key = loan.word(Wire.SECOND);
     length = Math.clamp(loan.word(Wire.THIRD), 0, Wire.LONGEST_LOAN);
     lands = fabric.mayTouchUserMemory && route.findLanding(tag, length, landing) && register();
-    fabric.chores.attempt(this);
+    fabric.retries.attempt(this);
   }
 
   void release() {

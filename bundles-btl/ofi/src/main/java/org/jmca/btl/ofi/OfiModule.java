@@ -101,7 +101,7 @@ final class OfiModule implements BtlModule, Progress.Source {
 
   @Override
   public int poll() {
-    int events = inbox.completions.dispatch() + fabric.chores.attemptAll();
+    int events = inbox.completions.dispatch() + fabric.retries.attemptAll();
     for (; !unopened.isEmpty(); events++) {
       open(unopened.remove());
     }

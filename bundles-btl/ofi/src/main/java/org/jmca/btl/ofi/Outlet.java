@@ -13,14 +13,14 @@ import org.jmca.spi.datatype.ModuleMemory;
 import org.jspecify.annotations.Nullable;
 
 /** The sending end of one direction. The rank's lock guards it. */
-final class Outlet extends Chores.Chore implements BtlEndpoint {
+final class Outlet extends RetryQueue.Retry implements BtlEndpoint {
   private static final int MOST_LOANS = 8;
 
   final Peer peer;
   final Address address;
 
   private final Fabric fabric;
-  private final Vigil vigil;
+  private final PeerTimeout timeout;
   private final int eagerLimit;
   private final int maxSendSize;
   private final ArrayDeque<Registrations.Registration> loans = new ArrayDeque<>(MOST_LOANS);
@@ -45,7 +45,7 @@ final class Outlet extends Chores.Chore implements BtlEndpoint {
   Outlet(Fabric fabric, Peer peer, Address address) {
     this.fabric = fabric;
     this.peer = peer;
-    this.vigil = new Vigil(fabric, peer);
+    this.timeout = new PeerTimeout(fabric, peer);
     this.address = address;
     this.maxSendSize = Math.min(fabric.settings.room(), address.room());
     this.eagerLimit = Math.min(fabric.settings.eagerLimit(), maxSendSize);
@@ -60,8 +60,8 @@ final class Outlet extends Chores.Chore implements BtlEndpoint {
     destination = to;
     id = ownId;
     dueKind = Wire.HELLO;
-    vigil.awaitFirstAnswer();
-    fabric.chores.attempt(this);
+    timeout.awaitFirstAnswer();
+    fabric.retries.attempt(this);
   }
 
   void onReply(Buffer reply) {
@@ -69,7 +69,7 @@ final class Outlet extends Chores.Chore implements BtlEndpoint {
     intake = reply.word(Wire.FIRST);
     creditBack = Math.max(creditBack, reply.word(Wire.SECOND));
     if (creditBack >= doubted) {
-      vigil.callOff();
+      timeout.callOff();
     }
     for (; loansBack < reply.word(Wire.THIRD) && !loans.isEmpty(); loansBack++) {
       loans.removeFirst().close();
@@ -83,9 +83,9 @@ final class Outlet extends Chores.Chore implements BtlEndpoint {
   void verify(String reason) {
     if (intake != 0 && creditUsed > Math.max(arrived, creditBack) && creditBack >= doubted) {
       doubted = creditUsed;
-      vigil.awaitAnswer("after the error '" + reason + "', ");
+      timeout.awaitAnswer("after the error '" + reason + "', ");
       dueKind = Wire.PROBE;
-      fabric.chores.attempt(this);
+      fabric.retries.attempt(this);
     }
   }
 
@@ -95,12 +95,12 @@ final class Outlet extends Chores.Chore implements BtlEndpoint {
     doubted = 0;
     if (intake != 0) {
       dueKind = -1;
-      vigil.callOff();
+      timeout.callOff();
     }
   }
 
   void release() {
-    vigil.callOff();
+    timeout.callOff();
     dueKind = -1;
     loans.forEach(Registrations.Registration::close);
     loans.clear();

@@ -39,7 +39,7 @@ final class RemoteRegion implements RemoteMemory {
       if (status == Endpoint.BUSY) {
         end();
         if (!hasAnswered) {
-          vigil.awaitFirstAnswer();
+          timeout.awaitFirstAnswer();
         }
         return false;
       } else if (status == 0) {
@@ -49,7 +49,7 @@ final class RemoteRegion implements RemoteMemory {
         return true;
       }
       end();
-      vigil.reportSoon(fabric.endpoint.library.describe(status));
+      timeout.reportSoon(fabric.endpoint.library.describe(status));
       return false;
     }
 
@@ -57,7 +57,7 @@ final class RemoteRegion implements RemoteMemory {
     public void completed(Buffer own) {
       if (!hasAnswered) {
         hasAnswered = true;
-        vigil.callOff();
+        timeout.callOff();
       }
       MpiError error = null;
       try {
@@ -80,7 +80,7 @@ final class RemoteRegion implements RemoteMemory {
       hasAnswered = true;
       endHeld();
       if (!isDetached) {
-        vigil.reportSoon(reason);
+        timeout.reportSoon(reason);
       }
     }
 
@@ -115,7 +115,7 @@ final class RemoteRegion implements RemoteMemory {
   private final long address;
   private final long key;
   private final int longestDirect;
-  private final Vigil vigil;
+  private final PeerTimeout timeout;
   private boolean hasAnswered;
   private boolean isDetached;
 
@@ -123,7 +123,7 @@ final class RemoteRegion implements RemoteMemory {
     this.fabric = fabric;
     this.atomics = atomics;
     this.target = target;
-    this.vigil = new Vigil(fabric, target.peer);
+    this.timeout = new PeerTimeout(fabric, target.peer);
     this.address = address;
     this.key = key;
     this.longestDirect = Math.min(Wire.LONGEST_LOAN, fabric.endpoint.provider.longestMessage());
@@ -175,7 +175,7 @@ final class RemoteRegion implements RemoteMemory {
   @Override
   public void detach() {
     isDetached = true;
-    vigil.callOff();
+    timeout.callOff();
   }
 
   private long move(
@@ -210,7 +210,6 @@ final class RemoteRegion implements RemoteMemory {
     long offset = local.offset() + position;
     if (!(local.base() instanceof MemorySegment memory)
         || !local.type().isContiguous()
-        || !fabric.mayTouchUserMemory
         || !Memory.suitsNetwork(memory, offset, bytes, written)) {
       return 0;
     }

@@ -11,9 +11,11 @@ import org.jmca.spi.MpiError;
 import org.jmca.spi.RankView;
 import org.jmca.spi.datatype.Contents;
 
-/** Compares members' statements, and ends the job at the first difference that MPI forbids. */
+/** Compares members' calls, and ends the job at the first difference that MPI forbids. */
 final class CallComparison {
-  /** A member with its statement. {@code rank} counts in its group, and {@code peer} in the job. */
+  /**
+   * A member with its description. {@code rank} counts in its group, and {@code peer} in the job.
+   */
   record Witness(int rank, int peer, CallDescription says) {}
 
   /** What a member sends or receives. */
@@ -34,8 +36,8 @@ final class CallComparison {
     return new Witness(comm.rank(), rank.self().index(), own);
   }
 
-  Witness remote(int member, CallDescription statement) {
-    return new Witness(member, comm.remote().peer(member), statement);
+  Witness remote(int member, CallDescription description) {
+    return new Witness(member, comm.remote().peer(member), description);
   }
 
   void compareCalls(Witness self, List<Witness> others, boolean withAmounts) {
@@ -155,19 +157,19 @@ final class CallComparison {
     }
   }
 
-  private static String function(CallDescription statement) {
-    return switch (statement.form()) {
-      case BLOCKING -> "calls " + statement.collective();
-      case NON_BLOCKING -> "calls a non-blocking " + statement.collective();
-      case PERSISTENT -> "starts a persistent " + statement.collective();
+  private static String function(CallDescription description) {
+    return switch (description.form()) {
+      case BLOCKING -> "calls " + description.collective();
+      case NON_BLOCKING -> "calls a non-blocking " + description.collective();
+      case PERSISTENT -> "starts a persistent " + description.collective();
     };
   }
 
-  private static String root(CallDescription statement) {
-    return switch (statement.root()) {
+  private static String root(CallDescription description) {
+    return switch (description.root()) {
       case Communicator.ROOT -> "gives root MPI.ROOT";
       case Communicator.PROC_NULL -> "gives root MPI.PROC_NULL";
-      default -> "gives root " + statement.root();
+      default -> "gives root " + description.root();
     };
   }
 

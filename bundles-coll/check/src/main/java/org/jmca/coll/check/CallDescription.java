@@ -37,7 +37,7 @@ record CallDescription(
     @Nullable Contents sends,
     @Nullable Contents receives,
     @Nullable Contents counts) {
-  /** Room for any statement. */
+  /** Room for any description. */
   static final int MOST_BYTES = 2048;
 
   private static final int MOST_CHARS = 200;

@@ -20,10 +20,10 @@ import org.jmca.support.CallSite;
  * differ from pair to pair, each sender then tells each receiver what it will send.
  */
 final class CheckModule implements CollModule {
-  private final CallComparison judge;
+  private final CallComparison comparison;
 
-  CheckModule(CallComparison judge) {
-    this.judge = judge;
+  CheckModule(CallComparison comparison) {
+    this.comparison = comparison;
   }
 
   @Override
@@ -64,9 +64,9 @@ final class CheckModule implements CollModule {
           () -> {
             List<Witness> others = new ArrayList<>();
             for (byte[] bytes : heard) {
-              others.add(judge.remote(first + others.size(), CallDescription.decode(bytes)));
+              others.add(comparison.remote(first + others.size(), CallDescription.decode(bytes)));
             }
-            judge.compareCalls(judge.self(own), others, withAmounts);
+            comparison.compareCalls(comparison.self(own), others, withAmounts);
           });
       for (int member = first; member < comm.remote().size(); member++) {
         schedule.send(member, schedule.nothing());
@@ -90,16 +90,18 @@ final class CheckModule implements CollModule {
           for (int i = 0; i < heard.size(); i++) {
             Flows.Flow in = flows.incoming().get(i);
             CallDescription sender = CallDescription.decode(heard.get(i));
-            judge.compareAmounts(
+            comparison.compareAmounts(
                 new CallComparison.Amount(
-                    judge.remote(in.partner(), sender), "sends", requireNonNull(sender.sends())),
-                new CallComparison.Amount(judge.self(own), "receives", in.contents()));
+                    comparison.remote(in.partner(), sender),
+                    "sends",
+                    requireNonNull(sender.sends())),
+                new CallComparison.Amount(comparison.self(own), "receives", in.contents()));
           }
         });
   }
 
-  private static void send(int member, CallDescription statement, Schedule schedule) {
-    byte[] bytes = statement.encode();
+  private static void send(int member, CallDescription description, Schedule schedule) {
+    byte[] bytes = description.encode();
     schedule.send(member, schedule.data(bytes, 0, bytes.length, TypeMap.BYTE));
   }
 

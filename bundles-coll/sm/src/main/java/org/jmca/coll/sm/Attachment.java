@@ -41,7 +41,7 @@ final class Attachment implements AutoCloseable {
   private @Nullable MemorySegment memory;
   private @Nullable ModuleMemory inUse;
 
-  /** Making a board takes one permit of the {@code allowance} for as long as it lives. */
+  /** Making lanes takes one permit of the {@code allowance} for as long as they live. */
   Attachment(CollContext context, Path directory, int lanes, Semaphore allowance) {
     this.rank = context.rank();
     this.comm = context.comm();
@@ -51,7 +51,7 @@ final class Attachment implements AutoCloseable {
     this.allowance = allowance;
   }
 
-  /** Appends the agreement. Its last step gives every member the board, or every member null. */
+  /** Appends the agreement. Its last step gives every member the lanes, or every member null. */
   void plan(Schedule schedule, Consumer<@Nullable SharedLanes> outcome) {
     unmap(); // What an abandoned agreement has left.
     byte[] address = new byte[LONGEST_ADDRESS];

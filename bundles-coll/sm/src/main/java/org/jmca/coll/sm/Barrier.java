@@ -5,18 +5,18 @@ import org.jmca.spi.coll.Schedule;
 
 /**
  * One round with no data. Besides a barrier, it begins each call that goes by messages, so that a
- * member which expects that call on the board is found out, and all stay in step.
+ * member which expects that call in the lanes is found out, and all stay in step.
  */
 final class Barrier implements Schedule.Task {
-  private final SharedLanes board;
+  private final SharedLanes shared;
   private final boolean waits;
 
   @SuppressWarnings("NullAway.Init") // set by plan
   private Outcome outcome;
 
   /** Unless it {@code waits} for every member, it only shows this one's signature. */
-  Barrier(SharedLanes board, boolean waits) {
-    this.board = board;
+  Barrier(SharedLanes shared, boolean waits) {
+    this.shared = shared;
     this.waits = waits;
   }
 
@@ -27,26 +27,26 @@ final class Barrier implements Schedule.Task {
 
   @Override
   public boolean poll() {
-    if (!board.isPublished()) {
-      if (!board.mayWrite()) {
+    if (!shared.isPublished()) {
+      if (!shared.mayWrite()) {
         return false;
       }
-      board.sign(outcome.signature());
-      board.publish();
+      shared.sign(outcome.signature());
+      shared.publish();
     }
     if (waits && outcome.error() == null) {
-      if (!board.haveAllArrived()) {
+      if (!shared.haveAllArrived()) {
         return false;
       }
-      boolean _ = board.allAreSound(outcome);
+      boolean _ = shared.allAreSound(outcome);
     }
-    board.nextRound();
+    shared.nextRound();
     return true;
   }
 
   @Override
   public int awaitedRank() {
-    return board.awaited();
+    return shared.awaited();
   }
 
   @Override

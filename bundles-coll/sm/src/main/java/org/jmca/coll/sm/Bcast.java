@@ -12,8 +12,8 @@ final class Bcast extends Rounds {
   private long total;
   private long done;
 
-  Bcast(SharedLanes board) {
-    super(board);
+  Bcast(SharedLanes shared) {
+    super(shared);
   }
 
   void plan(Schedule schedule, int newRoot) {
@@ -26,25 +26,25 @@ final class Bcast extends Rounds {
 
   @Override
   boolean writes() {
-    return board.rank == root;
+    return shared.rank == root;
   }
 
   @Override
   void write() {
-    long at = board.data(root, total);
-    buffer.type().pack(buffer.base(), buffer.offset(), done, board.memory, at, piece());
+    long at = shared.data(root, total);
+    buffer.type().pack(buffer.base(), buffer.offset(), done, shared.memory, at, piece());
   }
 
   @Override
   boolean mayRead() {
-    return writes() || board.hasArrived(root);
+    return writes() || shared.hasArrived(root);
   }
 
   @Override
   void read() {
     if (!writes() && isSound(root) && total > 0) {
-      long at = board.data(root, total);
-      buffer.type().unpack(buffer.base(), buffer.offset(), done, board.memory, at, piece());
+      long at = shared.data(root, total);
+      buffer.type().unpack(buffer.base(), buffer.offset(), done, shared.memory, at, piece());
     }
   }
 

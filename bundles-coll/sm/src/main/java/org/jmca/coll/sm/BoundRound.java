@@ -14,7 +14,7 @@ import org.jmca.spi.op.Predefined;
  * and those finish it if a member is late or disagrees.
  */
 final class BoundRound implements BoundCollective {
-  private final SharedLanes board;
+  private final SharedLanes shared;
   private final Collective function;
   private final int longest;
   private final Counter served;
@@ -22,8 +22,8 @@ final class BoundRound implements BoundCollective {
   /** The root's input to a reduce, which has no lane, and which the output may overlap. */
   private final long[] own;
 
-  BoundRound(SharedLanes board, Collective function, int longest, Counter served) {
-    this.board = board;
+  BoundRound(SharedLanes shared, Collective function, int longest, Counter served) {
+    this.shared = shared;
     this.function = function;
     this.longest = longest;
     this.served = served;
@@ -45,24 +45,24 @@ final class BoundRound implements BoundCollective {
       TypeMap type,
       Predefined op,
       int looks) {
-    boolean isRoot = board.rank == root;
-    int written = function == Collective.ALLTOALL ? bytes * board.size : bytes;
-    if (!board.isPublished()) {
+    boolean isRoot = shared.rank == root;
+    int written = function == Collective.ALLTOALL ? bytes * shared.size : bytes;
+    if (!shared.isPublished()) {
       if (function == Collective.BCAST ? isRoot : function != Collective.REDUCE || !isRoot) {
-        if (!board.mayWrite()) {
+        if (!shared.mayWrite()) {
           return false;
         }
-        board.memory.put(board.data(board.rank, written), input, 0, written);
-        board.sign(signature);
+        shared.memory.put(shared.data(shared.rank, written), input, 0, written);
+        shared.sign(signature);
       }
-      board.publish();
+      shared.publish();
     }
     if (function == Collective.BCAST) {
       if (!isRoot && !takeBcast(signature, root, output, bytes, looks)) {
         return false;
       }
     } else if (function != Collective.REDUCE || isRoot) {
-      if (!board.allArriveWith(signature, looks)) {
+      if (!shared.allArriveWith(signature, looks)) {
         return false;
       }
       if (op != Predefined.NO_OP) {
@@ -71,15 +71,15 @@ final class BoundRound implements BoundCollective {
         collect(output, bytes, written);
       }
     }
-    board.nextRound();
+    shared.nextRound();
     served.increment();
     return true;
   }
 
   private boolean takeBcast(long signature, int root, Object output, int bytes, int looks) {
-    boolean arrived = board.arrivesWith(root, signature, looks);
+    boolean arrived = shared.arrivesWith(root, signature, looks);
     if (arrived) {
-      board.memory.get(board.data(root, bytes), output, 0, bytes);
+      shared.memory.get(shared.data(root, bytes), output, 0, bytes);
     }
     return arrived;
   }
@@ -90,9 +90,10 @@ final class BoundRound implements BoundCollective {
     if (bytes == Long.BYTES && (type == TypeMap.DOUBLE || type == TypeMap.LONG) && kind != null) {
       long mine = Memory.getLong(input, 0);
       long result = 0;
-      for (int member = board.size - 1; member >= 0; member--) {
-        long value = member == board.rank ? mine : board.memory.getLong(board.data(member, bytes));
-        result = member == board.size - 1 ? value : op.combine(kind, value, result);
+      for (int member = shared.size - 1; member >= 0; member--) {
+        long value =
+            member == shared.rank ? mine : shared.memory.getLong(shared.data(member, bytes));
+        result = member == shared.size - 1 ? value : op.combine(kind, value, result);
       }
       Memory.putLong(output, 0, result);
     } else {
@@ -106,11 +107,11 @@ final class BoundRound implements BoundCollective {
       Memory.copy(input, 0, own, 0, bytes);
     }
     long count = bytes / type.size();
-    for (int member = board.size - 1; member >= 0; member--) {
-      boolean isOwn = member == board.rank && function == Collective.REDUCE;
-      Object values = isOwn ? own : board.memory;
-      long at = isOwn ? 0 : board.data(member, bytes);
-      if (member == board.size - 1) {
+    for (int member = shared.size - 1; member >= 0; member--) {
+      boolean isOwn = member == shared.rank && function == Collective.REDUCE;
+      Object values = isOwn ? own : shared.memory;
+      long at = isOwn ? 0 : shared.data(member, bytes);
+      if (member == shared.size - 1) {
         Memory.copy(values, at, output, 0, bytes);
       } else {
         op.apply(values, at, output, 0, count, type);
@@ -119,9 +120,9 @@ final class BoundRound implements BoundCollective {
   }
 
   private void collect(Object output, int bytes, int written) {
-    long share = written == bytes ? 0 : (long) board.rank * bytes;
-    for (int member = 0; member < board.size; member++) {
-      board.memory.get(board.data(member, written) + share, output, (long) member * bytes, bytes);
+    long share = written == bytes ? 0 : (long) shared.rank * bytes;
+    for (int member = 0; member < shared.size; member++) {
+      shared.memory.get(shared.data(member, written) + share, output, (long) member * bytes, bytes);
     }
   }
 }

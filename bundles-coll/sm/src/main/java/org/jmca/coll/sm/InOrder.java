@@ -8,8 +8,8 @@ import org.jmca.spi.datatype.Primitive;
 import org.jmca.spi.op.Predefined;
 
 /**
- * A reduction by messages, in the order that {@link Reduction} has. It serves while there is no
- * board, so that a sum of floating-point numbers does not change its bits in mid-run.
+ * A reduction by messages, in the order that {@link Reduction} has. It serves while there are no
+ * lanes, so that a sum of floating-point numbers does not change its bits in mid-run.
  */
 final class InOrder {
   private InOrder() {}

@@ -13,10 +13,10 @@ final class LongAllReduce extends Reduction {
   private final int part;
   private final int piece;
 
-  LongAllReduce(SharedLanes board) {
-    super(board);
-    part = (SharedLanes.PIECE / board.size) & -LINE;
-    piece = part * board.size;
+  LongAllReduce(SharedLanes shared) {
+    super(shared);
+    part = (SharedLanes.PIECE / shared.size) & -LINE;
+    piece = part * shared.size;
   }
 
   void plan(Call call, Schedule schedule) {
@@ -36,17 +36,17 @@ final class LongAllReduce extends Reduction {
 
   @Override
   void write() {
-    for (int owner = 0; owner < board.size; owner++) {
+    for (int owner = 0; owner < shared.size; owner++) {
       long inLane = (long) owner * part;
-      if (owner != board.rank && partAt(done + inLane) > 0) {
+      if (owner != shared.rank && partAt(done + inLane) > 0) {
         offer(done + inLane, inLane, partAt(done + inLane));
       }
     }
-    long inLane = (long) board.rank * part;
+    long inLane = (long) shared.rank * part;
     long before = done - piece + inLane;
     if (done > 0 && partAt(before) > 0) {
-      long at = board.data(board.rank, total) + inLane;
-      board.memory.put(at, output.base(), output.offset() + before, partAt(before));
+      long at = shared.data(shared.rank, total) + inLane;
+      shared.memory.put(at, output.base(), output.offset() + before, partAt(before));
     }
   }
 
@@ -55,15 +55,15 @@ final class LongAllReduce extends Reduction {
     if (!allAreSound()) {
       return;
     }
-    for (int owner = 0; owner < board.size; owner++) {
+    for (int owner = 0; owner < shared.size; owner++) {
       long inLane = (long) owner * part;
-      long position = owner == board.rank ? done + inLane : done - piece + inLane;
+      long position = owner == shared.rank ? done + inLane : done - piece + inLane;
       long bytes = position < 0 ? 0 : partAt(position);
-      if (bytes > 0 && owner == board.rank) {
+      if (bytes > 0 && owner == shared.rank) {
         foldWithOwn(inLane, position, bytes);
       } else if (bytes > 0) {
-        long at = board.data(owner, total) + inLane;
-        board.memory.get(at, output.base(), output.offset() + position, bytes);
+        long at = shared.data(owner, total) + inLane;
+        shared.memory.get(at, output.base(), output.offset() + position, bytes);
       }
     }
   }

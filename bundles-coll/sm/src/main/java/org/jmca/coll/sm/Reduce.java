@@ -7,8 +7,8 @@ import org.jmca.spi.coll.Schedule;
 final class Reduce extends Reduction {
   private boolean isRoot;
 
-  Reduce(SharedLanes board) {
-    super(board);
+  Reduce(SharedLanes shared) {
+    super(shared);
   }
 
   void plan(Call call, Schedule schedule) {

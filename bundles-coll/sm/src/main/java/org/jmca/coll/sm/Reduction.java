@@ -21,8 +21,8 @@ abstract class Reduction extends Rounds {
   private TypeMap type = TypeMap.BYTE;
   private Data spare;
 
-  Reduction(SharedLanes board) {
-    super(board);
+  Reduction(SharedLanes shared) {
+    super(shared);
   }
 
   final void begin(Call call, Schedule schedule, boolean hasOutput, boolean hasMoreRounds) {
@@ -44,7 +44,7 @@ abstract class Reduction extends Rounds {
 
   @Override
   final boolean mayRead() {
-    return !reads() || board.haveAllArrived();
+    return !reads() || shared.haveAllArrived();
   }
 
   abstract boolean reads();
@@ -57,35 +57,36 @@ abstract class Reduction extends Rounds {
     Object own = input.base();
     long ownAt = input.offset() + position;
     long at = output.offset() + position;
-    int last = board.size - 1;
+    int last = shared.size - 1;
     // The first two operands commute, which spares a copy of our own.
-    int first = board.rank == last ? last - 1 : last;
+    int first = shared.rank == last ? last - 1 : last;
     if (input.isAt(output) && isAmongLastTwo()) {
-      first = board.rank;
+      first = shared.rank;
     } else {
       if (input.isAt(output)) {
         Memory.copy(own, ownAt, spare.base(), spare.offset(), bytes);
         own = spare.base();
         ownAt = spare.offset();
       }
-      board.memory.get(board.data(first, total) + inLane, output.base(), at, bytes);
+      shared.memory.get(shared.data(first, total) + inLane, output.base(), at, bytes);
     }
     long count = bytes == total ? input.count() : bytes / type.size();
     for (int member = last; member >= 0; member--) {
-      if (member == board.rank && member != first) {
+      if (member == shared.rank && member != first) {
         op.apply(own, ownAt, output.base(), at, count, type);
       } else if (member != first) {
-        op.apply(board.memory, board.data(member, total) + inLane, output.base(), at, count, type);
+        op.apply(
+            shared.memory, shared.data(member, total) + inLane, output.base(), at, count, type);
       }
     }
   }
 
   final void offer(long position, long inLane, long bytes) {
-    long at = board.data(board.rank, total) + inLane;
-    board.memory.put(at, input.base(), input.offset() + position, bytes);
+    long at = shared.data(shared.rank, total) + inLane;
+    shared.memory.put(at, input.base(), input.offset() + position, bytes);
   }
 
   private boolean isAmongLastTwo() {
-    return board.rank >= board.size - 2;
+    return shared.rank >= shared.size - 2;
   }
 }

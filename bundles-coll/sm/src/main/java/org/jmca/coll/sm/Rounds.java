@@ -12,7 +12,7 @@ import org.jmca.spi.coll.Schedule;
  * have signed that alike, and then takes all its rounds, with the news of a failure for data.
  */
 abstract class Rounds implements Schedule.Task {
-  final SharedLanes board;
+  final SharedLanes shared;
 
   @SuppressWarnings("NullAway.Init") // set by begin
   private Outcome outcome;
@@ -21,8 +21,8 @@ abstract class Rounds implements Schedule.Task {
   private boolean isLong;
   private boolean isCutShort;
 
-  Rounds(SharedLanes board) {
-    this.board = board;
+  Rounds(SharedLanes shared) {
+    this.shared = shared;
   }
 
   /** Whether this member has data in its rounds. */
@@ -54,12 +54,12 @@ abstract class Rounds implements Schedule.Task {
 
   @Override
   public final boolean poll() {
-    if (!board.isPublished() && !tryPublish()) {
+    if (!shared.isPublished() && !tryPublish()) {
       return false;
     }
     if (!isCutShort) {
       boolean votes = isFirst && isLong;
-      if (!(votes ? board.haveAllArrived() : mayRead())) {
+      if (!(votes ? shared.haveAllArrived() : mayRead())) {
         return false;
       }
       isCutShort = votes && !allAreSound();
@@ -68,7 +68,7 @@ abstract class Rounds implements Schedule.Task {
       }
     }
     advance();
-    board.nextRound();
+    shared.nextRound();
     isFirst = false;
     return true;
   }
@@ -80,7 +80,7 @@ abstract class Rounds implements Schedule.Task {
 
   @Override
   public final int awaitedRank() {
-    return board.awaited();
+    return shared.awaited();
   }
 
   @Override
@@ -90,11 +90,11 @@ abstract class Rounds implements Schedule.Task {
 
   /** Whether a member's round holds this call's data. If not, the call has now failed. */
   final boolean isSound(int member) {
-    return outcome.accepts(member, board.signature(member));
+    return outcome.accepts(member, shared.signature(member));
   }
 
   final boolean allAreSound() {
-    return board.allAreSound(outcome);
+    return shared.allAreSound(outcome);
   }
 
   final void fail(ErrorClass errorClass, String detail) {
@@ -104,16 +104,16 @@ abstract class Rounds implements Schedule.Task {
   private boolean tryPublish() {
     boolean writes = writes();
     if (writes || (isFirst && isLong)) {
-      if (!board.mayWrite()) {
+      if (!shared.mayWrite()) {
         return false;
       }
       if (writes && outcome.error() == null) {
         tryWrite();
       }
-      board.sign(outcome.signature());
+      shared.sign(outcome.signature());
     }
     isCutShort = isFirst && outcome.error() != null;
-    board.publish();
+    shared.publish();
     return true;
   }
 

@@ -5,8 +5,8 @@ import org.jmca.spi.coll.Schedule;
 
 /** One round: every member writes all of its data, and reduces everybody's. */
 final class ShortAllReduce extends Reduction {
-  ShortAllReduce(SharedLanes board) {
-    super(board);
+  ShortAllReduce(SharedLanes shared) {
+    super(shared);
   }
 
   void plan(Call call, Schedule schedule) {

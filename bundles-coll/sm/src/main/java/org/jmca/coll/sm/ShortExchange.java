@@ -12,8 +12,8 @@ final class ShortExchange extends Rounds {
   private Data input;
   private Data firstOutput;
 
-  ShortExchange(SharedLanes board, Collective function) {
-    super(board);
+  ShortExchange(SharedLanes shared, Collective function) {
+    super(shared);
     personal = function == Collective.ALLTOALL;
   }
 
@@ -21,7 +21,7 @@ final class ShortExchange extends Rounds {
     input = schedule.allInput();
     firstOutput = schedule.output();
     begin(schedule, false);
-    schedule.copy(personal ? schedule.input(board.rank) : input, schedule.output(board.rank));
+    schedule.copy(personal ? schedule.input(shared.rank) : input, schedule.output(shared.rank));
   }
 
   @Override
@@ -32,19 +32,19 @@ final class ShortExchange extends Rounds {
   @Override
   void write() {
     int bytes = (int) input.bytes();
-    long at = board.data(board.rank, bytes);
-    input.type().pack(input.base(), input.offset(), 0, board.memory, at, bytes);
+    long at = shared.data(shared.rank, bytes);
+    input.type().pack(input.base(), input.offset(), 0, shared.memory, at, bytes);
   }
 
   @Override
   boolean mayRead() {
-    return board.haveAllArrived();
+    return shared.haveAllArrived();
   }
 
   @Override
   void read() {
-    for (int member = 0; member < board.size; member++) {
-      if (member != board.rank && isSound(member)) {
+    for (int member = 0; member < shared.size; member++) {
+      if (member != shared.rank && isSound(member)) {
         readFrom(member);
       }
     }
@@ -52,17 +52,17 @@ final class ShortExchange extends Rounds {
 
   private void readFrom(int member) {
     int theirs = (int) input.bytes();
-    int share = personal ? theirs / board.size : theirs;
+    int share = personal ? theirs / shared.size : theirs;
     Data output = firstOutput;
     if (share > output.bytes()) {
       fail(
           ErrorClass.TRUNCATE,
           "rank %d sent %d bytes, but rank %d has room for %d bytes"
-              .formatted(member, share, board.rank, output.bytes()));
+              .formatted(member, share, shared.rank, output.bytes()));
       return;
     }
-    long from = board.data(member, theirs) + (personal ? (long) board.rank * share : 0);
+    long from = shared.data(member, theirs) + (personal ? (long) shared.rank * share : 0);
     long to = output.offset() + member * output.count() * output.type().extent();
-    output.type().unpack(output.base(), to, 0, board.memory, from, share);
+    output.type().unpack(output.base(), to, 0, shared.memory, from, share);
   }
 }

@@ -16,7 +16,7 @@ import org.jmca.spi.coll.CollModule;
 @McaComponent(framework = "coll", name = "sm", priority = 32)
 public final class SmComponent implements CollComponent {
   private static final int MOST_RANKS = 64;
-  private static final int MOST_BOARDS = 4;
+  private static final int MOST_SHARED_LANES = 4;
   private static final int FEWEST_LANES = 4;
   private static final int MOST_LANES = 64;
 
@@ -42,7 +42,7 @@ public final class SmComponent implements CollComponent {
           .level(6);
 
   // Collectives must not take the shared memory that messages need.
-  private final Semaphore allowance = new Semaphore(MOST_BOARDS);
+  private final Semaphore allowance = new Semaphore(MOST_SHARED_LANES);
 
   public SmComponent() {}
 

@@ -35,7 +35,7 @@ final class SmModule implements CollModule {
   private final Counter served;
   private final int callsBeforeUse;
   private boolean attempted;
-  private @Nullable SharedLanes board;
+  private @Nullable SharedLanes shared;
   private @Nullable Algorithms algorithms;
 
   SmModule(Attachment attachment, int callsBeforeUse, Counter served) {
@@ -54,13 +54,13 @@ final class SmModule implements CollModule {
 
   @Override
   public @Nullable BoundCollective bind(Collective collective) {
-    if (board == null) {
+    if (shared == null) {
       return null;
     }
 
     int longest =
-        collective == Collective.BCAST ? SharedLanes.PIECE : (int) SHORT_BYTES_OF_ALL / board.size;
-    return new BoundRound(board, collective, longest, served);
+        collective == Collective.BCAST ? SharedLanes.PIECE : (int) SHORT_BYTES_OF_ALL / shared.size;
+    return new BoundRound(shared, collective, longest, served);
   }
 
   @Override
@@ -69,10 +69,10 @@ final class SmModule implements CollModule {
     if (call.form() != Call.Form.BLOCKING) {
       next.plan(call, schedule);
     } else if (ready == null) {
-      planWithoutBoard(call, schedule, next);
+      planWithoutLanes(call, schedule, next);
     } else if (suits(call)) {
       served.increment();
-      planOnBoard(ready, call, schedule);
+      planInLanes(ready, call, schedule);
     } else {
       // Programs count on a short reduce not to wait, whatever its operation.
       boolean runsAhead = call.collective().hasRoot() && isShort(call);
@@ -81,7 +81,7 @@ final class SmModule implements CollModule {
     }
   }
 
-  private static void planOnBoard(Algorithms ready, Call call, Schedule schedule) {
+  private static void planInLanes(Algorithms ready, Call call, Schedule schedule) {
     Collective function = call.collective();
     if (function == Collective.BARRIER) {
       ready.barrier().plan(schedule);
@@ -100,7 +100,7 @@ final class SmModule implements CollModule {
     }
   }
 
-  private void planWithoutBoard(Call call, Schedule schedule, Planner next) {
+  private void planWithoutLanes(Call call, Schedule schedule, Planner next) {
     // The agreement makes members wait for each other, which a bcast or a reduce need not do.
     if (!attempted && call.number() >= callsBeforeUse && !call.collective().hasRoot()) {
 
@@ -114,20 +114,20 @@ final class SmModule implements CollModule {
   }
 
   private void use(@Nullable SharedLanes agreed) {
-    board = agreed;
+    shared = agreed;
     // Only now, since an agreement that was abandoned must be made again.
     attempted = true;
-    if (board != null) {
+    if (shared != null) {
       algorithms =
           new Algorithms(
-              new Barrier(board, false),
-              new Barrier(board, true),
-              new Bcast(board),
-              new Reduce(board),
-              new ShortAllReduce(board),
-              new LongAllReduce(board),
-              new ShortExchange(board, Collective.ALLGATHER),
-              new ShortExchange(board, Collective.ALLTOALL));
+              new Barrier(shared, false),
+              new Barrier(shared, true),
+              new Bcast(shared),
+              new Reduce(shared),
+              new ShortAllReduce(shared),
+              new LongAllReduce(shared),
+              new ShortExchange(shared, Collective.ALLGATHER),
+              new ShortExchange(shared, Collective.ALLTOALL));
     }
   }
 

@@ -10,21 +10,21 @@ final class Decision {
   private Decision() {}
 
   /** {@code bytes} is the {@linkplain TunedFunction#messageBytes size of the message}. */
-  static Algorithm of(TunedFunction menu, Call call, long bytes) {
+  static Algorithm of(TunedFunction function, Call call, long bytes) {
     int size = call.size();
-    return switch (menu) {
+    return switch (function) {
       case BARRIER -> size == 2 ? Algorithm.TWO_PROC : size <= 4 ? Algorithm.BRUCK : Algorithm.TREE;
       case BCAST -> bcast(size, bytes);
       case GATHER, SCATTER ->
           (size > 8 && bytes <= size * KIB && bytes <= Schedule.SPARE_BYTES)
               ? Algorithm.BINOMIAL
               : Algorithm.BASIC_LINEAR;
-      case ALLGATHER, ALLGATHERV -> allGather(menu, size, bytes);
+      case ALLGATHER, ALLGATHERV -> allGather(function, size, bytes);
       case ALLTOALL -> allToAll(call, bytes / size);
       case ALLTOALLV -> size <= 64 ? Algorithm.BASIC_LINEAR : Algorithm.PAIRWISE;
       case REDUCE -> call.op().isCommutative() ? Algorithm.BINOMIAL : Algorithm.IN_ORDER_BINARY;
       case ALLREDUCE -> allReduce(call, bytes);
-      case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> reduceScatter(menu, call, bytes);
+      case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> reduceScatter(function, call, bytes);
       case SCAN, EXSCAN ->
           bytes / size <= 64 * KIB ? Algorithm.RECURSIVE_DOUBLING : Algorithm.LINEAR;
     };
@@ -37,14 +37,14 @@ final class Decision {
     return bytes <= 256 * KIB ? Algorithm.BINOMIAL : Algorithm.BINARY_TREE;
   }
 
-  private static Algorithm allGather(TunedFunction menu, int size, long bytes) {
+  private static Algorithm allGather(TunedFunction function, int size, long bytes) {
     if (size == 2) {
       return Algorithm.TWO_PROC;
     }
     if (size == 3 || bytes > size * 8L * KIB) {
       return Algorithm.RING;
     }
-    boolean doubles = menu == TunedFunction.ALLGATHER && Integer.bitCount(size) == 1;
+    boolean doubles = function == TunedFunction.ALLGATHER && Integer.bitCount(size) == 1;
     return doubles ? Algorithm.RECURSIVE_DOUBLING : Algorithm.BRUCK;
   }
 
@@ -69,11 +69,11 @@ final class Decision {
     return ring ? Algorithm.SEGMENTED_RING : Algorithm.RABENSEIFNER;
   }
 
-  private static Algorithm reduceScatter(TunedFunction menu, Call call, long bytes) {
+  private static Algorithm reduceScatter(TunedFunction function, Call call, long bytes) {
     if (!call.op().isCommutative()) {
       return Algorithm.BUTTERFLY;
     }
-    boolean ring = menu == TunedFunction.REDUCE_SCATTER && bytes / call.size() >= 32 * KIB;
+    boolean ring = function == TunedFunction.REDUCE_SCATTER && bytes / call.size() >= 32 * KIB;
     return ring ? Algorithm.RING : Algorithm.RECURSIVE_HALVING;
   }
 }

@@ -6,29 +6,29 @@ import org.jspecify.annotations.Nullable;
 
 /** The parameters that force one function's algorithm. Only those that it can use are offered. */
 final class ForcingParams {
-  private final TunedFunction menu;
+  private final TunedFunction function;
   private final Param<String> algorithm;
   private final @Nullable Param<Long> segmentSize;
   private final @Nullable Param<Integer> treeFanout;
   private final @Nullable Param<Integer> chainFanout;
   private final @Nullable Param<Integer> maxRequests;
 
-  ForcingParams(TunedFunction menu) {
-    this.menu = menu;
-    String name = menu.label().concat("_algorithm");
+  ForcingParams(TunedFunction function) {
+    this.function = function;
+    String name = function.label().concat("_algorithm");
     String help = "The algorithm to use, if coll_tuned_use_dynamic_rules is true.";
-    algorithm = Param.choice(name, "ignore", help, menu.algorithmLabels()).level(5).settable();
-    boolean trees = menu == TunedFunction.BCAST || menu == TunedFunction.REDUCE;
+    algorithm = Param.choice(name, "ignore", help, function.algorithmLabels()).level(5).settable();
+    boolean trees = function == TunedFunction.BCAST || function == TunedFunction.REDUCE;
     boolean segments =
         trees
-            || menu == TunedFunction.ALLREDUCE
-            || menu == TunedFunction.SCAN
-            || menu == TunedFunction.EXSCAN;
+            || function == TunedFunction.ALLREDUCE
+            || function == TunedFunction.SCAN
+            || function == TunedFunction.EXSCAN;
     boolean windows =
-        menu == TunedFunction.ALLTOALL
-            || menu == TunedFunction.GATHER
-            || menu == TunedFunction.SCATTER
-            || menu == TunedFunction.REDUCE;
+        function == TunedFunction.ALLTOALL
+            || function == TunedFunction.GATHER
+            || function == TunedFunction.SCATTER
+            || function == TunedFunction.REDUCE;
     String segmentHelp = "Size of the forced algorithm's segments; 0 means 128k.";
     segmentSize =
         segments
@@ -51,8 +51,8 @@ final class ForcingParams {
     return Param.integer(name, usual, help).atLeast(0).level(5).settable();
   }
 
-  TunedFunction menu() {
-    return menu;
+  TunedFunction function() {
+    return function;
   }
 
   /** Whether a run-time write has forced an algorithm. */
@@ -62,7 +62,8 @@ final class ForcingParams {
 
   /** What the parameters say now. The first reading registers them. */
   Choice read(Context context) {
-    Algorithm chosen = menu.algorithms.get(menu.algorithmLabels().indexOf(context.get(algorithm)));
+    Algorithm chosen =
+        function.algorithms.get(function.algorithmLabels().indexOf(context.get(algorithm)));
     long segmentBytes = segmentSize == null ? 0 : context.get(segmentSize);
     int radix = treeFanout == null ? 0 : context.get(treeFanout);
     int chains = chainFanout == null ? 0 : context.get(chainFanout);

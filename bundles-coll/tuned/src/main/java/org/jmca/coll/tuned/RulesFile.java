@@ -78,20 +78,20 @@ final class RulesFile {
       if (id > HIGHEST_ID) {
         throw fault("no collective has the id " + id + "; the highest is " + HIGHEST_ID);
       }
-      TunedFunction menu =
+      TunedFunction function =
           TunedFunction.ALL.stream().filter(known -> known.id == id).findAny().orElse(null);
-      if (menu != null && all.containsKey(menu)) {
-        throw fault(menu.label() + " (id " + id + ") comes a second time");
+      if (function != null && all.containsKey(function)) {
+        throw fault(function.label() + " (id " + id + ") comes a second time");
       }
-      NavigableMap<Long, List<Rules.Rule>> blocks = blocks(menu);
-      if (menu != null) {
-        all.put(menu, blocks);
+      NavigableMap<Long, List<Rules.Rule>> blocks = blocks(function);
+      if (function != null) {
+        all.put(function, blocks);
       }
     }
     return new Rules(all); // As in Open MPI, whatever follows the last rule is no concern.
   }
 
-  private NavigableMap<Long, List<Rules.Rule>> blocks(@Nullable TunedFunction menu) {
+  private NavigableMap<Long, List<Rules.Rule>> blocks(@Nullable TunedFunction function) {
     NavigableMap<Long, List<Rules.Rule>> blocks = new TreeMap<>();
     for (long left = number("the number of communicator sizes"); left > 0; left--) {
       long size = number("a communicator size");
@@ -100,7 +100,7 @@ final class RulesFile {
       }
       List<Rules.Rule> rules = new ArrayList<>();
       for (long count = number("the number of rules"); count > 0; count--) {
-        rules.add(new Rules.Rule(messageSize(rules), choice(menu)));
+        rules.add(new Rules.Rule(messageSize(rules), choice(function)));
       }
       blocks.put(size, rules);
     }
@@ -119,15 +119,15 @@ final class RulesFile {
     return bytes;
   }
 
-  private Choice choice(@Nullable TunedFunction menu) {
-    List<Algorithm> known = menu == null ? List.of(Algorithm.IGNORE) : menu.algorithms;
+  private Choice choice(@Nullable TunedFunction function) {
+    List<Algorithm> known = function == null ? List.of(Algorithm.IGNORE) : function.algorithms;
     long index = number("an algorithm's number");
     if (index >= known.size()) {
       List<String> names = known.stream().map(it -> known.indexOf(it) + " " + it.label()).toList();
       throw fault(
           "%s has no algorithm %d; it has %s"
               .formatted(
-                  menu == null ? "this collective" : menu.label(),
+                  function == null ? "this collective" : function.label(),
                   index,
                   String.join(", ", names)));
     }

@@ -41,13 +41,13 @@ public final class TunedComponent implements CollComponent {
 
   @Override
   public void register(Context context) {
-    for (TunedFunction menu : TunedFunction.ALL) {
-      ForcingParams forcing = new ForcingParams(menu);
+    for (TunedFunction function : TunedFunction.ALL) {
+      ForcingParams forcing = new ForcingParams(function);
       forcing.read(context);
       forcings.add(forcing);
-      for (Algorithm algorithm : menu.algorithms.subList(1, menu.algorithms.size())) {
-        String name = String.join("_", menu.label(), algorithm.lowerCase(), "calls");
-        uses[menu.ordinal()][algorithm.ordinal()] =
+      for (Algorithm algorithm : function.algorithms.subList(1, function.algorithms.size())) {
+        String name = String.join("_", function.label(), algorithm.lowerCase(), "calls");
+        uses[function.ordinal()][algorithm.ordinal()] =
             context.counter(name, "Calls that this algorithm has served.");
       }
     }
@@ -103,7 +103,7 @@ public final class TunedComponent implements CollComponent {
     for (ForcingParams forcing : forcings) {
       Choice choice = forcing.read(context);
       if (choice.algorithm() != Algorithm.IGNORE) {
-        forced.put(forcing.menu(), choice);
+        forced.put(forcing.function(), choice);
       }
     }
     return forced;

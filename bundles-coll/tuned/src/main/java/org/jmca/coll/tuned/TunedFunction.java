@@ -39,8 +39,8 @@ enum TunedFunction {
       new TunedFunction[Collective.values().length];
 
   static {
-    for (TunedFunction menu : ALL) {
-      BY_COLLECTIVE[Collective.valueOf(menu.name()).ordinal()] = menu;
+    for (TunedFunction function : ALL) {
+      BY_COLLECTIVE[Collective.valueOf(function.name()).ordinal()] = function;
     }
   }
 

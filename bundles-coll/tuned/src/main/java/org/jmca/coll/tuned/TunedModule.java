@@ -41,29 +41,30 @@ final class TunedModule implements CollModule {
 
   @Override
   public void plan(Call call, Schedule schedule, Planner next) {
-    TunedFunction menu = Objects.requireNonNull(TunedFunction.of(call.collective()));
-    long bytes = menu.messageBytes(call);
+    TunedFunction function = Objects.requireNonNull(TunedFunction.of(call.collective()));
+    long bytes = function.messageBytes(call);
     if (call.hasUnevenBlocks()
-        || (!serve(menu, forced.get(menu), call, schedule, bytes)
+        || (!serve(function, forced.get(function), call, schedule, bytes)
             && !serve(
-                menu,
-                Rules.choose(rules.get(menu), menu.bytesForRules(call, bytes)),
+                function,
+                Rules.choose(rules.get(function), function.bytesForRules(call, bytes)),
                 call,
                 schedule,
                 bytes)
-            && !serve(menu, Choice.of(Decision.of(menu, call, bytes)), call, schedule, bytes))) {
+            && !serve(
+                function, Choice.of(Decision.of(function, call, bytes)), call, schedule, bytes))) {
       next.plan(call, schedule);
     }
   }
 
   /** An algorithm that cannot serve the call says so before it appends any step. */
   private boolean serve(
-      TunedFunction menu, @Nullable Choice choice, Call call, Schedule schedule, long bytes) {
+      TunedFunction function, @Nullable Choice choice, Call call, Schedule schedule, long bytes) {
     if (choice == null || choice.algorithm() == Algorithm.IGNORE) {
       return false;
     }
     boolean served =
-        switch (menu) {
+        switch (function) {
           case BARRIER -> Barriers.plan(choice, call, schedule, tree, cube);
           case BCAST -> Bcasts.plan(choice, call, schedule, tree);
           case GATHER -> Rooted.gather(choice, call, schedule, bytes);
@@ -77,7 +78,7 @@ final class TunedModule implements CollModule {
           case SCAN, EXSCAN -> Scans.plan(choice, call, schedule);
         };
     if (served) {
-      uses[menu.ordinal()][choice.algorithm().ordinal()].increment();
+      uses[function.ordinal()][choice.algorithm().ordinal()].increment();
     }
     return served;
   }

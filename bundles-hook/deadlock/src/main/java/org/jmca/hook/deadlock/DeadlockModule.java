@@ -117,8 +117,8 @@ final class DeadlockModule implements HookModule {
   }
 
   /**
-   * Rank 0 hears nothing from a rank that has left, and may be that rank. The second round gives
-   * its last messages time to be taken in.
+   * The judging rank hears nothing from a rank that has left, and may be that rank. The second
+   * round gives its last messages time to be taken in.
    */
   private void endIfPeerHasLeft(Dependencies dependencies) {
     List<Integer> missed =

@@ -33,7 +33,7 @@ final class CheckModule extends ForwardingPmlModule implements ProgramObserver {
   private final boolean followsHandles;
   private final Outboxes outboxes;
   private final Matches matches;
-  private final OpenHandles holdings;
+  private final OpenHandles openHandles;
   // A non-blocking call starts a transfer and then hands it out: one walk of the stack serves both.
   private @Nullable Request latest;
   private CallSite latestSite = CallSite.UNKNOWN;
@@ -50,7 +50,7 @@ final class CheckModule extends ForwardingPmlModule implements ProgramObserver {
     this.outboxes = new Outboxes(inner, rank, context.routes());
     context.scope().own(rank.onParting(outboxes));
     this.matches = new Matches(inner, rank, outboxes);
-    this.holdings = new OpenHandles(rank);
+    this.openHandles = new OpenHandles(rank);
   }
 
   @Override
@@ -70,7 +70,7 @@ final class CheckModule extends ForwardingPmlModule implements ProgramObserver {
   public void receive(ReceiveRequest request) {
     if (isTheProgram(request)) {
       CallSite site = siteOf(request);
-      holdings.requireUnowned(request, site);
+      openHandles.requireUnowned(request, site);
       matches.watch(request, site);
     }
     inner.receive(request);
@@ -79,7 +79,7 @@ final class CheckModule extends ForwardingPmlModule implements ProgramObserver {
   @Override
   public void receive(ReceiveRequest request, Arrival message) {
     CallSite site = siteOf(request);
-    holdings.requireUnowned(request, site);
+    openHandles.requireUnowned(request, site);
     matches.receiveProbed(message, request, site);
     inner.receive(request, message);
   }
@@ -131,7 +131,7 @@ final class CheckModule extends ForwardingPmlModule implements ProgramObserver {
     List<Memo> memos = new ArrayList<>();
     outboxes.handOver(memos);
     matches.handOver(memos);
-    holdings.handOver(memos);
+    openHandles.handOver(memos);
     PmlState state = inner.handOver();
     memos.addAll(state.memos());
     return state.withMemos(memos);
@@ -148,37 +148,37 @@ final class CheckModule extends ForwardingPmlModule implements ProgramObserver {
     for (Memo memo : state.memos()) {
       outboxes.takeOver(memo);
       matches.takeOver(memo);
-      holdings.takeOver(memo);
+      openHandles.takeOver(memo);
     }
   }
 
   @Override
   public void began(Request request) {
-    holdings.began(request, request == latest ? latestSite : CallSite.here());
+    openHandles.began(request, request == latest ? latestSite : CallSite.here());
     latest = null;
   }
 
   @Override
   public void ended(Request request, boolean seenComplete) {
-    holdings.ended(request, seenComplete);
+    openHandles.ended(request, seenComplete);
   }
 
   @Override
   public void made(Object handle, String kind) {
     if (followsHandles) {
-      holdings.made(handle, kind);
+      openHandles.made(handle, kind);
     }
   }
 
   @Override
   public void freed(Object handle) {
-    holdings.freed(handle);
+    openHandles.freed(handle);
   }
 
   /** Only the first rank to end the job is heard, so each says here what it has. */
   @Override
   public void finalizing() {
-    String left = unreceived() + holdings.leaks();
+    String left = unreceived() + openHandles.leaks();
     if (!left.isEmpty()) {
       log.warn(rank.self() + " left these behind at Finalize:" + left);
     }
@@ -186,7 +186,7 @@ final class CheckModule extends ForwardingPmlModule implements ProgramObserver {
 
   @Override
   public void finalized() {
-    String pending = unreceived() + holdings.incomplete();
+    String pending = unreceived() + openHandles.incomplete();
     if (!pending.isEmpty()) {
       MpiError mistake =
           new MpiError(ErrorClass.PENDING, "communication is unfinished at Finalize" + pending);

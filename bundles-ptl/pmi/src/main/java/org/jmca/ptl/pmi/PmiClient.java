@@ -12,6 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jmca.support.thread.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -197,17 +198,7 @@ final class PmiClient implements Runnable {
   /** Ends the thread, and returns the bytes that a successor must read first. */
   byte[] stop() {
     stopping = true;
-    boolean interrupted = false;
-    while (thread.isAlive() && thread != Thread.currentThread()) {
-      try {
-        thread.join();
-      } catch (InterruptedException _) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    Uninterruptible.join(thread);
     return reader.unread();
   }
 }

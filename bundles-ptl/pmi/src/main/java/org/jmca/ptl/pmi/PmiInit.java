@@ -1,7 +1,5 @@
 package org.jmca.ptl.pmi;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.Map;
@@ -9,19 +7,13 @@ import java.util.Optional;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.support.launch.FolderHold;
 import org.jmca.support.launch.InitWatchdog;
-import org.jmca.support.launch.JobFolders;
-import org.jmca.support.launch.JobIdentity;
-import org.jmca.support.launch.JobIds;
-import org.jmca.support.launch.LocalRanks;
-import org.jmca.support.linux.Hosts;
+import org.jmca.support.launch.JobMeeting;
+import org.jspecify.annotations.Nullable;
 
 /** The start of the conversation, in which a rank learns its place and meets the others. */
 final class PmiInit {
-  static final String HOST_KEY = "jmca.host";
 
-  private static final String JOB_KEY = "jmca.job";
-
-  record Met(JobInfo job, FolderHold hold) {}
+  record Joined(JobInfo job, FolderHold hold) {}
 
   private final PmiClient launcher;
   private final Map<String, String> environment;
@@ -61,39 +53,42 @@ final class PmiInit {
   }
 
   /** Returns once every rank has come. This process then holds the job's folder. */
-  Met meet(int limitSeconds) throws IOException {
+  Joined meet(int limitSeconds) throws IOException {
     int app = launcher.ask("get_appnum", "appnum").number("appnum");
     int universe = launcher.ask("get_universe_size", "universe_size").number("size");
-    store.put(rank, HOST_KEY, Hosts.localName().getBytes(UTF_8));
-    if (rank == 0) {
-      store.put(0, JOB_KEY, JobIdentity.draw().encode());
-    }
-    awaitOthers(limitSeconds);
-    JobIdentity drawn = JobIdentity.decode(store.get(0, JOB_KEY));
-    FolderHold hold = JobFolders.open(environment).enter(drawn.id());
-    try {
-      LocalRanks localRanks = new LocalRanks(hold.folder());
-      localRanks.moveIn(rank);
-      awaitOthers(limitSeconds);
-      JobInfo job =
-          new JobInfo(
-              drawn.id(),
-              environment.getOrDefault(JobIds.NAME_VARIABLE, drawn.id()),
-              drawn.secret(),
-              rank,
-              size,
-              localRanks.ranks(),
-              Math.max(0, app),
-              Math.max(size, universe),
-              hold.folder());
-      return new Met(job, hold);
-    } catch (IOException e) {
-      hold.close();
-      throw e;
-    }
+    JobMeeting.Exchange exchange =
+        new JobMeeting.Exchange() {
+          @Override
+          public void put(String key, byte[] value) throws IOException {
+            store.put(rank, key, value);
+          }
+
+          @Override
+          public byte @Nullable [] ofRankZero(String key) throws IOException {
+            return store.get(0, key);
+          }
+
+          @Override
+          public void awaitOthers() throws IOException {
+            awaitBarrier(limitSeconds);
+          }
+        };
+    JobMeeting.Met met = JobMeeting.meet(exchange, rank, environment);
+    JobInfo job =
+        new JobInfo(
+            met.identity().id(),
+            met.name(),
+            met.identity().secret(),
+            rank,
+            size,
+            met.localRanks(),
+            Math.max(0, app),
+            Math.max(size, universe),
+            met.hold().folder());
+    return new Joined(job, met.hold());
   }
 
-  private void awaitOthers(int limitSeconds) throws IOException {
+  private void awaitBarrier(int limitSeconds) throws IOException {
     InitWatchdog late =
         new InitWatchdog(InitWatchdog.Daemon.HYDRA, environment, rank, size, limitSeconds);
     launcher.enterBarrier();

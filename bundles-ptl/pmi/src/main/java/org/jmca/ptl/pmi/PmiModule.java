@@ -14,6 +14,7 @@ import org.jmca.spi.ptl.LauncherLink;
 import org.jmca.spi.ptl.PtlEvents;
 import org.jmca.spi.ptl.PtlModule;
 import org.jmca.support.launch.IgnoredSignals;
+import org.jmca.support.launch.LaunchProtocol;
 import org.jmca.support.launch.LocalRanks;
 import org.jmca.support.launch.Shutdown;
 import org.jmca.support.linux.Hosts;
@@ -55,7 +56,7 @@ final class PmiModule implements PtlModule, AutoCloseable {
     try {
       PmiClient launcher = converse(connection, new byte[0]);
       PmiInit arrival = new PmiInit(launcher, environment);
-      PmiInit.Met met = arrival.meet(initSeconds);
+      PmiInit.Joined met = arrival.meet(initSeconds);
       Map<String, Object> state =
           Map.of(CONNECTION, connection, STORE_NAME, arrival.store().name());
       return new LauncherLink(PROTOCOL, met.job(), met.hold(), state);
@@ -95,17 +96,13 @@ final class PmiModule implements PtlModule, AutoCloseable {
     if (job().isLocal(rank)) {
       return Hosts.localName();
     }
-    byte[] name = get(rank, PmiInit.HOST_KEY);
+    byte[] name = get(rank, LaunchProtocol.HOST_KEY);
     return name == null ? "an unknown host" : new String(name, UTF_8);
   }
 
   @Override
   public void put(String key, byte[] value) {
-    if (value.length > MAX_VALUE_LENGTH) {
-      throw new MpiError(
-          ErrorClass.ARG,
-          key + " has " + value.length + " bytes, and the limit is " + MAX_VALUE_LENGTH);
-    }
+
     try {
       attached().store().put(job().rank(), key, value);
     } catch (IOException e) {

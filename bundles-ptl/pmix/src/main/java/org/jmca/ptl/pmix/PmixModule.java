@@ -19,11 +19,10 @@ import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.LauncherLink;
 import org.jmca.spi.ptl.PtlEvents;
 import org.jmca.spi.ptl.PtlModule;
-import org.jmca.support.launch.FolderHold;
 import org.jmca.support.launch.InitWatchdog;
 import org.jmca.support.launch.JobFolders;
-import org.jmca.support.launch.JobIdentity;
-import org.jmca.support.launch.JobIds;
+import org.jmca.support.launch.JobMeeting;
+import org.jmca.support.launch.LaunchProtocol;
 import org.jmca.support.launch.LocalRanks;
 import org.jmca.support.launch.Shutdown;
 import org.jmca.support.linux.Hosts;
@@ -35,10 +34,8 @@ final class PmixModule implements PtlModule, AutoCloseable {
   private static final String NAMESPACE = "namespace";
   private static final String SURVIVES = "survives";
 
-  // Keys of a rank's values, those of the runtime, and ours.
+  /** Sets the runtime's keys apart from those of the meeting. */
   private static final String PREFIX = "jmca.value.";
-  private static final String HOST_KEY = "jmca.host";
-  private static final String JOB_KEY = "jmca.job";
 
   private static final long ABORT_MILLIS = 10_000;
 
@@ -65,34 +62,36 @@ final class PmixModule implements PtlModule, AutoCloseable {
     }
     int universe = requireNonNullElse(pmix.get(everyRank, "pmix.univ.size", Structs::numberIn), 0);
     int app = requireNonNullElse(pmix.get(self, "pmix.appnum", Structs::numberIn), 0);
-    pmix.put(HOST_KEY, Hosts.localName().getBytes(UTF_8));
-    if (self.rank() == 0) {
-      pmix.put(JOB_KEY, JobIdentity.draw().encode());
-    }
-    awaitOthers(self, size);
-    JobIdentity drawn =
-        JobIdentity.decode(pmix.get(new Name(namespace, 0), JOB_KEY, Structs::bytesIn));
-    FolderHold hold = JobFolders.open(environment).enter(drawn.id());
-    try {
-      LocalRanks localRanks = new LocalRanks(hold.folder());
-      localRanks.moveIn(self.rank());
-      pmix.fence(namespace, false);
-      JobInfo job =
-          new JobInfo(
-              drawn.id(),
-              environment.getOrDefault(JobIds.NAME_VARIABLE, drawn.id()),
-              drawn.secret(),
-              self.rank(),
-              size,
-              localRanks.ranks(),
-              app,
-              Math.max(size, universe),
-              hold.folder());
-      return new LauncherLink(PROTOCOL, job, hold, Map.of(NAMESPACE, namespace));
-    } catch (IOException e) {
-      hold.close();
-      throw e;
-    }
+    JobMeeting.Exchange exchange =
+        new JobMeeting.Exchange() {
+          @Override
+          public void put(String key, byte[] value) throws IOException {
+            pmix.put(key, value);
+          }
+
+          @Override
+          public byte @Nullable [] ofRankZero(String key) throws IOException {
+            return pmix.get(new Name(namespace, 0), key, Structs::bytesIn);
+          }
+
+          @Override
+          public void awaitOthers() throws IOException {
+            awaitFence(self, size);
+          }
+        };
+    JobMeeting.Met met = JobMeeting.meet(exchange, self.rank(), environment);
+    JobInfo job =
+        new JobInfo(
+            met.identity().id(),
+            met.name(),
+            met.identity().secret(),
+            self.rank(),
+            size,
+            met.localRanks(),
+            app,
+            Math.max(size, universe),
+            met.hold().folder());
+    return new LauncherLink(PROTOCOL, job, met.hold(), Map.of(NAMESPACE, namespace));
   }
 
   @Override
@@ -113,17 +112,13 @@ final class PmixModule implements PtlModule, AutoCloseable {
     if (link().job().isLocal(rank)) {
       return Hosts.localName();
     }
-    byte[] name = fetch(rank, HOST_KEY);
+    byte[] name = fetch(rank, LaunchProtocol.HOST_KEY);
     return name == null ? "an unknown host" : new String(name, UTF_8);
   }
 
   @Override
   public void put(String key, byte[] value) {
-    if (value.length > MAX_VALUE_LENGTH) {
-      throw new MpiError(
-          ErrorClass.ARG,
-          key + " has " + value.length + " bytes, and the limit is " + MAX_VALUE_LENGTH);
-    }
+
     try {
       pmix.put(PREFIX + key, value);
     } catch (IOException e) {
@@ -205,7 +200,7 @@ final class PmixModule implements PtlModule, AutoCloseable {
     }
   }
 
-  private void awaitOthers(Name self, int size) throws IOException {
+  private void awaitFence(Name self, int size) throws IOException {
     InitWatchdog late =
         new InitWatchdog(InitWatchdog.Daemon.OPEN_MPI, environment, self.rank(), size, initSeconds);
     FutureTask<Name> fence =

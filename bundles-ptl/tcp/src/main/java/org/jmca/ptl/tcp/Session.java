@@ -12,6 +12,7 @@ import org.jmca.spi.ptl.PtlEvents;
 import org.jmca.support.launch.LaunchMessage;
 import org.jmca.support.launch.LaunchProtocol;
 import org.jmca.support.launch.TaggedMessage;
+import org.jmca.support.thread.Uninterruptible;
 import org.jmca.support.wire.FrameReader;
 import org.jmca.support.wire.Frames;
 import org.jspecify.annotations.Nullable;
@@ -159,17 +160,7 @@ final class Session implements Runnable {
   void stop() {
     stopping = true;
     selector.wakeup();
-    boolean interrupted = false;
-    while (thread.isAlive() && thread != Thread.currentThread()) {
-      try {
-        thread.join();
-      } catch (InterruptedException _) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    Uninterruptible.join(thread);
   }
 
   /** After {@link #stop}: what a successor needs to go on. */

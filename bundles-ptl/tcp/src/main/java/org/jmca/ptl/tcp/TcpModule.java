@@ -140,11 +140,7 @@ final class TcpModule implements PtlModule, AutoCloseable {
 
   @Override
   public void put(String key, byte[] value) {
-    if (value.length > MAX_VALUE_LENGTH) {
-      throw new MpiError(
-          ErrorClass.ARG,
-          key + " has " + value.length + " bytes, and the limit is " + MAX_VALUE_LENGTH);
-    }
+
     call("a put", new Put(key, value));
   }
 

@@ -12,6 +12,8 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jmca.base.Selection;
 import org.jmca.runtime.progress.MissingComponent;
+import org.jmca.spi.ErrorClass;
+import org.jmca.spi.MpiError;
 import org.jmca.spi.ptl.JobInfo;
 import org.jmca.spi.ptl.LauncherLink;
 import org.jmca.spi.ptl.PtlEvents;
@@ -89,6 +91,11 @@ public final class LauncherConnection implements AutoCloseable, PtlEvents {
   }
 
   public void put(String key, byte[] value) {
+    if (value.length > PtlModule.MAX_VALUE_LENGTH) {
+      throw new MpiError(
+          ErrorClass.ARG,
+          key + " has " + value.length + " bytes, and the limit is " + PtlModule.MAX_VALUE_LENGTH);
+    }
     call(
         ptl -> {
           ptl.put(key, value);

@@ -1,7 +1,5 @@
 package org.jmca.support.linux;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,16 +16,10 @@ import java.util.Map;
  * @param quotas for each of its cgroups that has a quota, how many processors that is worth
  */
 record CpuAllowance(BitSet cpus, Map<String, Integer> quotas) {
-  private static final String AFFINITY = "Cpus_allowed_list:";
 
   /** {@code root} is the folder that holds {@code proc} and {@code sys}. */
   static CpuAllowance read(Path root) throws IOException {
-    BitSet cpus = new BitSet();
-    for (String line : Files.readAllLines(root.resolve("proc/self/status"), ISO_8859_1)) {
-      if (line.startsWith(AFFINITY)) {
-        cpus = parseList(line.substring(AFFINITY.length()));
-      }
-    }
+    BitSet cpus = CpuLists.allowed(root.resolve("proc/self/status"));
     Map<String, Integer> quotas = new HashMap<>();
     Path groups = root.resolve("proc/self/cgroup");
     for (String line : Files.exists(groups) ? Files.readAllLines(groups) : List.<String>of()) {
@@ -42,16 +34,6 @@ record CpuAllowance(BitSet cpus, Map<String, Integer> quotas) {
       }
     }
     return new CpuAllowance(cpus, quotas);
-  }
-
-  /** The kernel's form, such as {@code 0-3,8}. */
-  static BitSet parseList(String list) {
-    BitSet cpus = new BitSet();
-    for (String range : list.strip().split(",", -1)) {
-      String[] ends = range.split("-", -1);
-      cpus.set(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]) + 1);
-    }
-    return cpus;
   }
 
   static CpuAllowance decode(String line) {

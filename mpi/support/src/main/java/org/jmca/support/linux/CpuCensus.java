@@ -61,6 +61,6 @@ public final class CpuCensus {
 
   private static int processorsOfHost() throws IOException {
     String online = Files.readString(Path.of("/sys/devices/system/cpu/online"));
-    return CpuAllowance.parseList(online).cardinality();
+    return CpuLists.parse(online).cardinality();
   }
 }

@@ -51,9 +51,10 @@ public final class Uninterruptible<T> implements Runnable {
     }
   }
 
-  private static void join(Thread thread) {
+  /** Waits for the end of a thread, unless that is the caller. Interrupts are kept for later. */
+  public static void join(Thread thread) {
     boolean interrupted = false;
-    while (thread.isAlive()) {
+    while (thread.isAlive() && thread != Thread.currentThread()) {
       try {
         thread.join();
       } catch (InterruptedException _) {

@@ -31,7 +31,7 @@ class CpuAllowanceTest {
   void ranksAreJudgedByAllTheirMasks(String masks, String verdicts) {
     List<CpuAllowance> ranks =
         Stream.of(masks.split(" "))
-            .map(mask -> new CpuAllowance(CpuAllowance.parseList(mask), Map.of()).encode())
+            .map(mask -> new CpuAllowance(CpuLists.parse(mask), Map.of()).encode())
             .map(CpuAllowance::decode)
             .toList();
     assertThat(ranks.stream().map(rank -> "" + rank.sufficesAmong(ranks)))

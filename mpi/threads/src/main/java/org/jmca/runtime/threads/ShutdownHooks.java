@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
+import org.jmca.support.thread.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,18 +65,6 @@ public final class ShutdownHooks {
         // The JVM is shutting down and has started it, or the program has.
       }
     }
-    boolean interrupted = false;
-    for (Thread hook : running) {
-      while (hook.isAlive()) {
-        try {
-          hook.join();
-        } catch (InterruptedException _) {
-          interrupted = true; // The JVM too goes on waiting.
-        }
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    running.forEach(Uninterruptible::join); // The JVM too goes on waiting when interrupted.
   }
 }

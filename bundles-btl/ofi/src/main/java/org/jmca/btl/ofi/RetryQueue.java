@@ -5,28 +5,28 @@ import java.util.ArrayDeque;
 /**
  * Work that a provider has had no room for, which each poll tries again. The rank's lock guards it.
  */
-final class Chores {
+final class RetryQueue {
   /** Something that may have to be tried several times. */
-  abstract static class Chore {
+  abstract static class Retry {
     private boolean isListed;
 
     /** Returns whether nothing is left to do. */
     abstract boolean attempt();
   }
 
-  private final ArrayDeque<Chore> listed = new ArrayDeque<>();
+  private final ArrayDeque<Retry> listed = new ArrayDeque<>();
 
   /** Tries it now, and later if need be. */
-  void attempt(Chore chore) {
-    if (!chore.isListed && !chore.attempt()) {
-      add(chore);
+  void attempt(Retry retry) {
+    if (!retry.isListed && !retry.attempt()) {
+      add(retry);
     }
   }
 
-  void add(Chore chore) {
-    if (!chore.isListed) {
-      chore.isListed = true;
-      listed.add(chore);
+  void add(Retry retry) {
+    if (!retry.isListed) {
+      retry.isListed = true;
+      listed.add(retry);
     }
   }
 
@@ -34,12 +34,12 @@ final class Chores {
   int attemptAll() {
     int ended = 0;
     for (int left = listed.size(); left > 0; left--) {
-      Chore chore = listed.removeFirst();
-      chore.isListed = false;
-      if (chore.attempt()) {
+      Retry retry = listed.removeFirst();
+      retry.isListed = false;
+      if (retry.attempt()) {
         ended++;
       } else {
-        add(chore);
+        add(retry);
       }
     }
     return ended;

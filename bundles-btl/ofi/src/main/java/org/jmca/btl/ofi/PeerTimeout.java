@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A time limit on a peer. Unless it is called off, the rank then hears that the peer cannot be
  * reached.
  */
-final class Vigil extends Chores.Chore {
+final class PeerTimeout extends RetryQueue.Retry {
   /** A peer that has died is named by its launcher meanwhile, which knows why. */
   private static final Duration GRACE = Duration.ofSeconds(1);
 
@@ -21,7 +21,7 @@ final class Vigil extends Chores.Chore {
   private @Nullable Deadline deadline;
   private String trouble = "";
 
-  Vigil(Fabric fabric, Peer peer) {
+  PeerTimeout(Fabric fabric, Peer peer) {
     this.fabric = fabric;
     this.peer = peer;
   }
@@ -71,6 +71,6 @@ final class Vigil extends Chores.Chore {
   private void begin(Duration limit, String why) {
     deadline = Deadline.after(limit);
     trouble = why;
-    fabric.chores.add(this);
+    fabric.retries.add(this);
   }
 }
