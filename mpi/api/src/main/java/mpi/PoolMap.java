@@ -1,5 +1,7 @@
 package mpi;
 
+import static mpi.BatchSizer.BATCH_NANOS;
+
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,18 +28,12 @@ import org.jspecify.annotations.Nullable;
  * any length needs little memory.
  */
 final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
-    implements PoolScheduler.Owner, PoolWork.Piece {
+    implements PoolBatch.Owner, PoolWork.Piece {
   /** Takes a result, with the index of its input. */
   interface Sink<R extends @Nullable Object> {
     void accept(long index, R result);
   }
 
-  /** Long enough to hide a message, and short enough to end close together. */
-  private static final long BATCH_NANOS = 10_000_000;
-
-  private static final int LARGEST_BATCH = 8192;
-  private static final long LARGEST_BATCH_BYTES = 1 << 20;
-  private static final int GROWTH = 4;
   private static final int BATCHES_PER_THREAD = 3;
 
   /** Inputs that follow each other. They are suspect if a worker has died with them. */
@@ -51,7 +47,7 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
     }
   }
 
-  private static final class Part extends PoolScheduler.Batch {
+  private static final class Part extends PoolBatch {
     /** Only the consumer's thread uses it. */
     Run run;
 
@@ -84,7 +80,7 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
   private final PoolLink link;
   private final PoolScheduler scheduler;
   private final PoolWork work;
-  private final PoolScheduler.SharedFunction function;
+  private final PoolBatch.SharedFunction function;
   private final Iterator<? extends T> inputs;
   private final long total;
   private final int threads;
@@ -98,11 +94,10 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
 
   // The consumer's.
   private final Deque<Run> returned = new ArrayDeque<>();
+  private final BatchSizer sizer;
   private long drawn;
   private long finished;
   private int unread;
-  private int batchSize = 1;
-  private long bytesPerInput = 1;
 
   /** {@code total} is negative if it is not known. */
   PoolMap(
@@ -120,8 +115,9 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
     this.total = total;
     this.line = line;
     threads = Math.max(1, scheduler.threads());
+    sizer = new BatchSizer(threads);
     function =
-        new PoolScheduler.SharedFunction(
+        new PoolBatch.SharedFunction(
             encode(Objects.requireNonNull(mapping), "the function of a map"));
     work.add(this);
     count(Math.max(0, total));
@@ -177,29 +173,29 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
   }
 
   @Override
-  public void kept(PoolScheduler.Batch batch, int tasks) {
+  public void kept(PoolBatch batch, int tasks) {
     quick = false;
     news.add(new Kept((Part) batch, tasks));
   }
 
   @Override
-  public void done(PoolScheduler.Batch batch, int rank, MemorySegment results, long nanos) {
+  public void done(PoolBatch batch, int rank, MemorySegment results, long nanos) {
     quick = nanos < 2 * BATCH_NANOS;
     ended(batch, new Done((Part) batch, rank, results, nanos));
   }
 
   @Override
-  public void dropped(PoolScheduler.Batch batch, @Nullable Throwable failure) {
+  public void dropped(PoolBatch batch, @Nullable Throwable failure) {
     ended(batch, new Dropped(failure));
   }
 
   @Override
-  public void orphaned(PoolScheduler.Batch batch) {
+  public void orphaned(PoolBatch batch) {
     ended(batch, new Orphaned((Part) batch));
   }
 
   @Override
-  public void killed(PoolScheduler.Batch batch, MPIException failure) {
+  public void killed(PoolBatch batch, MPIException failure) {
     ended(batch, new Killed((Part) batch, failure));
   }
 
@@ -208,7 +204,7 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
     return quick;
   }
 
-  private void ended(PoolScheduler.Batch batch, News outcome) {
+  private void ended(PoolBatch batch, News outcome) {
     withScheduler.remove(batch);
     news.add(outcome);
     leaveIfOver();
@@ -230,7 +226,7 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
       }
       switch (awaitNews()) {
         case Kept(Part part, int tasks) -> {
-          batchSize = Math.min(batchSize, Math.max(1, tasks / GROWTH));
+          sizer.cutTo(tasks);
           takeBack(part, tasks);
         }
         case Done done -> {
@@ -281,7 +277,7 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
         && (!returned.isEmpty() || inputs.hasNext())) {
       Run run = returned.isEmpty() ? draw() : splitReturned();
       MemorySegment bytes = encode(run.inputs().toArray(), "an input of a map");
-      bytesPerInput = Math.ceilDiv(bytes.byteSize(), run.size());
+      sizer.sent(run.size(), bytes.byteSize());
       add(new Part(this, bytes, run));
     }
   }
@@ -297,7 +293,7 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
   }
 
   private Run draw() {
-    int size = nextSize(total < 0 ? Long.MAX_VALUE : total - drawn);
+    int size = sizer.next(total < 0 ? Long.MAX_VALUE : total - drawn);
     List<@Nullable Object> run = new ArrayList<>();
     long start = System.nanoTime();
     do {
@@ -311,17 +307,11 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
 
   private Run splitReturned() {
     Run run = returned.removeFirst();
-    int size = run.isSuspect() ? 1 : nextSize(run.size());
+    int size = run.isSuspect() ? 1 : sizer.next(run.size());
     if (size < run.size()) {
       returned.addFirst(run.part(size, run.size()));
     }
     return run.part(0, size);
-  }
-
-  /** Batches shrink towards the end, so that all threads have some of it. */
-  private int nextSize(long left) {
-    return Math.clamp(
-        Math.min(left / (2L * threads), LARGEST_BATCH_BYTES / bytesPerInput), 1, batchSize);
   }
 
   private void takeBack(Part part, int kept) {
@@ -336,13 +326,7 @@ final class PoolMap<T extends @Nullable Object, R extends @Nullable Object>
   private void deliver(Done done, Sink<R> sink) {
     Object[] results =
         (Object[]) Objects.requireNonNull(readable(done, () -> link.decode(done.results())));
-    long byTime = BATCH_NANOS * results.length / Math.max(1, done.nanos());
-    long byBytes = LARGEST_BATCH_BYTES * results.length / done.results().byteSize();
-    batchSize =
-        Math.clamp(
-            Math.min(byTime, byBytes),
-            1,
-            Math.min(LARGEST_BATCH, Math.max(batchSize, GROWTH * results.length)));
+    sizer.done(results.length, done.results().byteSize(), done.nanos());
     long first = done.part().run.first();
     for (int i = 0; i < results.length; i++) {
       Object result = results[i];

@@ -1,117 +1,20 @@
 package mpi;
 
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import mpi.PoolBatch.SharedFunction;
 import mpi.PoolLink.Kind;
+import mpi.WorkerLoads.Worker;
 import org.jmca.runtime.hook.PoolStatus;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Rank 0's queue of batches, and the workers' threads that it deals them to. Behind short batches a
- * worker gets one more for each thread, so that it never waits for the next.
- */
+/** Deals rank 0's batches to the workers, hears their answers, and retries those of dead ones. */
 final class PoolScheduler implements PoolStatus {
   /** A task that so many workers have died with is taken to kill them. */
   private static final int DEATHS_OF_KILLER = 3;
-
-  /** What a batch's owner hears, under the scheduler's monitor. It must not block. */
-  interface Owner {
-    /** The worker runs only the first so many tasks. */
-    void kept(Batch batch, int tasks);
-
-    /** The serialised results, which may be of the first tasks only. */
-    void done(Batch batch, int rank, MemorySegment results, long nanos);
-
-    /**
-     * No worker has it any more, and no results will come. {@code failure} is null if it was
-     * cancelled.
-     */
-    void dropped(Batch batch, @Nullable Throwable failure);
-
-    /** As {@link #dropped}, for a single task that is taken to kill its workers. */
-    default void killed(Batch batch, MPIException failure) {
-      dropped(batch, failure);
-    }
-
-    /**
-     * Its worker has died, and it has several tasks. Each is to come back as a {@link
-     * Batch#suspect}.
-     */
-    void orphaned(Batch batch);
-
-    /** Whether its next batch is likely to be over in moments. */
-    boolean isQuick();
-  }
-
-  /** A map's function, and the workers that have it. */
-  static final class SharedFunction {
-    private final MemorySegment bytes;
-    private final List<Worker> holders = new ArrayList<>();
-    private int id;
-
-    SharedFunction(MemorySegment bytes) {
-      this.bytes = bytes;
-    }
-  }
-
-  static class Batch {
-    private final Owner owner;
-    private final @Nullable SharedFunction function;
-    private final MemorySegment inputs;
-    private final boolean isSingle;
-    private int tasks;
-    private int id;
-    private @Nullable Worker worker;
-    private int deaths;
-    private boolean hasBegunTrial;
-    private boolean queued;
-    private boolean cancelled;
-
-    Batch(Owner owner, @Nullable SharedFunction function, MemorySegment inputs, int tasks) {
-      this.owner = owner;
-      this.function = function;
-      this.inputs = inputs;
-      this.tasks = tasks;
-      this.isSingle = tasks == 1;
-    }
-
-    /** A worker has died with this task. It runs alone from now on, so that no other is blamed. */
-    final void suspect() {
-      deaths++;
-    }
-  }
-
-  private static final class Worker {
-    final int rank;
-    final int threads;
-    final Set<SharedFunction> functions = new HashSet<>();
-    int batches;
-
-    /** It has given work back, and has finished none since. */
-    boolean slow;
-
-    boolean hasSuspect;
-    boolean gone;
-    boolean stopped;
-
-    Worker(int rank, int threads) {
-      this.rank = rank;
-      this.threads = threads;
-    }
-  }
 
   /** Tasks of maps that are in no batch yet, as far as their number is known. */
   final AtomicLong unbatched = new AtomicLong();
@@ -120,48 +23,40 @@ final class PoolScheduler implements PoolStatus {
   final AtomicInteger awaiting = new AtomicInteger();
 
   private final PoolLink link;
-  private final List<Worker> workers = new CopyOnWriteArrayList<>();
-  private final Deque<Batch> queue = new ArrayDeque<>();
-  private final Map<Integer, Batch> atWorkers = new HashMap<>();
-  private final AtomicLong queuedTasks = new AtomicLong();
-  private final AtomicLong dealtTasks = new AtomicLong();
+  private final WorkerLoads workers;
+  private final BatchQueue queue = new BatchQueue();
   private final AtomicLong doneTasks = new AtomicLong();
   private volatile @Nullable Thread listener;
-  private int lastId;
+
   private @Nullable Throwable failure;
 
   /** {@code threads} are by rank, and 0 for one that is no worker. */
   PoolScheduler(PoolLink link, int[] threads) {
     this.link = link;
-    for (int rank = 0; rank < threads.length; rank++) {
-      if (threads[rank] > 0) {
-        workers.add(new Worker(rank, threads[rank]));
-      }
-    }
+    workers = new WorkerLoads(threads);
   }
 
   int threads() {
-    return workers.stream().mapToInt(worker -> worker.threads).sum();
+    return workers.threads();
   }
 
-  synchronized void add(Batch batch) {
+  synchronized void add(PoolBatch batch) {
     if (failure != null) {
       batch.owner.dropped(batch, failure);
-    } else if (workers.isEmpty()) {
+    } else if (workers.living.isEmpty()) {
       batch.owner.dropped(batch, noWorkers());
     } else {
-      enqueue(batch, false);
+      queue.add(batch, false);
       deal();
     }
   }
 
   /** Returns whether no worker had it. */
-  synchronized boolean cancel(Batch batch, boolean interrupts) {
+  synchronized boolean cancel(PoolBatch batch, boolean interrupts) {
     Worker worker = batch.worker;
     batch.cancelled = true;
     if (batch.queued) {
-      batch.queued = false; // It stays in the queue, where a search would take long.
-      queuedTasks.addAndGet(-batch.tasks);
+      queue.withdraw(batch);
       batch.owner.dropped(batch, null);
       return true;
     } else if (worker != null) {
@@ -182,7 +77,7 @@ final class PoolScheduler implements PoolStatus {
   void listen() {
     listener = Thread.currentThread();
     try {
-      while (workers.stream().anyMatch(worker -> !worker.stopped)) {
+      while (workers.living.stream().anyMatch(worker -> !worker.stopped)) {
         listenOnce();
       }
     } catch (RuntimeException | Error broken) {
@@ -192,7 +87,7 @@ final class PoolScheduler implements PoolStatus {
 
   /** Once no batch is left. */
   synchronized void stop() {
-    workers.stream()
+    workers.living.stream()
         .filter(worker -> !worker.gone)
         .forEach(worker -> send(Kind.STOP, worker, 0, 0, null));
   }
@@ -205,12 +100,15 @@ final class PoolScheduler implements PoolStatus {
   public String describe() {
     return "a pool with %d tasks queued, %d at its %d workers, and %d done"
         .formatted(
-            queuedTasks.get() + unbatched.get(), dealtTasks.get(), workers.size(), doneTasks.get());
+            queue.queuedTasks() + unbatched.get(),
+            queue.dealtTasks(),
+            workers.living.size(),
+            doneTasks.get());
   }
 
   @Override
   public boolean listensOn(Thread thread) {
-    return thread == listener && dealtTasks.get() > 0;
+    return thread == listener && queue.dealtTasks() > 0;
   }
 
   @Override
@@ -235,7 +133,7 @@ final class PoolScheduler implements PoolStatus {
   }
 
   private synchronized void stopped(PoolLink.Note note) {
-    for (Worker worker : workers) {
+    for (Worker worker : workers.living) {
       if (worker.rank == note.rank()) {
         worker.stopped = true;
         worker.gone = note.number() == 1;
@@ -249,35 +147,33 @@ final class PoolScheduler implements PoolStatus {
 
   /** Takes back the batches of workers that have died. */
   private synchronized void lose(int[] ranks) {
-    workers.removeIf(worker -> Arrays.stream(ranks).anyMatch(rank -> rank == worker.rank));
-    for (Batch batch : List.copyOf(atWorkers.values())) {
+    workers.lose(ranks);
+    for (PoolBatch batch : queue.dealt()) {
       Worker worker = batch.worker;
-      if (worker != null && !workers.contains(worker)) {
-        atWorkers.remove(batch.id);
-        batch.worker = null;
-        dealtTasks.addAndGet(-batch.tasks);
+      if (worker != null && !workers.living.contains(worker)) {
+        queue.takeBack(batch);
         retry(batch, worker);
       }
     }
-    if (workers.isEmpty()) {
+    if (workers.living.isEmpty()) {
       dropAll(noWorkers());
     }
     deal();
   }
 
-  private void retry(Batch batch, Worker dead) {
+  private void retry(PoolBatch batch, Worker dead) {
     // The worker may have been dead already, with the news still on its way.
     if (batch.deaths == 0 || batch.hasBegunTrial) {
       batch.suspect();
     }
     // The last worker is not risked on a task that has had its second chance.
-    int mostDeaths = workers.size() > 1 ? DEATHS_OF_KILLER : 2;
+    int mostDeaths = workers.living.size() > 1 ? DEATHS_OF_KILLER : 2;
     if (batch.cancelled) {
       batch.owner.dropped(batch, null);
     } else if (!batch.isSingle) {
       batch.owner.orphaned(batch);
     } else if (batch.deaths < mostDeaths) {
-      enqueue(batch, workers.size() > 1);
+      queue.add(batch, workers.living.size() > 1);
     } else {
       String detail =
           "%d workers have died while they had this task, the last on rank %d"
@@ -292,7 +188,7 @@ final class PoolScheduler implements PoolStatus {
   }
 
   private synchronized void hear(PoolLink.Note note) {
-    Batch batch = atWorkers.get(note.id());
+    PoolBatch batch = queue.dealt(note.id());
     Worker worker = batch == null ? null : batch.worker;
     if (batch == null || worker == null) {
       return;
@@ -304,22 +200,20 @@ final class PoolScheduler implements PoolStatus {
     if (note.kind() == Kind.KEPT) {
       worker.slow = true;
       if (note.number() < batch.tasks) {
-        dealtTasks.addAndGet(note.number() - batch.tasks);
-        batch.tasks = note.number();
+        queue.shorten(batch, note.number());
         batch.owner.kept(batch, batch.tasks);
       }
       return;
     }
-    atWorkers.remove(batch.id);
-    batch.worker = null;
+    queue.takeBack(batch);
     worker.batches--;
     worker.hasSuspect = false;
     worker.slow = note.bytes().byteSize() == 0;
-    dealtTasks.addAndGet(-batch.tasks);
+
     if (batch.cancelled) {
       batch.owner.dropped(batch, null);
     } else if (worker.slow) {
-      enqueue(batch, true);
+      queue.add(batch, true);
     } else {
       doneTasks.addAndGet(batch.tasks);
       batch.owner.done(batch, link.shownRank(worker.rank), note.bytes(), note.number() * 1000L);
@@ -327,59 +221,23 @@ final class PoolScheduler implements PoolStatus {
     deal();
   }
 
-  private void enqueue(Batch batch, boolean first) {
-    batch.queued = true;
-    queuedTasks.addAndGet(batch.tasks);
-    if (first) {
-      queue.addFirst(batch);
-    } else {
-      queue.addLast(batch);
-    }
-  }
-
   private void deal() {
-    for (Batch batch = queue.peek(); batch != null && failure == null; batch = queue.peek()) {
-      Worker worker = batch.queued ? workerFor(batch) : null;
-      if (batch.queued && worker == null) {
+    for (PoolBatch batch = queue.peek(); batch != null && failure == null; batch = queue.peek()) {
+      Worker worker = workers.takerOf(batch);
+      if (worker == null) {
         return;
       }
-      queue.remove();
-      if (worker != null) {
-        give(batch, worker);
-      }
+      queue.dealFirst(worker);
+      give(batch, worker);
     }
   }
 
-  private @Nullable Worker workerFor(Batch batch) {
-    Worker best = workers.getFirst();
-    for (Worker worker : workers) {
-      best = load(worker) < load(best) ? worker : best;
-    }
-    if (batch.deaths > 0) {
-      return best.batches == 0 ? best : null;
-    }
-    return load(best) < (batch.owner.isQuick() ? 2 : 1) ? best : null;
-  }
-
-  /** Batches for each thread. One that is slow counts as full once all its threads are busy. */
-  private static double load(Worker worker) {
-    return worker.hasSuspect || (worker.slow && worker.batches >= worker.threads)
-        ? 2
-        : (double) worker.batches / worker.threads;
-  }
-
-  private void give(Batch batch, Worker worker) {
-    batch.queued = false;
-    batch.worker = worker;
-    batch.id = newId();
+  private void give(PoolBatch batch, Worker worker) {
     worker.batches++;
     worker.hasSuspect = batch.deaths > 0;
-    atWorkers.put(batch.id, batch);
-    queuedTasks.addAndGet(-batch.tasks);
-    dealtTasks.addAndGet(batch.tasks);
     SharedFunction function = batch.function;
     if (function != null && worker.functions.add(function)) {
-      function.id = function.id == 0 ? newId() : function.id;
+      function.id = function.id == 0 ? queue.newId() : function.id;
       function.holders.add(worker);
       send(Kind.DEFINE, worker, function.id, 0, function.bytes);
     }
@@ -390,13 +248,6 @@ final class PoolScheduler implements PoolStatus {
         batch.id,
         function == null ? 0 : function.id,
         batch.inputs);
-  }
-
-  private int newId() {
-    do {
-      lastId = lastId % PoolLink.HIGHEST_ID + 1;
-    } while (atWorkers.containsKey(lastId));
-    return lastId;
   }
 
   private void send(Kind kind, Worker worker, int id, int number, @Nullable MemorySegment bytes) {
@@ -417,13 +268,7 @@ final class PoolScheduler implements PoolStatus {
   }
 
   private void dropAll(Throwable cause) {
-    List<Batch> lost = new ArrayList<>(atWorkers.values());
-    queue.stream().filter(batch -> batch.queued).forEach(lost::add);
-    atWorkers.clear();
-    queue.clear();
-    for (Batch batch : lost) {
-      batch.queued = false;
-      batch.worker = null;
+    for (PoolBatch batch : queue.drain()) {
       batch.owner.dropped(batch, cause);
     }
   }

@@ -3,7 +3,6 @@ package mpi;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -337,41 +336,48 @@ public final class Session implements AutoCloseable {
     List<Runnable> steps = new ArrayList<>();
     steps.add(this::endCalls);
     steps.add(() -> List.copyOf(communicators).forEach(Comm::release));
-    List.copyOf(windows)
-        .forEach(
-            window ->
-                steps.add(
-                    () -> {
-                      if (windows.remove(window)) {
-                        release(window);
-                      }
-                    }));
-    List.copyOf(files)
-        .forEach(
-            file ->
-                steps.add(
-                    () -> {
-                      if (files.remove(file)) {
-                        rank().files().leave(file);
-                      }
-                    }));
+    for (var window : List.copyOf(windows)) {
+      steps.add(
+          () -> {
+            if (windows.remove(window)) {
+              release(window);
+            }
+          });
+    }
+    for (var file : List.copyOf(files)) {
+      steps.add(
+          () -> {
+            if (files.remove(file)) {
+              rank().files().leave(file);
+            }
+          });
+    }
     steps.add(Objects.requireNonNull(lease).release());
     try {
-      runAll(steps.iterator());
+      runAll(steps);
     } catch (MpiError e) {
       throw new MPIException(e);
     }
   }
 
-  private static void runAll(Iterator<Runnable> steps) {
-    try {
-      while (steps.hasNext()) {
-        steps.next().run();
+  /** Throws the first failure once all have run, with the later ones suppressed. */
+  private static void runAll(List<Runnable> steps) {
+    Throwable first = null;
+    for (Runnable step : steps) {
+      try {
+        step.run();
+      } catch (RuntimeException | Error failure) {
+        if (first == null) {
+          first = failure;
+        } else if (first != failure) {
+          first.addSuppressed(failure);
+        }
       }
-    } finally {
-      if (steps.hasNext()) {
-        runAll(steps);
-      }
+    }
+    if (first instanceof Error error) {
+      throw error;
+    } else if (first != null) {
+      throw (RuntimeException) first;
     }
   }
 

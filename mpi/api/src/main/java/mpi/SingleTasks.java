@@ -11,7 +11,7 @@ import org.jmca.spi.MpiError;
 import org.jspecify.annotations.Nullable;
 
 /** The tasks that are submitted one by one. Each is a batch, and has a future. */
-final class SingleTasks implements PoolScheduler.Owner {
+final class SingleTasks implements PoolBatch.Owner {
   private static final long QUICK_NANOS = 10_000_000;
 
   /** It must not hold on to its task, which may be large. */
@@ -25,7 +25,7 @@ final class SingleTasks implements PoolScheduler.Owner {
     }
   }
 
-  private final class Submitted<T extends @Nullable Object> extends PoolScheduler.Batch
+  private final class Submitted<T extends @Nullable Object> extends PoolBatch
       implements PoolWork.Piece {
     final Runnable asGiven;
     final TaskFuture<T> future = new TaskFuture<>();
@@ -95,23 +95,23 @@ final class SingleTasks implements PoolScheduler.Owner {
   }
 
   @Override
-  public void kept(PoolScheduler.Batch batch, int tasks) {
+  public void kept(PoolBatch batch, int tasks) {
     throw new AssertionError("a batch of one is never cut");
   }
 
   @Override
-  public void orphaned(PoolScheduler.Batch batch) {
+  public void orphaned(PoolBatch batch) {
     throw new AssertionError("the scheduler runs a batch of one again by itself");
   }
 
   @Override
-  public void done(PoolScheduler.Batch batch, int rank, MemorySegment results, long nanos) {
+  public void done(PoolBatch batch, int rank, MemorySegment results, long nanos) {
     quick = nanos < QUICK_NANOS;
     end(batch, submitted -> submitted.complete(results));
   }
 
   @Override
-  public void dropped(PoolScheduler.Batch batch, @Nullable Throwable failure) {
+  public void dropped(PoolBatch batch, @Nullable Throwable failure) {
     end(
         batch,
         submitted ->
@@ -125,7 +125,7 @@ final class SingleTasks implements PoolScheduler.Owner {
   }
 
   /** The pool stays open while the future's callbacks run, since they may submit more. */
-  private void end(PoolScheduler.Batch batch, Consumer<Submitted<?>> completion) {
+  private void end(PoolBatch batch, Consumer<Submitted<?>> completion) {
     Submitted<?> submitted = (Submitted<?>) batch;
     callbacks.execute(
         () -> {
