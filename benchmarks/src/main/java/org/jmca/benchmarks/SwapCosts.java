@@ -74,6 +74,6 @@ final class SwapCosts {
   }
 
   private static double median(List<Sample> samples, ToDoubleFunction<Sample> figure) {
-    return Samples.Summary.of(samples.stream().mapToDouble(figure).sorted().toArray()).median();
+    return Samples.Summary.of(samples.stream().mapToDouble(figure).toArray()).median();
   }
 }

@@ -115,9 +115,7 @@ class CheckIT {
         Launch.job(2, Mistakes.class, "typesAcrossSwaps").options("--check").start()) {
       job.awaitLines("ready", 1);
       for (String bundle : List.of("pml-ob1", "pml-check", "coll-check")) {
-        job.jmca("ctl", "update", Distribution.HOME.resolve("components/mca-" + bundle + ".jar"))
-            .run()
-            .assertClean();
+        job.ctl("update", Distribution.component(bundle));
       }
       job.type("\n");
       job.await().assertFailed(placed("sends 2 INT with tag 7 in send at @beforeSwap"), "2 FLOAT");
@@ -128,9 +126,7 @@ class CheckIT {
   void swapsUnderTrafficRaiseNoAlarm() {
     try (Running job = Launch.job(2, Busy.class).options("--check").start()) {
       job.awaitLines("ready", 2);
-      job.jmca("ctl", "update", Distribution.HOME.resolve("components/mca-pml-check.jar"))
-          .run()
-          .assertClean();
+      job.ctl("update", Distribution.component("pml/check"));
       for (String order : List.of("stop pml/check", "start pml/check", "stop btl/sm")) {
         job.jmca("ctl").args((Object[]) order.split(" ", 0)).run().assertClean();
       }
@@ -142,8 +138,8 @@ class CheckIT {
   void checksStartInARunningJob() throws IOException {
     try (Running job = Launch.job(2, Mistakes.class, "rootsAfterStart").start()) {
       job.awaitLines("ready", 1);
-      job.jmca("ctl", "start", "coll/check").run().assertClean();
-      job.jmca("ctl", "start", "pml/check").run().assertClean();
+      job.ctl("start", "coll/check");
+      job.ctl("start", "pml/check");
       job.type("\n");
       job.await().assertFailed(placed("rank 1 gives root 1 in bcast at @roots"));
     }

@@ -225,7 +225,9 @@ class SharedMemoryIT {
     checkCount(world);
   }
 
-  /** The short block suits the board and the long ones do not: before, at and after its making. */
+  /**
+   * The short block suits the lanes and the long ones do not: before, at and after their making.
+   */
   @MpiTest(ranks = 3, mca = "coll_sm_calls_before_use=4")
   void aSizeThatOnlySomeWouldServeHereIsAnError(Intracomm world, Session session)
       throws MPIException {

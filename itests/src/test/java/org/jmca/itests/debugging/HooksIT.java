@@ -44,8 +44,8 @@ class HooksIT {
           "waits that the hook would have ended",
           () ->
               job.jmca("ctl", "status").run().out().matches("(?s).* ([4-9]|\\d\\d)(\\.\\d)? s.*"));
-      assertThat(ctl(job, "list")).containsPattern("hook/deadlock +\\S+ +(excluded|skipped)");
-      assertThat(ctl(job, "start", "hook/deadlock")).startsWith("started");
+      assertThat(job.ctl("list")).containsPattern("hook/deadlock +\\S+ +(excluded|skipped)");
+      assertThat(job.ctl("start", "hook/deadlock")).startsWith("started");
       job.await().assertFailed("deadlock", "recv");
     }
   }
@@ -55,21 +55,16 @@ class HooksIT {
     try (Running job = Launch.job(2, Waiter.class).start()) {
       job.awaitLines("ready", 2);
       for (String name : List.of("deadlock", "report", "status")) {
-        assertThat(
-                ctl(
-                    job,
-                    "update",
-                    Distribution.HOME.resolve("components/mca-hook-" + name + ".jar")))
-            .startsWith("updated");
-        assertThat(ctl(job, "stop", "hook/" + name)).startsWith("stopped");
+        assertThat(job.ctl("update", Distribution.component("hook/" + name))).startsWith("updated");
+        assertThat(job.ctl("stop", "hook/" + name)).startsWith("stopped");
       }
       job.jmca("ctl", "status").run().assertFailed("hook/status");
-      ctl(job, "start", "hook/status");
-      assertThat(ctl(job, "status")).contains("barrier");
+      job.ctl("start", "hook/status");
+      assertThat(job.ctl("status")).contains("barrier");
 
-      ctl(job, "install", TestBundles.component(folder, Plugins.Teller.class, "1.0.0"));
+      job.ctl("install", TestBundles.component(folder, Plugins.Teller.class, "1.0.0"));
       job.awaitLines("teller starts", 2);
-      assertThat(ctl(job, "status")).contains("told by [0, 1]");
+      assertThat(job.ctl("status")).contains("told by [0, 1]");
       assertThat(job.await().assertStatus(0).err().lines())
           .singleElement()
           .asString()
@@ -102,9 +97,5 @@ class HooksIT {
                 .assertStatus(0)
                 .lines())
         .containsExactly("teller starts on 0", "ready");
-  }
-
-  private static String ctl(Running job, Object... words) {
-    return job.jmca("ctl").args(words).run().assertClean().out();
   }
 }

@@ -105,10 +105,8 @@ class EasyIT {
   void aMapShowsItsQueueAndSurvivesASwap() {
     try (Running job = Launch.job(3, Scenes.class, "map").start()) {
       job.awaitLines("mapping", 1);
-      job.jmca("ctl", "update", Distribution.HOME.resolve("components/mca-pml-ob1.jar"))
-          .run()
-          .assertClean();
-      assertThat(job.jmca("ctl", "status").run().assertClean().out())
+      job.ctl("update", Distribution.component("pml/ob1"));
+      assertThat(job.ctl("status"))
           .containsPattern(
               "Scenes.java:\\d+: a pool with \\d+ tasks queued, \\d+ at its 2 workers, and [1-9]\\d* done")
           .contains("a pool's worker, with");

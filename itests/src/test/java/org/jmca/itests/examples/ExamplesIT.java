@@ -22,7 +22,12 @@ class ExamplesIT {
 
   @Test
   void ring() {
-    assertThat(run(4, "Ring.java")).contains("The token went round 4 ranks and came back as 6");
+    assertThat(run(4, "Ring.java"))
+        .containsExactlyInAnyOrder(
+            "Rank 1 got 0 from rank 0",
+            "Rank 2 got 1 from rank 1",
+            "Rank 3 got 3 from rank 2",
+            "The token went round 4 ranks and came back as 6");
   }
 
   @Test

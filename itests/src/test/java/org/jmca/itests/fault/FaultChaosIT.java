@@ -2,24 +2,15 @@ package org.jmca.itests.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jmca.itests.harness.Distribution;
+import org.jmca.itests.harness.Chaos;
 import org.jmca.itests.harness.Outcome;
-import org.jmca.itests.harness.Running;
-import org.jmca.runtime.control.ControlException;
-import org.jmca.runtime.control.ToolSocket;
-import org.jmca.runtime.control.ToolVerbs;
-import org.jmca.support.launch.JobFolders;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
@@ -27,25 +18,21 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Kills up to half of the ranks at random moments, of which some fall in a recovery, a swap or
- * Finalize. No run may hang, disagree, give a wrong result or leave anything. The properties {@code
- * chaos.runs} and {@code chaos.seed} choose the runs.
+ * Finalize. No run may hang, disagree, give a wrong result or leave anything.
  */
 @Tag("soak")
 class FaultChaosIT {
   private static final List<String> SWAPPED =
-      List.of("btl-sm", "btl-tcp", "pml-ob1", "coll-tuned", "coll-ftagree", "ptl-tcp");
+      List.of("btl/sm", "btl/tcp", "pml/ob1", "coll/tuned", "coll/ftagree", "ptl/tcp");
 
   @TempDir Path folder;
 
   @TestFactory
   Stream<DynamicTest> theSurvivorsAgreeAndAreRight() {
-    int first = Integer.getInteger("chaos.seed", 1);
-    return IntStream.range(first, first + Integer.getInteger("chaos.runs", 200))
-        .mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed, () -> run(seed)));
+    return Chaos.runs(this::run);
   }
 
-  private void run(int seed) throws Exception {
-    Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+  private void run(int seed, Random random) throws Exception {
     int size = 2 + random.nextInt(7);
     List<Integer> victims = new ArrayList<>(IntStream.range(0, size).boxed().toList());
     if (random.nextInt(3) > 0) { // Otherwise the coordinators die, one after another.
@@ -59,9 +46,9 @@ class FaultChaosIT {
         RoundsJob.of(size, folder.resolve("stop-" + seed), seed, "--mca", "btl", transports)) {
       if (swaps) {
         String component = SWAPPED.get(random.nextInt(SWAPPED.size()));
-        swapWithoutPause(
+        Chaos.swapWithoutPause(
             job.running,
-            component.startsWith("btl") ? "btl-" + transports.substring(5) : component);
+            component.startsWith("btl") ? "btl/" + transports.substring(5) : component);
       }
       Thread.sleep(random.nextInt(1000));
       for (int victim : victims) {
@@ -79,30 +66,5 @@ class FaultChaosIT {
           .allMatch(
               line -> line.matches("jmca: rank \\d on .* was killed by signal 9 .*without it"));
     }
-  }
-
-  /** Through whichever rank lets the tool in, until none does. */
-  private static void swapWithoutPause(Running job, String component) throws Exception {
-    JobFolders folders = JobFolders.open(Map.of(JobFolders.TMPDIR_VARIABLE, job.tmp().toString()));
-    List<ToolSocket> entrances = ToolSocket.find(folders.running().getFirst());
-    String name = "mca-" + component + ".jar";
-    ToolVerbs.Jar jar =
-        new ToolVerbs.Jar(
-            name, Files.readAllBytes(Distribution.HOME.resolve("components/" + name)));
-    var _ = entrances.getFirst().ask(ToolVerbs.UPDATE, jar, Duration.ofMinutes(1));
-    Thread.ofPlatform()
-        .daemon()
-        .start(
-            () -> {
-              for (ToolSocket entrance : entrances) {
-                try {
-                  while (true) {
-                    var _ = entrance.ask(ToolVerbs.UPDATE, jar, Duration.ofMinutes(1));
-                  }
-                } catch (IOException | ControlException _) {
-                  // That rank has died, or the job is ending.
-                }
-              }
-            });
   }
 }

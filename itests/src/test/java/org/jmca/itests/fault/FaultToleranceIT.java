@@ -34,13 +34,13 @@ class FaultToleranceIT {
             MessageScenes.class,
             "revocation",
             "revokedMidway",
-            "nothingIsLeftOver",
             "collectives",
             "messages",
             "absentees",
             "twoGroups",
             "revokerDies",
-            "windowsAndFiles");
+            "windowsAndFiles",
+            "nothingIsLeftOver");
 
     assertSurvived(job.options((Object[]) options.split(" ", -1)).run(), 3, 6);
   }
@@ -131,24 +131,24 @@ class FaultToleranceIT {
     };
     try (RoundsJob job = RoundsJob.of(4, folder.resolve("stop"), 1, impatient)) {
       Running running = job.running;
-      ctl(running, "set", "coll_tuned_allreduce_algorithm", "ring");
+      running.ctl("set", "coll_tuned_allreduce_algorithm", "ring");
       job.kill(0);
       job.awaitShrunk(3);
 
-      assertThat(ctl(running, "status"))
+      assertThat(running.ctl("status"))
           .containsPattern("(?m)^ +0 .*has been lost")
           .containsPattern("(?m)^ +3 +\\d");
-      assertThat(ctl(running, "stop", "btl/sm")).isEqualTo("stopped btl/sm\n");
-      ctl(running, "update", Distribution.HOME.resolve("components/mca-pml-ob1.jar"));
-      ctl(running, "update", Distribution.HOME.resolve("components/mca-coll-ftagree.jar"));
+      assertThat(running.ctl("stop", "btl/sm")).isEqualTo("stopped btl/sm\n");
+      running.ctl("update", Distribution.component("pml/ob1"));
+      running.ctl("update", Distribution.component("coll/ftagree"));
       running.jmca("ctl", "stop", "coll/ftagree").run().assertFailed("must stay with coll/ftagree");
       running.signal("STOP", job.pid(3));
       job.kill(1);
       Thread.sleep(2500); // Longer than any wait after which a broken link is reported.
       running.signal("CONT", job.pid(3));
       job.awaitShrunk(2);
-      assertThat(ctl(running, "start", "btl/sm")).isEqualTo("started btl/sm\n");
-      assertThat(ctl(running, "list")).containsPattern("pml/ob1 +\\S+ +open +ranks 2-3");
+      assertThat(running.ctl("start", "btl/sm")).isEqualTo("started btl/sm\n");
+      assertThat(running.ctl("list")).containsPattern("pml/ob1 +\\S+ +open +ranks 2-3");
 
       assertThat(job.finish(2).assertStatus(0).err().lines())
           .hasSize(2)
@@ -218,10 +218,6 @@ class FaultToleranceIT {
 
   private static Launch tolerant(int ranks, Class<?> main, Object... args) {
     return Cases.job(ranks, main, args).options("--with-ft", "ulfm");
-  }
-
-  private static String ctl(Running job, Object... words) {
-    return job.jmca("ctl").args(words).run().assertClean().out();
   }
 
   private static void assertSurvived(Outcome outcome, int survivors, int lost) {

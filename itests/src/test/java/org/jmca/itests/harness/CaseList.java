@@ -43,7 +43,8 @@ public final class CaseList {
     return method.getDeclaringClass().getSimpleName() + "." + method.getName();
   }
 
-  static Stream<Method> casesOf(Class<?> suite) {
+  /** By name. */
+  public static Stream<Method> casesOf(Class<?> suite) {
     return Stream.of(suite.getDeclaredMethods())
         .filter(method -> !Modifier.isPrivate(method.getModifiers()) && !method.isSynthetic())
         .sorted(Comparator.comparing(Method::getName));

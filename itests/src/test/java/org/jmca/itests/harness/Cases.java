@@ -44,13 +44,20 @@ public final class Cases {
 
   /** Runs them in JVMs that have no native access. */
   public Stream<DynamicTest> underPlainJava(int ranks) {
-    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     String quiet = "--sun-misc-unsafe-memory-access=allow";
     String library = Launch.jmca("classpath").run().assertClean().out().strip();
     String classPath = library + File.pathSeparator + classPath();
     return tests(
         () ->
-            Launch.jmca("run", "-n", ranks, java, quiet, "-cp", classPath, Cases.class.getName()));
+            Launch.jmca(
+                "run",
+                "-n",
+                ranks,
+                Distribution.JAVA,
+                quiet,
+                "-cp",
+                classPath,
+                Cases.class.getName()));
   }
 
   /** Runs them in a command that calls {@link CaseList#run} with its last arguments. */

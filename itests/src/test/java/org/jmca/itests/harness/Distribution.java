@@ -14,10 +14,18 @@ public final class Distribution {
   /** The compiled test sources: the class path of a test's program. */
   public static final Path TEST_CLASSES = CHECKOUT.resolve("itests/target/test-classes");
 
+  /** The {@code java} of the JDK that runs the tests. */
+  public static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
+
   private Distribution() {}
 
   /** A command of the distribution, such as {@code jmca} or {@code mpirun}. */
   public static Path bin(String name) {
     return HOME.resolve("bin").resolve(name);
+  }
+
+  /** The jar of a component such as {@code btl/sm}. */
+  public static Path component(String name) {
+    return HOME.resolve("components/mca-" + name.replace('/', '-') + ".jar");
   }
 }

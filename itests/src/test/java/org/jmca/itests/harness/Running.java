@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.jmca.runtime.control.ToolSocket;
 import org.jmca.support.launch.JobFolders;
 
 /** A command that has started. Closing it ends whatever is left of it, and nothing else. */
@@ -70,6 +71,16 @@ public final class Running implements AutoCloseable {
   /** A jmca command, such as {@code ctl}, that sees this job and no other. */
   public Launch jmca(Object... args) {
     return Launch.jmca(args).env(JobFolders.TMPDIR_VARIABLE, tmp());
+  }
+
+  /** Runs {@code jmca ctl}, which must succeed, and returns what it has printed. */
+  public String ctl(Object... words) {
+    return jmca("ctl").args(words).run().assertClean().out();
+  }
+
+  /** The sockets that {@code jmca ctl} would call, for a test that must not wait for its start. */
+  public List<ToolSocket> toolSockets() throws IOException {
+    return ToolSocket.find(folders().running().getFirst());
   }
 
   /** Standard output so far. */
@@ -164,11 +175,15 @@ public final class Running implements AutoCloseable {
   /** A killed rank holds its folder until somebody has reaped it. */
   private boolean nextJobLeavesNothing() {
     try {
-      JobFolders.open(Map.of(JobFolders.TMPDIR_VARIABLE, tmp().toString())).enter("next").close();
+      folders().enter("next").close();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return leftFiles().isEmpty();
+  }
+
+  private JobFolders folders() throws IOException {
+    return JobFolders.open(Map.of(JobFolders.TMPDIR_VARIABLE, tmp().toString()));
   }
 
   private boolean isOurs(long pid) {

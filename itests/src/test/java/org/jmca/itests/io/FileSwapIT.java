@@ -37,13 +37,13 @@ class FileSwapIT {
     try (Running job = launch.start()) {
       job.awaitLines("writing", 1);
       for (String component : new String[] {"io-nio", "pml-ob1", "btl-sm", "coll-tuned"}) {
-        ctl(job, "update", Distribution.HOME.resolve("components/mca-" + component + ".jar"));
+        job.ctl("update", Distribution.component(component));
       }
-      assertThat(ctl(job, "list").lines()).anyMatch(FileSwapIT::isDrainingNio);
+      assertThat(job.ctl("list").lines()).anyMatch(FileSwapIT::isDrainingNio);
 
       job.type("\n");
       job.awaitLines("writing", 2);
-      assertThat(ctl(job, "list").lines()).noneMatch(FileSwapIT::isDrainingNio);
+      assertThat(job.ctl("list").lines()).noneMatch(FileSwapIT::isDrainingNio);
       job.type("\n");
       job.await().assertClean();
     }
@@ -85,10 +85,6 @@ class FileSwapIT {
 
   private static boolean isDrainingNio(String line) {
     return line.contains("nio") && line.contains("draining");
-  }
-
-  private static String ctl(Running job, Object... words) {
-    return job.jmca("ctl").args(words).run().assertClean().out();
   }
 
   /** Writes the numbers from 0 up to one file and then another, each until a line is typed. */

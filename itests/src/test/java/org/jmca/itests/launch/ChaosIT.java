@@ -2,24 +2,15 @@ package org.jmca.itests.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jmca.itests.harness.Distribution;
+import org.jmca.itests.harness.Chaos;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Outcome;
 import org.jmca.itests.harness.Running;
-import org.jmca.runtime.control.ControlException;
-import org.jmca.runtime.control.ToolSocket;
-import org.jmca.runtime.control.ToolVerbs;
-import org.jmca.support.launch.JobFolders;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
@@ -27,13 +18,12 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Kills a random rank, or the launcher, at a random moment. No run may hang, succeed, or leave a
- * process or a file. The properties {@code chaos.runs} and {@code chaos.seed} choose the runs; each
- * has the next seed, so that one can be repeated alone.
+ * process or a file.
  */
 @Tag("soak")
 class ChaosIT {
   private static final List<String> SWAPPED =
-      List.of("btl-sm", "btl-tcp", "pml-ob1", "coll-tuned", "ptl-tcp");
+      List.of("btl/sm", "btl/tcp", "pml/ob1", "coll/tuned", "ptl/tcp");
 
   private enum Moment {
     INIT(600),
@@ -52,13 +42,10 @@ class ChaosIT {
 
   @TestFactory
   Stream<DynamicTest> aKilledJobEndsAndLeavesNothing() {
-    int first = Integer.getInteger("chaos.seed", 1);
-    return IntStream.range(first, first + Integer.getInteger("chaos.runs", 200))
-        .mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed, () -> run(seed)));
+    return Chaos.runs(this::run);
   }
 
-  private void run(int seed) throws Exception {
-    Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+  private void run(int seed, Random random) throws Exception {
     Moment moment = Moment.values()[Math.floorMod(seed, Moment.values().length)];
     int size = 2 + random.nextInt(3);
     int victim = random.nextInt(size + 1);
@@ -73,7 +60,7 @@ class ChaosIT {
         job.awaitLines(Churn.RUNNING, size);
       }
       if (moment == Moment.SWAP) {
-        swapWithoutPause(job, SWAPPED.get(random.nextInt(SWAPPED.size())));
+        Chaos.swapWithoutPause(job, SWAPPED.get(random.nextInt(SWAPPED.size())));
       } else if (moment == Moment.FINALIZE) {
         Files.createFile(stop);
         job.awaitLines(Churn.FINALIZING, 1);
@@ -87,29 +74,5 @@ class ChaosIT {
             .matches("jmca: rank " + victim + " on .* was killed by signal 9 .*\n");
       }
     }
-  }
-
-  /** Not through jmca ctl, which would spend most of its time on starting. */
-  private static void swapWithoutPause(Running job, String component) throws Exception {
-    JobFolders folders = JobFolders.open(Map.of(JobFolders.TMPDIR_VARIABLE, job.tmp().toString()));
-    ToolSocket tool = ToolSocket.find(folders.running().getFirst()).getFirst();
-    String name = "mca-" + component + ".jar";
-    ToolVerbs.Jar jar =
-        new ToolVerbs.Jar(
-            name, Files.readAllBytes(Distribution.HOME.resolve("components/" + name)));
-    CompletableFuture<String> first = new CompletableFuture<>();
-    Thread.ofPlatform()
-        .daemon()
-        .start(
-            () -> {
-              try {
-                while (true) {
-                  first.complete(tool.ask(ToolVerbs.UPDATE, jar, Duration.ofMinutes(1)));
-                }
-              } catch (IOException | ControlException jobHasEnded) {
-                first.completeExceptionally(jobHasEnded);
-              }
-            });
-    first.get();
   }
 }

@@ -62,8 +62,8 @@ class ClusterLaunchersIT {
     try (Running job = churn.env("JMCA_JOB_NAME", "live").start()) {
       job.awaitLines(Churn.RUNNING, 2);
       for (String component : List.of("ptl-" + ptl, "btl-sm")) {
-        Path jar = Distribution.HOME.resolve("components/mca-" + component + ".jar");
-        job.jmca("ctl", "--job", "live", "update", jar).run().assertClean();
+        Path jar = Distribution.component(component);
+        job.ctl("--job", "live", "update", jar);
       }
       Files.createFile(stop);
       assertThat(job.await().assertClean().lines()).filteredOn(Churn.FINALIZED::equals).hasSize(2);

@@ -90,10 +90,10 @@ class OwnLibrariesIT {
 
   @Test
   void theyWinWhereverTheyStandOnTheClassPathAndInAChildLoader() {
-    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     Outcome outcome =
         Launch.jmca("run", "-n", 1, "-J@opens", "-cp", classPath, "Own")
-            .args(":", "-n", 1, java, "@" + Distribution.HOME.resolve("etc/jvm.options"))
+            .args(
+                ":", "-n", 1, Distribution.JAVA, "@" + Distribution.HOME.resolve("etc/jvm.options"))
             .args("@opens", "-cp", classPath + File.pathSeparator + library(), "Own")
             .args(
                 ":",

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
-import java.util.stream.Stream;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Outcome;
@@ -20,31 +19,22 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The ways in which people give a program, install jmca and set up its surroundings. */
+/** The ways in which people give a program and set up its surroundings. */
 class SetUpIT {
   private static final String HELLO = Hello.class.getName();
   private static final Path CLASSES = Distribution.TEST_CLASSES;
-  private static final Path RING = Distribution.CHECKOUT.resolve("examples/Ring.java");
 
   @TempDir Path folder;
 
   @Test
-  void theRingOfTheReadmeRuns() {
-    assertThat(Launch.jmca("run", "-n", 4, RING).run().assertClean().lines())
-        .containsExactlyInAnyOrder(
-            "Rank 1 got 0 from rank 0",
-            "Rank 2 got 1 from rank 1",
-            "Rank 3 got 3 from rank 2",
-            "The token went round 4 ranks and came back as 6");
-  }
-
-  @Test
   void everyFormOfProgramJoinsOneJob() throws IOException {
     Path jar = jarThatRunsHello();
+    Path notes =
+        Files.writeString(folder.resolve("notes.txt"), "The JVM passes over what is no jar.");
     Outcome outcome =
         Launch.jmca("run", "-n", 1, "-J-Dgreeting=jar", jar, "a b")
             .args(":", "-n", 1, "java", "-Dgreeting=java", "-XX:+UseParallelGC", "-jar", jar)
-            .args(":", "-n", 1, "-x", "CLASSPATH=" + CLASSES, HELLO)
+            .args(":", "-n", 1, "-x", "CLASSPATH=" + notes + File.pathSeparator + CLASSES, HELLO)
             .args(":", "-n", 1, "--wdir", CLASSES, "java", HELLO, "-cp", "$HOME")
             .args(
                 ":", "-n", 1, "jmca", "java", "-classpath", CLASSES, HELLO, "it's \"so\"", "", "é")
@@ -59,25 +49,15 @@ class SetUpIT {
   }
 
   @Test
-  void theArchiveRunsFromAFolderWithSpacesThroughALinkInAnEmptyEnvironment() throws IOException {
-    Path install = Files.createDirectory(folder.resolve("my tools & it's $HOME"));
-    Launch.command("tar", "-xzf", archive(), "-C", install).run().assertClean();
-    Path link = Files.createSymbolicLink(folder.resolve("go"), install.resolve("jmca/bin/mpirun"));
-    Outcome outcome =
-        Launch.command(link, "-np", 2, "-cp", CLASSES, HELLO, "größe")
-            .withEmptyEnvironment()
-            .env("JAVA_HOME", System.getProperty("java.home"))
-            .run();
-    assertThat(outcome.assertClean().lines())
-        .containsExactlyInAnyOrder("hello 0/2 sum 1 <größe>", "hello 1/2 sum 1 <größe>");
-  }
-
-  @Test
   void initWorksFromAChildClassLoader() {
-    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     String library = Launch.jmca("classpath").run().assertClean().out().strip();
     Outcome outcome =
-        Launch.jmca("run", "-n", 2, java, "@" + Distribution.HOME.resolve("etc/jvm.options"))
+        Launch.jmca(
+                "run",
+                "-n",
+                2,
+                Distribution.JAVA,
+                "@" + Distribution.HOME.resolve("etc/jvm.options"))
             .args("-cp", CLASSES, ChildLoaderHost.class.getName())
             .args(library + File.pathSeparator + CLASSES, HELLO)
             .run();
@@ -160,11 +140,5 @@ class SetUpIT {
     Path jar = folder.resolve("my app.jar");
     new JarOutputStream(Files.newOutputStream(jar), manifest).close();
     return jar;
-  }
-
-  private static Path archive() throws IOException {
-    try (Stream<Path> files = Files.list(Distribution.HOME.getParent())) {
-      return files.filter(file -> file.toString().endsWith(".tar.gz")).findFirst().orElseThrow();
-    }
   }
 }

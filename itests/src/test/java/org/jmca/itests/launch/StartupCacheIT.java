@@ -86,6 +86,8 @@ class StartupCacheIT {
       raced.awaitThat("the rehearsal", () -> rehearses(raced));
       editKeepingTheDate(
           home.resolve("lib/jmca-api.jar"), "mpi/CommHandle", "has been freed", "has been FREED");
+      // The rest of the rehearsal would only take time.
+      raced.signal("KILL", rehearsers(raced).mapToLong(ProcessHandle::pid).toArray());
       raced.await().assertClean();
     }
     assertThat(home.resolve("cache")).as("a cache whose jars have changed").isEmptyDirectory();
@@ -124,19 +126,22 @@ class StartupCacheIT {
     assertThat(folder.resolve("user/jmca/startup").toFile().list()).hasSize(2);
   }
 
-  /** Whether a rank of the rehearsal runs, below its launcher. */
   private static boolean rehearses(Running job) {
+    return rehearsers(job).findAny().isPresent();
+  }
+
+  /** The rank of the rehearsal that records, below its launcher. */
+  private static Stream<ProcessHandle> rehearsers(Running job) {
     return job.process()
         .children()
         .flatMap(ProcessHandle::descendants)
-        .anyMatch(
+        .filter(
             process ->
                 process.info().commandLine().orElse("").contains("AOTConfiguration=ompi.record"));
   }
 
   /** Such code is for the processor that made it. A JVM that may use it says what it finds. */
   private static void assertHoldsNoMachineCode(Path home) {
-    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     Path cache = home.resolve("cache").toFile().listFiles()[0].toPath();
     String library = Launch.command(home.resolve("bin/jmca"), "classpath").run().out().strip();
     String launcher =
@@ -154,7 +159,7 @@ class StartupCacheIT {
         .forEach(
             (name, classPath) -> {
               Launch jvm =
-                  Launch.command(java, "@" + home.resolve("etc/jvm.options"))
+                  Launch.command(Distribution.JAVA, "@" + home.resolve("etc/jvm.options"))
                       .args("-XX:+AOTAdapterCaching", "-XX:+AOTStubCaching", "-XX:AOTMode=on")
                       .args("-XX:AOTCache=" + cache.resolve(name), "-Xlog:aot+codecache+init")
                       .args("-cp", classPath, "-version");

@@ -45,17 +45,13 @@ public class FelixIT {
   public Option[] configuration() throws IOException {
     Path future = Distribution.TEST_CLASSES.resolveSibling("mca-coll-future.jar");
     Files.deleteIfExists(future);
-    EditedJars.copy(
-        Distribution.HOME.resolve("components/mca-coll-self.jar"),
-        future,
-        EditedJars::fromTheFuture);
+    EditedJars.copy(Distribution.component("coll/self"), future, EditedJars::fromTheFuture);
     List<Option> options = new ArrayList<>();
     for (String jar : List.of("mca-base", "jmca-spi", "jmca-support")) {
       options.add(bundle("reference:file:" + Distribution.HOME.resolve("lib/" + jar + ".jar")));
     }
     for (String name : List.of("btl-self", "btl-sm", "pml-ob1", "coll-basic", "coll-self")) {
-      options.add(
-          bundle("reference:file:" + Distribution.HOME.resolve("components/mca-" + name + ".jar")));
+      options.add(bundle("reference:file:" + Distribution.component(name)));
     }
     options.add(frameworkProperty("future.jar").value(future.toString()));
     options.add(frameworkProperty("jmca.coll_basic_priority").value("90"));

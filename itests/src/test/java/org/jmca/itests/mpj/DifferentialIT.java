@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Outcome;
 import org.junit.jupiter.api.BeforeAll;
@@ -62,7 +63,7 @@ class DifferentialIT {
             .map(jar -> MPJ_HOME + "/lib/" + jar + ".jar")
             .collect(Collectors.joining(File.pathSeparator));
     return Launch.command(
-            Path.of(System.getProperty("java.home"), "bin", "java"),
+            Distribution.JAVA,
             "-XX:TieredStopAtLevel=1",
             "-cp",
             classPath + File.pathSeparator + "/usr/share/java/log4j-1.2.jar",

@@ -52,9 +52,8 @@ class LaunchingIT {
     String classPath =
         String.join(
             File.pathSeparator, Programs.OUR_JAR + "", Distribution.HOME + "/lib/*", classes + "");
-    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     assertThat(
-            Launch.command(java, "-cp", classPath, "Scenes", 0, 1, "niodev", "show")
+            Launch.command(Distribution.JAVA, "-cp", classPath, "Scenes", 0, 1, "niodev", "show")
                 .run()
                 .assertStatus(0)
                 .out())

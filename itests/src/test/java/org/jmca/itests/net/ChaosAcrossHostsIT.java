@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jmca.itests.fault.Rounds;
 import org.jmca.itests.fault.RoundsJob;
+import org.jmca.itests.harness.Chaos;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Outcome;
 import org.jmca.itests.harness.Running;
@@ -24,10 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * {@code ChaosIT} for a job that {@code jmca run} has started through ssh, with the same
- * properties.
- */
+/** {@code ChaosIT} for a job that {@code jmca run} has started through ssh. */
 @Tag("soak")
 class ChaosAcrossHostsIT {
   private enum Victim {
@@ -55,9 +52,7 @@ class ChaosAcrossHostsIT {
 
   @TestFactory
   Stream<DynamicTest> aKilledJobEndsAndLeavesNothingOnAnyHost() {
-    int first = Integer.getInteger("chaos.seed", 1);
-    return IntStream.range(first, first + Integer.getInteger("chaos.runs", 200))
-        .mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed, () -> run(seed)));
+    return Chaos.runs(this::run);
   }
 
   @Test
@@ -112,8 +107,7 @@ class ChaosAcrossHostsIT {
     hosts.assertNothingIsLeft();
   }
 
-  private void run(int seed) throws Exception {
-    Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+  private void run(int seed, Random random) throws Exception {
     Victim victim = Victim.values()[Math.floorMod(seed, Victim.values().length)];
     Moment moment =
         Moment.values()[Math.floorMod(seed / Victim.values().length, Moment.values().length)];

@@ -30,7 +30,7 @@ class NamespacesIT {
     Needs.that(probe.run().status() == 0, "the right to make namespaces");
   }
 
-  /** Each maps three bells, three inboxes, the board of coll/sm and the window. */
+  /** Each maps three bells, three inboxes, the lanes of coll/sm and the window. */
   @Test
   void ranksInAndOutOfContainersShareMemory() {
     Launch job = Launch.jmca("run", "-n", 1).mca("btl", "sm").optimised();
@@ -43,7 +43,7 @@ class NamespacesIT {
   @Test
   void ranksThatCannotShareMemoryAreNotGrouped() {
     Launch job = Launch.jmca("run", "-n", 2).optimised().args((Object[]) USER.split(" "));
-    job.args(Path.of(System.getProperty("java.home"), "bin", "java"))
+    job.args(Distribution.JAVA)
         .args("--illegal-native-access=deny", "-Djmca.home=" + Distribution.HOME, "-cp")
         .args(
             Distribution.HOME

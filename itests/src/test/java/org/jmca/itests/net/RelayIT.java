@@ -97,7 +97,7 @@ class RelayIT {
   @Test
   void onATrustedNetworkMessagesArePlainButControlIsNot() throws IOException {
     order(Relay.CONTROL, Damage.CHANGE, WITHIN_A_JAR);
-    Path jar = Distribution.HOME.resolve("components/mca-pml-ob1.jar");
+    Path jar = Distribution.component("pml/ob1");
     Launch launch = relayed(cluster.job("alpha beta", Churn.class, folder.resolve("stop")));
     try (Running job = launch.mca("btl_tcp_encrypt", false).start()) {
       job.awaitLines(Churn.RUNNING, 2);

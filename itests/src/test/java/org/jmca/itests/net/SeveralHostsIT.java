@@ -81,7 +81,7 @@ class SeveralHostsIT {
     try (Running job = launch.start()) {
       job.awaitLines("round", 1);
       for (String name : List.of("btl-tcp", "pml-ob1")) {
-        ctl("update", Distribution.HOME.resolve("components/mca-" + name + ".jar")).assertClean();
+        ctl("update", Distribution.component(name)).assertClean();
         job.awaitLines("round", (int) job.out().lines().count() + 2);
       }
       ctl("stop", "btl/tcp").assertFailed("last route");

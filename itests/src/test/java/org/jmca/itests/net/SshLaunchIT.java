@@ -114,10 +114,7 @@ class SshLaunchIT {
             .mca("btl_tcp_if_include", "10.1.0.0/24")
             .start()) {
       job.awaitLines("round", 1);
-      hosts
-          .command("jmca", "ctl", "update", Distribution.HOME.resolve("components/mca-btl-tcp.jar"))
-          .run()
-          .assertClean();
+      hosts.command("jmca", "ctl", "update", Distribution.component("btl/tcp")).run().assertClean();
       job.awaitLines("round", (int) job.out().lines().count() + 2);
       String variables =
           Files.readString(Path.of("/proc/" + rankOn("beta").pid() + "/environ"), ISO_8859_1);

@@ -43,14 +43,14 @@ class OfiIT {
       long pid = pids(job)[0];
       assertThat(Files.readString(Path.of("/proc/" + pid + "/maps"))).doesNotContain("libfabric");
 
-      assertThat(ctl(job, "start", "btl/ofi")).isEqualTo("started btl/ofi\n");
-      assertThat(ctl(job, "list")).contains("btl/ofi", "exclusivity 1000");
+      assertThat(job.ctl("start", "btl/ofi")).isEqualTo("started btl/ofi\n");
+      assertThat(job.ctl("list")).contains("btl/ofi", "exclusivity 1000");
       Files.createFile(folder.resolve("window"));
       assertThat(job.awaitLines(Traffic.WINDOW, 2)).containsOnly(Traffic.WINDOW + "rdma");
-      ctl(job, "update", Distribution.HOME.resolve("components/mca-btl-ofi.jar"));
-      ctl(job, "update", Distribution.HOME.resolve("components/mca-pml-ob1.jar"));
-      ctl(job, "stop", "btl/ofi");
-      assertThat(ctl(job, "list"))
+      job.ctl("update", Distribution.component("btl/ofi"));
+      job.ctl("update", Distribution.component("pml/ob1"));
+      job.ctl("stop", "btl/ofi");
+      assertThat(job.ctl("list"))
           .containsPattern("btl/ofi +\\S+ +draining")
           .doesNotContain("exclusivity 1000");
       Files.createFile(stop);
@@ -121,9 +121,5 @@ class OfiIT {
         .sorted()
         .mapToLong(line -> Long.parseLong(line.split(" ", -1)[2]))
         .toArray();
-  }
-
-  private static String ctl(Running job, Object... words) {
-    return job.jmca("ctl").args(words).run().assertClean().out();
   }
 }

@@ -30,7 +30,7 @@ class ProvidersIT {
 
   @BeforeAll
   static void load() throws IOException {
-    URL[] jar = {Distribution.HOME.resolve("components/mca-btl-ofi.jar").toUri().toURL()};
+    URL[] jar = {Distribution.component("btl/ofi").toUri().toURL()};
     bundle = new URLClassLoader(jar, ProvidersIT.class.getClassLoader());
   }
 

@@ -1,7 +1,6 @@
 package org.jmca.itests.osc;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -92,10 +91,6 @@ final class Exposed implements AutoCloseable {
 
   int ownInt(long offset) {
     return own.get(JAVA_INT_UNALIGNED, offset);
-  }
-
-  long ownLong(long offset) {
-    return own.get(JAVA_LONG_UNALIGNED, offset);
   }
 
   void putInt(int target, long offset, int value) throws MPIException {

@@ -4,13 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import mpi.Intracomm;
 import mpi.MPI;
+import org.jmca.itests.harness.CaseList;
 import org.jmca.itests.osc.Exposed.Kind;
 
 /**
@@ -22,14 +21,16 @@ public final class Suite {
 
   public static void main(String[] args) throws Exception {
     MPI.InitThread(args, MPI.THREAD_MULTIPLE);
-    run(MPI.COMM_WORLD, args[0], Arrays.copyOfRange(args, 1, args.length));
+    int passed = run(MPI.COMM_WORLD, args[0], Arrays.copyOfRange(args, 1, args.length));
     if (MPI.COMM_WORLD.getRank() == 0) {
-      System.out.println("passed " + cases().size());
+      System.out.println("passed " + passed);
     }
     MPI.Finalize();
   }
 
-  static void run(Intracomm world, String allocator, String... only) throws Exception {
+  /** Returns how many cases it has run. */
+  static int run(Intracomm world, String allocator, String... only) throws Exception {
+    int passed = 0;
     for (Kind kind :
         only.length == 0 ? List.of(Kind.values()) : Stream.of(only).map(Kind::valueOf).toList()) {
       if (kind == Kind.SHARED && !allocator.equals("sm")) {
@@ -50,15 +51,15 @@ public final class Suite {
           throw new AssertionError(method.getName() + " on " + kind, failed.getCause());
         }
         window.close();
+        passed++;
       }
     }
+    return passed;
   }
 
   static List<Method> cases() {
     return Stream.of(EpochCases.class, AtomicCases.class, MistakeCases.class, ModelCase.class)
-        .flatMap(type -> Stream.of(type.getDeclaredMethods()))
-        .filter(method -> !Modifier.isPrivate(method.getModifiers()))
-        .sorted(Comparator.comparing(Method::getName))
+        .flatMap(CaseList::casesOf)
         .toList();
   }
 }

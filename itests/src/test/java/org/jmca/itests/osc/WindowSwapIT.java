@@ -29,10 +29,10 @@ class WindowSwapIT {
     try (Running job = Launch.job(2, Traffic.class).mca("mca_base_guard", true).start()) {
       job.awaitLines("using sm and pt2pt", 1);
       for (String component : List.of("osc-pt2pt", "pml-ob1", "btl-sm")) {
-        ctl(job, "update", Distribution.HOME.resolve("components/mca-" + component + ".jar"));
+        job.ctl("update", Distribution.component(component));
       }
-      ctl(job, "stop", "btl/sm");
-      ctl(job, "stop", "osc/sm");
+      job.ctl("stop", "btl/sm");
+      job.ctl("stop", "osc/sm");
       assertThat(draining(job))
           .anyMatch(line -> line.contains("pt2pt"))
           .anyMatch(line -> line.contains("sm"));
@@ -60,11 +60,7 @@ class WindowSwapIT {
   }
 
   private static List<String> draining(Running job) {
-    return ctl(job, "list").stream().filter(line -> line.contains("draining")).toList();
-  }
-
-  private static List<String> ctl(Running job, Object... words) {
-    return job.jmca("ctl").args(words).run().assertClean().lines();
+    return job.ctl("list").lines().filter(line -> line.contains("draining")).toList();
   }
 
   /** Adds to its peer's values and checks the former ones, until a line is typed; twice. */

@@ -2,18 +2,16 @@ package org.jmca.itests.osc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.File;
 import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import mpi.Intracomm;
-import org.assertj.core.api.Assertions;
-import org.jmca.itests.harness.Distribution;
+import org.jmca.itests.harness.Cases;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Manual;
 import org.jmca.itests.ofi.Libfabrics;
+import org.jmca.itests.osc.Exposed.Kind;
 import org.jmca.junit.MpiTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -24,35 +22,40 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** One {@link Suite}, for both components and over each transport. */
 class WindowsIT {
+  /** The number of flavours that need no shared memory. */
+  private static final int UNSHARED = Kind.values().length - 1;
+
   @Test
-  void processesOfOneHost() throws URISyntaxException {
-    passes(job(3, "sm"));
+  void processesOfOneHost() {
+    passes(job(3, "sm"), Kind.values().length);
   }
 
   @Test
-  void messagesOverTcp() throws URISyntaxException {
-    passes(job(2, "pt2pt").mca("osc", "pt2pt").mca("btl", "tcp"));
+  void messagesOverTcp() {
+    passes(job(2, "pt2pt").mca("osc", "pt2pt").mca("btl", "tcp"), UNSHARED);
   }
 
   @ParameterizedTest
   @CsvSource({"tcp;ofi_rxm, BUFFER", "shm, ALLOCATED ARRAY"})
-  void throughLibfabric(String provider, String flavours) throws URISyntaxException {
+  void throughLibfabric(String provider, String flavours) {
     passes(
         job(2, "rdma")
             .args((Object[]) flavours.split(" "))
             .options(Libfabrics.options(provider))
-            .mca("osc", "^sm"));
+            .mca("osc", "^sm"),
+        flavours.split(" ", -1).length);
   }
 
   @Tag("soak")
   @ParameterizedTest
   @ValueSource(strings = {"tcp;ofi_rxm", "shm", "strict"})
-  void everyFlavourThroughLibfabric(String provider) throws URISyntaxException {
+  void everyFlavourThroughLibfabric(String provider) {
     passes(
         job(3, "rdma")
             .options(Libfabrics.options(provider))
             .mca("osc", "^sm")
-            .limit(Duration.ofMinutes(10)));
+            .limit(Duration.ofMinutes(10)),
+        UNSHARED);
   }
 
   @MpiTest(
@@ -84,15 +87,12 @@ class WindowsIT {
         .containsExactlyInAnyOrder("ticket 0", "ticket 1");
   }
 
-  private static Launch job(int ranks, String allocator) throws URISyntaxException {
-    Path assertj =
-        Path.of(Assertions.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    String classPath = Distribution.TEST_CLASSES + File.pathSeparator + assertj;
-    return Launch.jmca("run", "-n", ranks, "-cp", classPath, Suite.class.getName(), allocator);
+  private static Launch job(int ranks, String allocator) {
+    return Cases.job(ranks, Suite.class, allocator);
   }
 
-  private static void passes(Launch job) {
+  private static void passes(Launch job, int flavours) {
     assertThat(job.mca("mca_base_guard", true).run().assertClean().lines())
-        .containsExactly("passed " + Suite.cases().size());
+        .containsExactly("passed " + flavours * Suite.cases().size());
   }
 }

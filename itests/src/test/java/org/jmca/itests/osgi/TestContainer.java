@@ -110,7 +110,7 @@ final class TestContainer implements AutoCloseable {
             Distribution.HOME.resolve("lib/slf4j-api.jar").toString(),
             Cases.classPath());
     return new Object[] {
-      Path.of(System.getProperty("java.home"), "bin", "java"),
+      Distribution.JAVA,
       "@" + Distribution.HOME.resolve("etc/jvm.options"),
       "-XX:TieredStopAtLevel=1",
       "-XX:+UseSerialGC",

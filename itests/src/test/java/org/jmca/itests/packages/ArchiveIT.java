@@ -11,12 +11,13 @@ import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Needs;
 import org.jmca.itests.harness.Outcome;
+import org.jmca.itests.launch.Hello;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The tar.gz, unpacked read-only in a folder with spaces, and used through a link. */
+/** The tar.gz, unpacked read-only in a folder with an awkward name, and used through a link. */
 class ArchiveIT {
   private static final Path RING = Distribution.CHECKOUT.resolve("examples/Ring.java");
 
@@ -43,11 +44,13 @@ class ArchiveIT {
     try (Stream<Path> built = Files.list(Distribution.HOME.getParent())) {
       archive = built.filter(file -> file.toString().endsWith(".tar.gz")).findFirst().get();
     }
-    Path programs = Files.createDirectory(folder.resolve("my programs"));
+    Path programs = Files.createDirectory(folder.resolve("my tools & it's $HOME"));
     Launch.command("tar", "-xzf", archive, "-C", programs).run().assertStatus(0);
     home = programs.resolve("jmca");
     Launch.command("chmod", "-R", "a-w", home).run().assertClean();
-    link = Files.createSymbolicLink(folder.resolve("jmca"), Path.of("my programs/jmca/bin/jmca"));
+    link =
+        Files.createSymbolicLink(
+            folder.resolve("jmca"), folder.relativize(home.resolve("bin/jmca")));
     Files.createDirectory(folder.resolve("dev"));
   }
 
@@ -86,10 +89,17 @@ class ArchiveIT {
   }
 
   @Test
-  void aJobRunsThroughALinkToTheCommandOrToAnAlias() throws IOException {
+  void aJobRunsThroughALinkToAnAliasInAnEmptyEnvironmentOrToTheCommand() throws IOException {
+    Path alias = Files.createSymbolicLink(folder.resolve("go"), home.resolve("bin/mpirun"));
+    Outcome outcome =
+        Launch.command(
+                alias, "-np", 2, "-cp", Distribution.TEST_CLASSES, Hello.class.getName(), "größe")
+            .withEmptyEnvironment()
+            .env("JAVA_HOME", System.getProperty("java.home"))
+            .run();
+    assertThat(outcome.assertClean().lines())
+        .containsExactlyInAnyOrder("hello 0/2 sum 1 <größe>", "hello 1/2 sum 1 <größe>");
     ring(Launch.command(link, "run")).assertClean();
-    Path alias = Files.createSymbolicLink(folder.resolve("mpirun"), home.resolve("bin/mpirun"));
-    ring(Launch.command(alias)).assertClean();
   }
 
   /** Permissions do not hold root back. */
@@ -106,7 +116,7 @@ class ArchiveIT {
     Launch.command(link, "javac", "-d", classes, RING).run().assertClean();
     String classPath = Launch.command(link, "classpath").run().assertClean().out().strip();
     Outcome job =
-        Launch.command(link, "run", "-n", 2, Path.of(System.getProperty("java.home"), "bin/java"))
+        Launch.command(link, "run", "-n", 2, Distribution.JAVA)
             .args("--illegal-native-access=deny", "--sun-misc-unsafe-memory-access=deny")
             .args("-cp", classPath + ":" + classes, "Ring")
             .run();

@@ -23,7 +23,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A new user's way: clone, run, deploy to a file repository, and build projects against that. */
 class FromSourceIT {
-  private static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
   private static final String QUIET = "--sun-misc-unsafe-memory-access=allow";
   private static final String SUM_OF_TWO = "The sum is 500500 on 2";
 
@@ -41,12 +40,16 @@ class FromSourceIT {
     maven = new Maven(folder.resolve("home"));
     clone = folder.resolve("a clone");
     git("clone", "-q", commitTheSources().toUri(), clone);
-    firstRun = maven.command(clone, "./jmca", "run", "-n", 2, "examples/Ring.java").run();
+    // ArchiveIT has the first job of an installation, which makes the cache.
+    firstRun =
+        maven
+            .command(clone, "./jmca", "run", "-n", 2, "examples/Ring.java")
+            .env("JMCA_STARTUP_CACHE", "off")
+            .run();
     firstRun.assertStatus(0);
     succeed(maven.command(clone, "sh", "-ec", block("installing.md", "deploy")));
     app = copyOfExample("maven-app");
-    testRun = succeed(maven.command(app, "mvn", "test"));
-    succeed(maven.command(app, "mvn", "-B", "-DskipTests", "package"));
+    testRun = succeed(maven.command(app, "mvn", "package"));
   }
 
   /** JUnit would warn of each link that leaves the folder. */
@@ -114,7 +117,7 @@ class FromSourceIT {
   }
 
   @Test
-  void mpiTestRunsUnderPlainMvnTest() {
+  void mpiTestRunsUnderPlainMaven() {
     assertThat(testRun.out()).contains("Tests run: 3, Failures: 0, Errors: 0, Skipped: 0");
     assertThat(testRun.out() + testRun.err()).doesNotContain("SLF4J", "jmca: warning");
   }
@@ -145,12 +148,17 @@ class FromSourceIT {
   @Test
   void aPlainClassPathRunsAloneWithNoFlagsAndAsAJob() {
     String classPath = "target/app.jar" + File.pathSeparator + "target/dependency/*";
-    Outcome alone = Launch.command(JAVA, "-cp", classPath, "example.Sum").in(app).run();
+    Outcome alone =
+        Launch.command(Distribution.JAVA, "-cp", classPath, "example.Sum").in(app).run();
     assertThat(alone.assertStatus(0).lines()).containsExactly("The sum is 500500 on 1");
     assertThat(alone.err().lines())
         .as("all but the JDK's notice about Felix")
         .noneMatch(line -> !line.matches("WARNING: .*(sun.misc.Unsafe|SecureAction).*"));
-    assertThat(twoRanks(JAVA, QUIET, "-cp", classPath, "example.Sum").run().assertClean().lines())
+    assertThat(
+            twoRanks(Distribution.JAVA, QUIET, "-cp", classPath, "example.Sum")
+                .run()
+                .assertClean()
+                .lines())
         .containsExactly(SUM_OF_TWO);
   }
 
@@ -163,7 +171,11 @@ class FromSourceIT {
 
   @Test
   void theShadedJarNeedsNothingBesideIt() {
-    assertThat(twoRanks(JAVA, QUIET, "-jar", "target/app-all.jar").run().assertClean().lines())
+    assertThat(
+            twoRanks(Distribution.JAVA, QUIET, "-jar", "target/app-all.jar")
+                .run()
+                .assertClean()
+                .lines())
         .containsExactly(SUM_OF_TWO);
   }
 
@@ -196,8 +208,8 @@ class FromSourceIT {
     String classPath = "target/app.jar" + File.pathSeparator + "target/dependency/*";
     for (Launch job :
         List.of(
-            twoRanks(JAVA, QUIET, "-cp", classPath, "example.Sum"),
-            twoRanks(JAVA, QUIET, "-jar", "target/app-all.jar"),
+            twoRanks(Distribution.JAVA, QUIET, "-cp", classPath, "example.Sum"),
+            twoRanks(Distribution.JAVA, QUIET, "-jar", "target/app-all.jar"),
             twoRanks("--api", "mpj", "target/app.jar"))) {
       assertThat(job.in(project).run().assertClean().lines())
           .containsExactly("ranks: 2", "ranks: 2");
@@ -211,7 +223,7 @@ class FromSourceIT {
     assertThat(project.resolve("app/target/dependency").toFile().list())
         .extracting(name -> name.replaceAll("-\\d.*", ""))
         .containsExactlyInAnyOrder("mca-base", "cache-api", "mca-cache-lru", "mca-cache-map");
-    String path = JAVA.getParent() + File.pathSeparator + System.getenv("PATH");
+    String path = Distribution.JAVA.getParent() + File.pathSeparator + System.getenv("PATH");
     Outcome run =
         Launch.command("sh", "-ec", block("writing-a-framework.md", "example.app.Main"))
             .env("PATH", path)
@@ -234,7 +246,11 @@ class FromSourceIT {
     assertThat(succeed(maven.command(project, "mvn", "-B", "package")).out())
         .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
     assertThat(
-            twoRanks(JAVA, QUIET, "-jar", "target/app.jar").in(project).run().assertClean().lines())
+            twoRanks(Distribution.JAVA, QUIET, "-jar", "target/app.jar")
+                .in(project)
+                .run()
+                .assertClean()
+                .lines())
         .containsExactlyInAnyOrder("Rank 0 has the sum 3", "Rank 1 has the sum 3");
   }
 

@@ -35,7 +35,7 @@ class ReportIT {
       job.awaitLines("ready", 1);
       for (String bundle : List.of("mca-pml-ob1.jar", "mca-pml-monitoring.jar")) {
         Path jar = Distribution.HOME.resolve("components").resolve(bundle);
-        job.jmca("ctl", "update", jar).run().assertClean();
+        job.ctl("update", jar);
       }
       job.await().assertClean();
     }

@@ -14,6 +14,7 @@ import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
 import mpi.Session;
+import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Outcome;
 import org.jmca.itests.harness.Running;
@@ -252,6 +253,6 @@ class ContainerCommandsIT {
         .mca("btl", "sm")
         .mca("mpi_successor_timeout", 1)
         .run()
-        .assertFailed("has waited 1 s", Jars.shipped(component).getFileName().toString());
+        .assertFailed("has waited 1 s", Distribution.component(component).getFileName().toString());
   }
 }

@@ -1,7 +1,6 @@
 package org.jmca.itests.swap;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.jmca.itests.swap.SwapIT.ctl;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,16 +28,16 @@ class CtlIT {
                 .start()) {
       first.awaitLines("ready", 1);
       second.awaitLines("ready", 1);
-      List<String> jobs = ctl(first, "jobs").lines().toList();
+      List<String> jobs = first.ctl("jobs").lines().toList();
       assertThat(jobs).hasSize(3);
       assertThat(jobs.get(1)).matches("alone +1  \\S+");
       String id = jobs.get(2).replaceAll(".* ", "");
 
       first.jmca("ctl", "list").run().assertFailed("2 jobs are running", "--job", "my job");
       first.jmca("ctl", "--job", "x", "list").run().assertFailed("no job named 'x'", "alone");
-      assertThat(ctl(first, "list", "--job=" + id)).startsWith("Job my job,");
-      ctl(first, "--job", "alone", "update", Jars.shipped("ptl/singleton"));
-      ctl(first, "--job", "my job", "set", "btl_base_verbose", "-1");
+      assertThat(first.ctl("list", "--job=" + id)).startsWith("Job my job,");
+      first.ctl("--job", "alone", "update", Distribution.component("ptl/singleton"));
+      first.ctl("--job", "my job", "set", "btl_base_verbose", "-1");
       assertThat(second.await().assertClean().lines()).contains("history [true]", "collected 1");
       assertThat(first.await().assertClean().lines()).contains("history [true]", "collected 0");
     }
@@ -60,8 +59,8 @@ class CtlIT {
             .args(Busy.class.getName());
     try (Running job = hydra.env("JMCA_JOB_NAME", "wet").start()) {
       job.awaitLines("ready", 2);
-      ctl(job, "--job", "wet", "update", Jars.shipped("ptl/pmi"));
-      ctl(job, "--job", "wet", "update", Jars.shipped("btl/sm"));
+      job.ctl("--job", "wet", "update", Distribution.component("ptl/pmi"));
+      job.ctl("--job", "wet", "update", Distribution.component("btl/sm"));
       assertThat(job.await().assertClean().lines()).filteredOn("collected 2"::equals).hasSize(2);
     }
   }
@@ -73,7 +72,7 @@ class CtlIT {
         Launch.singleton(Busy.class).options("-XX:StartFlightRecording:filename=" + recording);
     try (Running job = recorded.start()) {
       job.awaitLines("ready", 1);
-      ctl(job, "stop", "coll/tuned");
+      job.ctl("stop", "coll/tuned");
       job.await().assertStatus(0);
     }
     assertThat(RecordingFile.readAllEvents(recording))

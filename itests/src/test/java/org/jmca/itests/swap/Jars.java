@@ -18,15 +18,11 @@ import org.jmca.base.McaComponent;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.swap.marked.Marked;
 
-/** The distribution's components, and other versions of them. */
+/** Other versions of the distribution's components. */
 final class Jars {
   private static final Pattern CLASS = Pattern.compile("class=\"([^\"]+)\"");
 
   private Jars() {}
-
-  static Path shipped(String component) {
-    return Distribution.HOME.resolve("components/mca-" + component.replace('/', '-') + ".jar");
-  }
 
   /** Version 2.0.0, whose component is a {@link Marked}. Each of the plan's lines is KEY=VALUE. */
   static Path marked(Path folder, String component, Class<? extends Marked> type, String... plan)
@@ -63,7 +59,7 @@ final class Jars {
 
   static Path edited(Path folder, String component, Consumer<Attributes> edit) throws IOException {
     Path copy = Files.createTempFile(folder, "edited", ".jar");
-    Files.copy(shipped(component), copy, StandardCopyOption.REPLACE_EXISTING);
+    Files.copy(Distribution.component(component), copy, StandardCopyOption.REPLACE_EXISTING);
     try (FileSystem jar = FileSystems.newFileSystem(copy)) {
       Path file = jar.getPath(JarFile.MANIFEST_NAME);
       Manifest manifest = new Manifest(new ByteArrayInputStream(Files.readAllBytes(file)));

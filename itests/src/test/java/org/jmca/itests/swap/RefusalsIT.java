@@ -15,7 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Map;
+import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Running;
 import org.jmca.itests.swap.marked.Marked;
@@ -24,7 +24,6 @@ import org.jmca.runtime.control.Nothing;
 import org.jmca.runtime.control.ToolSocket;
 import org.jmca.runtime.control.ToolVerbs;
 import org.jmca.runtime.control.Topic;
-import org.jmca.support.launch.JobFolders;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -36,7 +35,7 @@ class RefusalsIT {
 
   @Test
   void aRefusalGivesItsReasonAndChangesNothing() throws IOException {
-    byte[] sound = Files.readAllBytes(Jars.shipped("btl/sm"));
+    byte[] sound = Files.readAllBytes(Distribution.component("btl/sm"));
     Path future =
         Jars.edited(
             folder,
@@ -50,7 +49,7 @@ class RefusalsIT {
 
     try (Running job = Launch.job(2, Busy.class).mca("btl", "sm").start()) {
       job.awaitLines("ready", 2);
-      ToolSocket tool = toolSocketOf(job);
+      ToolSocket tool = job.toolSockets().getFirst();
       String before = state(tool);
       refuses(
           tool, UPDATE, new ToolVerbs.Jar("cut.jar", Arrays.copyOf(sound, 900)), "not a readable");
@@ -87,7 +86,7 @@ class RefusalsIT {
       assertThat(state(tool)).isEqualTo(before);
 
       job.jmca("ctl", "stop", "pml/ob1").run().assertStatus(1).assertFailed("refused: pml/ob1");
-      assertThat(SwapIT.ctl(job, "update", Jars.shipped("coll/basic"))).startsWith("updated");
+      assertThat(job.ctl("update", Distribution.component("coll/basic"))).startsWith("updated");
       assertThat(job.await().assertStatus(0).lines()).contains("collected 1");
     }
   }
@@ -102,14 +101,14 @@ class RefusalsIT {
         job.awaitLines("waiting in query", 3);
         killed.process().destroyForcibly().onExit().join();
       }
-      try (Running one = job.jmca("ctl", "update", Jars.shipped("pml/ob1")).start();
+      try (Running one = job.jmca("ctl", "update", Distribution.component("pml/ob1")).start();
           Running other = job.jmca("ctl", "stop", "coll/tuned").start()) {
         Files.createFile(signal);
         one.await().assertClean();
         other.await().assertClean();
       }
 
-      ToolSocket tool = toolSocketOf(job);
+      ToolSocket tool = job.toolSockets().getFirst();
       tool.ask(SET, new ToolVerbs.Write("mpi_swap_timeout", "2"), LIMIT);
       job.signal("STOP", lastRank);
       try {
@@ -159,11 +158,6 @@ class RefusalsIT {
   }
 
   /** As the tool goes in, without a JVM for each request. */
-  static ToolSocket toolSocketOf(Running job) throws IOException {
-    JobFolders folders = JobFolders.open(Map.of(JobFolders.TMPDIR_VARIABLE, job.tmp().toString()));
-    return ToolSocket.find(folders.running().getFirst()).getFirst();
-  }
-
   private static ToolVerbs.Jar jar(Path file) throws IOException {
     return new ToolVerbs.Jar(file.toString(), Files.readAllBytes(file));
   }

@@ -32,7 +32,7 @@ class SoakIT {
     long[] warm = readings.getFirst();
     long[] last = readings.getLast();
     assertThat(last[1]).as("kB of heap").isLessThan(warm[1] + 1024);
-        // These two settle later: the compiler's profiles fill, and libc's copy is bound once it pays.
+    // These two settle later: the compiler's profiles fill, and libc's copy is bound once it pays.
     long[] halfway = readings.get(1);
     assertThat(last[2]).as("kB of metaspace").isLessThan(halfway[2] + 1024);
     assertThat(last[6]).as("classes").isLessThan(halfway[6] + 30);

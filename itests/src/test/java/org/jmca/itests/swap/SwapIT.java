@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Running;
 import org.jmca.itests.swap.marked.Marked;
@@ -23,13 +24,13 @@ class SwapIT {
     Path signal = folder.resolve("go");
     try (Running job = Launch.job(3, Staged.class, signal).start()) {
       job.awaitLines("ready", 3);
-      assertThat(ctl(job, "update", Jars.marked(folder, "btl/sm", Marked.Btl.class)))
+      assertThat(job.ctl("update", Jars.marked(folder, "btl/sm", Marked.Btl.class)))
           .isEqualTo("updated btl/sm to 2.0.0\n");
-      ctl(job, "update", Jars.marked(folder, "pml/ob1", Marked.Pml.class));
-      ctl(job, "update", Jars.marked(folder, "coll/tuned", Marked.Coll.class));
-      ctl(job, "update", Jars.marked(folder, "ptl/tcp", Marked.Ptl.class));
+      job.ctl("update", Jars.marked(folder, "pml/ob1", Marked.Pml.class));
+      job.ctl("update", Jars.marked(folder, "coll/tuned", Marked.Coll.class));
+      job.ctl("update", Jars.marked(folder, "ptl/tcp", Marked.Ptl.class));
 
-      assertThat(ctl(job, "list"))
+      assertThat(job.ctl("list"))
           .containsPattern("coll/tuned +0\\S+ +draining +ranks 0-2 +replaced by version 2.0.0")
           .containsPattern("coll/tuned +2.0.0 +open +ranks 0-2")
           .containsPattern("MPI_COMM_WORLD +coll/tuned 0\\S+ +ranks 0-2 +draining")
@@ -56,19 +57,19 @@ class SwapIT {
     String tcp = "btl_tcp_fragments_sent";
     try (Running job = Launch.job(2, Busy.class, ring, tcp).start()) {
       job.awaitLines("ready", 2);
-      assertThat(ctl(job, "stop", "BTL/vader")).isEqualTo("stopped btl/sm\n");
-      assertThat(ctl(job, "update", Jars.shipped("btl/sm"))).contains("not open until");
-      assertThat(ctl(job, "list"))
+      assertThat(job.ctl("stop", "BTL/vader")).isEqualTo("stopped btl/sm\n");
+      assertThat(job.ctl("update", Distribution.component("btl/sm"))).contains("not open until");
+      assertThat(job.ctl("list"))
           .containsPattern("rank 1 +to rank 0 +btl/tcp")
           .containsOnlyOnce("  stopped  ");
-      ctl(job, "start", "btl/sm");
-      ctl(job, "set", "coll_tuned_allreduce_algorithm", "ring");
-      ctl(job, "install", Jars.marked(folder, "pml/ob1", Marked.Wrapper.class));
+      job.ctl("start", "btl/sm");
+      job.ctl("set", "coll_tuned_allreduce_algorithm", "ring");
+      job.ctl("install", Jars.marked(folder, "pml/ob1", Marked.Wrapper.class));
       assertThat(job.out()).doesNotContain("new Wrapper runs onFragment");
-      ctl(job, "start", "pml/watch");
+      job.ctl("start", "pml/watch");
       job.awaitLines("new Wrapper runs onFragment", 2);
-      ctl(job, "update", Jars.shipped("pml/ob1"));
-      assertThat(ctl(job, "list"))
+      job.ctl("update", Distribution.component("pml/ob1"));
+      assertThat(job.ctl("list"))
           .containsPattern("rank 1 +to rank 0 +btl/sm")
           .containsPattern("pml/watch 2.0.0 +ranks 0-1 +selected as a wrapper");
 
@@ -87,18 +88,18 @@ class SwapIT {
       for (String version : List.of("2.0.0", "3.0.0")) {
         Path jar =
             Jars.edited(folder, "pml/ob1", headers -> headers.putValue("Bundle-Version", version));
-        ctl(job, "update", jar);
+        job.ctl("update", jar);
         Files.delete(jar);
       }
-      assertThat(ctl(job, "rollback", "pml/ob1")).isEqualTo("rolled pml/ob1 back to 2.0.0\n");
-      assertThat(ctl(job, "rollback", "PML/ob1")).isEqualTo("rolled pml/ob1 back to 0.1.0\n");
+      assertThat(job.ctl("rollback", "pml/ob1")).isEqualTo("rolled pml/ob1 back to 2.0.0\n");
+      assertThat(job.ctl("rollback", "PML/ob1")).isEqualTo("rolled pml/ob1 back to 0.1.0\n");
       job.jmca("ctl", "rollback", "pml/ob1").run().assertFailed("no earlier version");
       job.jmca("ctl", "uninstall", "pml/ob1").run().assertFailed("is the last provider");
-      assertThat(ctl(job, "uninstall", "coll/tuned")).isEqualTo("uninstalled coll/tuned\n");
+      assertThat(job.ctl("uninstall", "coll/tuned")).isEqualTo("uninstalled coll/tuned\n");
       job.jmca("ctl", "start", "coll/tuned")
           .run()
           .assertFailed("there is no coll component 'tuned'");
-      assertThat(ctl(job, "list"))
+      assertThat(job.ctl("list"))
           .containsPattern("pml/ob1 +0.1.0 +open +ranks 0-1")
           .doesNotContainPattern("pml/ob1 +[23]|coll/tuned +\\S+ +(open|stopped)");
       job.await().assertClean();
@@ -110,12 +111,12 @@ class SwapIT {
     Path signal = folder.resolve("go");
     try (Running job = Launch.job(2, Holder.class, signal).start()) {
       job.awaitLines("holding the first", 2);
-      ctl(job, "update", Jars.marked(folder, "osc/pt2pt", Marked.Osc.class));
-      ctl(job, "update", Jars.marked(folder, "io/nio", Marked.Io.class));
-      ctl(job, "update", Jars.shipped("osc/sm"));
-      ctl(job, "update", Jars.shipped("btl/sm"));
+      job.ctl("update", Jars.marked(folder, "osc/pt2pt", Marked.Osc.class));
+      job.ctl("update", Jars.marked(folder, "io/nio", Marked.Io.class));
+      job.ctl("update", Distribution.component("osc/sm"));
+      job.ctl("update", Distribution.component("btl/sm"));
       job.jmca("ctl", "stop", "io/nio").run().assertFailed("io/nio is the last provider");
-      assertThat(ctl(job, "list"))
+      assertThat(job.ctl("list"))
           .containsPattern("osc/pt2pt +0\\S+ +draining +ranks 0-1")
           .containsPattern("osc/sm +0\\S+ +draining +ranks 0-1")
           .containsPattern("io/nio +0\\S+ +draining +ranks 0-1");
@@ -135,16 +136,12 @@ class SwapIT {
     try (Running job = (threads ? launch.options("--threads") : launch).start()) {
       job.awaitLines("ready", 3);
       for (String component : List.of(threads ? "btl/thread" : "btl/sm", "pml/ob1", "coll/basic")) {
-        ctl(job, "update", Jars.shipped(component));
+        job.ctl("update", Distribution.component(component));
       }
-      job.jmca("ctl", "update", Jars.shipped("ptl/" + ptl))
+      job.jmca("ctl", "update", Distribution.component("ptl/" + ptl))
           .run()
           .assertFailed("rank 2: it is waiting for its launcher");
       job.await().assertClean();
     }
-  }
-
-  static String ctl(Running job, Object... words) {
-    return job.jmca("ctl").args(words).run().assertClean().out();
   }
 }

@@ -3,7 +3,6 @@ package org.jmca.itests.threads;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
-import java.nio.file.Path;
 import mpi.MPI;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
@@ -86,7 +85,6 @@ class ThreadRanksIT {
   /** What an IDE does: a class path and no flags. */
   @Test
   void oneCallRunsAJobAndTheJvmOutlivesItsFailure() {
-    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     String classPath =
         Distribution.HOME
             + "/lib/jmca-api.jar"
@@ -96,7 +94,7 @@ class ThreadRanksIT {
             + File.pathSeparator
             + Distribution.TEST_CLASSES;
     assertThat(
-            Launch.command(java, "-cp", classPath, FromIde.class.getName())
+            Launch.command(Distribution.JAVA, "-cp", classPath, FromIde.class.getName())
                 .run()
                 .assertStatus(0)
                 .lines())

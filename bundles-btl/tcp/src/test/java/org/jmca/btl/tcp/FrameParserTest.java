@@ -126,7 +126,7 @@ class FrameParserTest {
                 return ModuleMemory.checked(arena.allocate(size, Long.BYTES));
               },
               recorder());
-      Pipe pipe = new Pipe(random).feed(stream).end();
+      Pipe pipe = new Pipe(random, stream);
       while (!parser.saidGoodbye()) {
         if (!parser.deliver()) {
           parser.read(pipe);

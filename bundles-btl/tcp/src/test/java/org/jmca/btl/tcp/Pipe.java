@@ -4,35 +4,21 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.util.Random;
 
-/** A channel that hands out what it was fed in random pieces. */
+/** A channel that hands out its bytes in random pieces. */
 final class Pipe implements ReadableByteChannel {
   private final Random random;
 
-  private ByteBuffer input = ByteBuffer.allocate(0);
-  private boolean ended;
+  private final ByteBuffer input;
 
-  Pipe(Random random) {
+  Pipe(Random random, byte[] bytes) {
     this.random = random;
-  }
-
-  Pipe feed(byte[] bytes) {
-    input = ByteBuffer.allocate(input.remaining() + bytes.length).put(input).put(bytes).flip();
-    return this;
-  }
-
-  Pipe end() {
-    ended = true;
-    return this;
-  }
-
-  int unread() {
-    return input.remaining();
+    input = ByteBuffer.wrap(bytes);
   }
 
   @Override
   public int read(ByteBuffer to) {
     if (!input.hasRemaining()) {
-      return ended ? -1 : 0;
+      return -1;
     }
     int piece = random.nextInt(1 << random.nextInt(1, 18));
     int length = Math.min(piece, Math.min(to.remaining(), input.remaining()));
@@ -43,11 +29,9 @@ final class Pipe implements ReadableByteChannel {
 
   @Override
   public boolean isOpen() {
-    return !ended;
+    return true;
   }
 
   @Override
-  public void close() {
-    end();
-  }
+  public void close() {}
 }
