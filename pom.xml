@@ -39,9 +39,9 @@
     <coverage.agent/>
     <skipTests>false</skipTests>
     <jacoco.version>0.8.16</jacoco.version>
-    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:ReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:MustBeClosedChecker:OFF</errorprone.flags>
     <!-- Only the modules that export packages have an API to document. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
+    <pax.exam.version>4.14.0</pax.exam.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -338,51 +338,11 @@
     <!-- The formatter, linters and type checks. They need Maven itself on JDK 25. -->
     <profile>
       <id>lint</id>
+      <modules>
+        <module>lint</module>
+      </modules>
       <build>
         <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <proc combine.self="override"/>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.53.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
-            <executions>
-              <execution>
-                <id>default-compile</id>
-                <configuration>
-                  <compilerArgs>
-                    <arg>-Xlint:all,-classfile,-processing,-options,-path</arg>
-                    <arg>-Werror</arg>
-                    <arg>${unchecked.access}</arg>
-                    <arg>-XDcompilePolicy=simple</arg>
-                    <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.jmca,mpi -XepOpt:NullAway:UnannotatedSubPackages=org.jmca.shaded -XepOpt:NullAway:JSpecifyMode=true</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-              <execution>
-                <id>default-testCompile</id>
-                <configuration>
-                  <compilerArgs>
-                    <arg>-XDcompilePolicy=simple</arg>
-                    <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>${errorprone.flags} -Xep:NullAway:OFF</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>

@@ -13,7 +13,6 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
     <excluded.tags>soak,nfs,karaf</excluded.tags>
-    <pax.exam.version>4.14.0</pax.exam.version>
   </properties>
 
   <dependencies>
@@ -92,6 +91,13 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- Linking each concatenation at run time would slow every rank of every test. -->
+          <compilerArgs combine.children="append"><arg>-XDstringConcat=inline</arg></compilerArgs>
+        </configuration>
+      </plugin>
       <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
