@@ -40,6 +40,9 @@ public class BundleCatalog implements Catalog, SynchronousBundleListener {
   /** What we know of the bundle that we are installing at a location. */
   private final Map<String, Provenance> installing = new ConcurrentHashMap<>();
 
+  /** Counts the events that may take a capability out of the container. */
+  private final AtomicLong withdrawals = new AtomicLong();
+
   private final AtomicLong copies = new AtomicLong(System.currentTimeMillis());
 
   /** The scope closes with this catalog. */
@@ -53,6 +56,10 @@ public class BundleCatalog implements Catalog, SynchronousBundleListener {
     for (Bundle bundle : context.getBundles()) {
       rescan(bundle, false);
     }
+  }
+
+  final long withdrawals() {
+    return withdrawals.get();
   }
 
   final BundleContext context() {
@@ -203,6 +210,9 @@ public class BundleCatalog implements Catalog, SynchronousBundleListener {
   @Override
   public void bundleChanged(BundleEvent event) {
     Bundle bundle = event.getBundle();
+    if (event.getType() == BundleEvent.UPDATED || event.getType() == BundleEvent.UNINSTALLED) {
+      withdrawals.incrementAndGet();
+    }
     switch (event.getType()) {
       case BundleEvent.INSTALLED, BundleEvent.UNINSTALLED -> rescan(bundle, false);
       case BundleEvent.UPDATED -> rescan(bundle, true);

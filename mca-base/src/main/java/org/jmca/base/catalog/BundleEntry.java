@@ -33,6 +33,9 @@ final class BundleEntry extends Entry {
   private volatile boolean stopped;
   private volatile boolean recalled;
 
+  /** The catalog's count of withdrawals when every requirement was last seen to be met. */
+  private volatile long satisfiedAt = -1;
+
   /** Taken when it stops in use, since an update gives no later chance. */
   private volatile @Nullable EarlierVersion archived;
 
@@ -132,12 +135,21 @@ final class BundleEntry extends Entry {
       synchronized (startLock) {
         catalog.start(bundle);
       }
-    } else if (bundle.getState() == Bundle.INSTALLED
-        && !Refusal.unmet(catalog.context(), current).isEmpty()) {
+    } else if (bundle.getState() == Bundle.INSTALLED && !isSatisfied(current)) {
       throw new BundleException("it cannot resolve");
     } else {
       throw new NotAvailableException("its bundle " + bundle.getSymbolicName() + " is not started");
     }
+  }
+
+  /** A container asks again at each bundle's event, and the search goes through all bundles. */
+  private boolean isSatisfied(BundleRevision current) {
+    long withdrawals = catalog.withdrawals();
+    if (satisfiedAt != withdrawals && !Refusal.unmet(catalog.context(), current).isEmpty()) {
+      return false;
+    }
+    satisfiedAt = withdrawals;
+    return true;
   }
 
   /** A bundle with a lazy activation policy stays STARTING until its first class is loaded. */
