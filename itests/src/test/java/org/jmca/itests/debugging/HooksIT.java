@@ -77,7 +77,7 @@ class HooksIT {
     assertThat(
             Launch.job(1, Waiter.class)
                 .options("-J-Xlog:class+load")
-                .withNothingLinked()
+                .env("JMCA_STARTUP_CACHE", "off")
                 .run()
                 .assertClean()
                 .out())

@@ -17,6 +17,8 @@ public final class Distribution {
   /** The {@code java} of the JDK that runs the tests. */
   public static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 
+  private static Path unlinked;
+
   private Distribution() {}
 
   /** A command of the distribution, such as {@code jmca} or {@code mpirun}. */
@@ -27,5 +29,18 @@ public final class Distribution {
   /** The jar of a component such as {@code btl/sm}. */
   public static Path component(String name) {
     return HOME.resolve("components/mca-" + name.replace('/', '-') + ".jar");
+  }
+
+  /**
+   * A copy of the components. The start-up cache stands in only for the very files that it has
+   * linked.
+   */
+  public static synchronized Path unlinkedComponents() {
+    if (unlinked == null) {
+      Path copy = TEST_CLASSES.resolveSibling("unlinked-" + ProcessHandle.current().pid());
+      Launch.command("cp", "-RT", HOME.resolve("components"), copy).run().assertClean();
+      unlinked = copy;
+    }
+    return unlinked;
   }
 }

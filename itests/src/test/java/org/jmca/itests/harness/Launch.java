@@ -88,7 +88,7 @@ public final class Launch {
 
   /** Has Felix load every component, for a program that gives the container commands. */
   public Launch withNothingLinked() {
-    return env("JMCA_STARTUP_CACHE", "off");
+    return mca("mca_base_component_path", Distribution.unlinkedComponents());
   }
 
   /** Keeps the JVM's optimising compiler on, as users have it. */

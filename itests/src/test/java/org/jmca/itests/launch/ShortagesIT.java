@@ -38,7 +38,7 @@ class ShortagesIT {
     Outcome outcome =
         Launch.jmca("run", "-n", 2, "sh", "-c", LIMITED, limit)
             .args("java", "-cp", Distribution.TEST_CLASSES, HELLO)
-            .withNothingLinked()
+            .env("JMCA_STARTUP_CACHE", "off")
             .run();
     assertThat(outcome.assertFailed().err().lines().findFirst().orElseThrow())
         .contains("ulimit -n");
@@ -61,7 +61,7 @@ class ShortagesIT {
             .args("-cp", Distribution.TEST_CLASSES, HELLO)
             .env("JMCA_TMPDIR", folder)
             .env("LC_ALL", "C")
-            .withNothingLinked()
+            .env("JMCA_STARTUP_CACHE", "off")
             .run();
     assertThat(outcome.assertFailed().err().lines().findFirst().orElseThrow())
         .contains("temporary folder " + folder, cause, "JMCA_TMPDIR");

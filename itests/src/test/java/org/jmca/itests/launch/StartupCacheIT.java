@@ -70,6 +70,14 @@ class StartupCacheIT {
   }
 
   @Test
+  void theOtherApiHasItsCacheHoweverTheOptionIsTyped() throws IOException {
+    Path source = Files.writeString(folder.resolve("Idle.java"), "void main() {}");
+    Launch job = Launch.jmca("run", "-api", "MPJ", "-n", 1, "-J-Xlog:class+load", source);
+    assertThat(job.run().assertStatus(0).out())
+        .contains("mpi.Intracomm source: shared objects file");
+  }
+
+  @Test
   void isMadeOnceAndNeverRunsStaleCode() throws IOException {
     Path home = folder.resolve("an install");
     Launch.command("cp", "-R", Distribution.HOME, home).run().assertClean();
@@ -87,7 +95,7 @@ class StartupCacheIT {
       editKeepingTheDate(
           home.resolve("lib/jmca-api.jar"), "mpi/CommHandle", "has been freed", "has been FREED");
       // The rest of the rehearsal would only take time.
-      raced.signal("KILL", rehearsers(raced).mapToLong(ProcessHandle::pid).toArray());
+      rehearsers(raced).forEach(ProcessHandle::destroyForcibly);
       raced.await().assertClean();
     }
     assertThat(home.resolve("cache")).as("a cache whose jars have changed").isEmptyDirectory();

@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
@@ -47,6 +48,11 @@ class FromSourceIT {
             .env("JMCA_STARTUP_CACHE", "off")
             .run();
     firstRun.assertStatus(0);
+    // Or Maven would compile every module again, since the jars that it depends on are rewritten.
+    Files.writeString(
+        clone.resolve(".mvn/maven.config"),
+        "\n-Dmaven.compiler.useIncrementalCompilation=false\n",
+        StandardOpenOption.APPEND);
     succeed(maven.command(clone, "sh", "-ec", block("installing.md", "deploy")));
     app = copyOfExample("maven-app");
     testRun = succeed(maven.command(app, "mvn", "package"));
