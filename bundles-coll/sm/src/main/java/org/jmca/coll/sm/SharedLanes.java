@@ -21,6 +21,7 @@ final class SharedLanes {
 
   private static final int SPINS = 32;
   private static final int HEAD = 128;
+  private static final int PAGE = 4096;
   private static final int SIGNED_ROUND = 8;
   private static final int SIGNATURE = 16;
   private static final int INLINE = 24;
@@ -29,6 +30,7 @@ final class SharedLanes {
   final int rank;
   final int size;
   private final int lanes;
+  private final long bodies;
   private final Doorbell[] bells;
   private final int spins;
 
@@ -47,19 +49,28 @@ final class SharedLanes {
     this.rank = rank;
     this.size = bells.length + 1;
     this.lanes = lanes;
+    this.bodies = bodiesAt(size, lanes);
     this.bells = bells;
     this.spins = ownCore ? SPINS : 0;
   }
 
   static long bytesFor(int size, int lanes) {
-    return (long) size * lanes * (HEAD + PIECE);
+    return bodiesAt(size, lanes) + (long) size * lanes * PIECE;
+  }
+
+  /**
+   * In the middle of a page. Large buffers begin near the start of one, and a copy between like
+   * places of two pages is slow.
+   */
+  private static long bodiesAt(int size, int lanes) {
+    return Math.ceilDiv((long) size * lanes * HEAD, PAGE) * PAGE + PAGE / 2;
   }
 
   /** Where a member's data of this round lies, if it has that many bytes. */
   long data(int member, long bytes) {
     return bytes <= HEAD - INLINE
         ? head(member, round) + INLINE
-        : (long) size * lanes * HEAD + lane(member, round) * PIECE;
+        : bodies + lane(member, round) * PIECE;
   }
 
   /** Whether everybody has finished reading what this round's lane holds. */

@@ -24,6 +24,9 @@ final class LibcCopy {
   /** Linking takes tens of milliseconds, so it waits until the JVM has spent as long on copies. */
   private static final long BYTES_BEFORE_LINKING = 1L << 30;
 
+  private static final int PAGE = 4096;
+  private static final int STALLING_DISTANCE = 32;
+
   private static final AtomicLong COPIED = new AtomicLong();
 
   private static final boolean AVAILABLE =
@@ -41,7 +44,7 @@ final class LibcCopy {
       Linker linker = Linker.nativeLinker();
       return linker.downcallHandle(
           linker.defaultLookup().findOrThrow("memmove"),
-          FunctionDescriptor.ofVoid(to, from, JAVA_LONG),
+          FunctionDescriptor.of(JAVA_LONG, to, from, JAVA_LONG),
           Linker.Option.critical(true));
     }
   }
@@ -72,35 +75,52 @@ final class LibcCopy {
   private static boolean move(Object plain, long offset, long address, long bytes, boolean toPlain)
       throws Throwable {
     if (plain instanceof double[] values) {
-      moveArray(MemorySegment.ofArray(values), offset, address, bytes, toPlain);
+      return moveArray(MemorySegment.ofArray(values), offset, address, bytes, toPlain);
     } else if (plain instanceof int[] values) {
-      moveArray(MemorySegment.ofArray(values), offset, address, bytes, toPlain);
+      return moveArray(MemorySegment.ofArray(values), offset, address, bytes, toPlain);
     } else if (plain instanceof byte[] values) {
-      moveArray(MemorySegment.ofArray(values), offset, address, bytes, toPlain);
+      return moveArray(MemorySegment.ofArray(values), offset, address, bytes, toPlain);
     } else if (plain instanceof long[] values) {
-      moveArray(MemorySegment.ofArray(values), offset, address, bytes, toPlain);
+      return moveArray(MemorySegment.ofArray(values), offset, address, bytes, toPlain);
     } else if (plain instanceof float[] values) {
-      moveArray(MemorySegment.ofArray(values), offset, address, bytes, toPlain);
+      return moveArray(MemorySegment.ofArray(values), offset, address, bytes, toPlain);
     } else if (plain instanceof MemorySegment segment
         && segment.isNative()
         && !Unchecked.isMapped(segment)) {
       // A program's mapped file may be cut short, and the C library would then end the JVM.
       long own = segment.address() + offset;
-      Binding.NATIVE.invokeExact(toPlain ? own : address, toPlain ? address : own, bytes);
-    } else {
+      if (stalls(own, address, toPlain)) {
+        return false;
+      }
+      long _ =
+          (long)
+              Binding.NATIVE.invokeExact(toPlain ? own : address, toPlain ? address : own, bytes);
+      return true;
+    }
+    return false;
+  }
+
+  private static boolean moveArray(
+      MemorySegment array, long offset, long address, long bytes, boolean toArray)
+      throws Throwable {
+    MemorySegment part = array.asSlice(offset, bytes);
+    // memmove returns its target, so a copy of nothing tells where the array lies now.
+    if (stalls((long) Binding.TO_HEAP.invokeExact(part, address, 0L), address, toArray)) {
       return false;
+    } else if (toArray) {
+      long _ = (long) Binding.TO_HEAP.invokeExact(part, address, bytes);
+    } else {
+      long _ = (long) Binding.FROM_HEAP.invokeExact(address, part, bytes);
     }
     return true;
   }
 
-  private static void moveArray(
-      MemorySegment array, long offset, long address, long bytes, boolean toArray)
-      throws Throwable {
-    MemorySegment part = array.asSlice(offset, bytes);
-    if (toArray) {
-      Binding.TO_HEAP.invokeExact(part, address, bytes);
-    } else {
-      Binding.FROM_HEAP.invokeExact(address, part, bytes);
-    }
+  /**
+   * Whether the target lies 1 to 31 bytes further into its page than the source. The C library's
+   * {@code rep movsb} is then 17 times slower on AMD's Zen 3, where the JVM's copy is not.
+   */
+  private static boolean stalls(long plain, long address, boolean toPlain) {
+    long ahead = (toPlain ? plain - address : address - plain) & (PAGE - 1);
+    return ahead > 0 && ahead < STALLING_DISTANCE;
   }
 }

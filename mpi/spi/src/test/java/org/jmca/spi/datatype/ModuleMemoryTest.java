@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -114,22 +115,41 @@ class ModuleMemoryTest {
       MemorySegment ofView = MemorySegment.ofBuffer(mapped.asDoubleBuffer());
       assertThat(LibcCopy.tryCopy(ofView, 0, 0, 0, false)).isFalse();
       assertThat(ModuleMemory.lent(ofView, false).isUnchecked()).isFalse();
-      assertThat(
-              LibcCopy.tryCopy(
-                  MemorySegment.ofBuffer(ByteBuffer.allocateDirect(8).asIntBuffer()),
-                  0,
-                  0,
-                  0,
-                  false))
-          .isTrue();
+      MemorySegment direct = MemorySegment.ofBuffer(ByteBuffer.allocateDirect(8).asIntBuffer());
+      assertThat(LibcCopy.tryCopy(direct, 0, direct.address(), 0, false)).isTrue();
     }
   }
 
+  @Test
+  void copiesThatWouldStallTheCLibraryAreLeftToTheJvm() {
+    linkTheCLibrary();
+    int bytes = LibcCopy.SHORTEST;
+    MemorySegment pages = Arena.global().allocate(4L * bytes, 4096);
+    MemorySegment own = pages.asSlice(2L * bytes, bytes);
+    byte[] array = new byte[bytes];
+    System.gc(); // It then stays where it is.
+    List<Integer> into = new ArrayList<>();
+    List<Integer> outOf = new ArrayList<>();
+    int ofArray = 0;
+    for (int at = 0; at < 4096; at += 8) {
+      if (!LibcCopy.tryCopy(own, 0, pages.address() + at, bytes, false)) {
+        into.add(at);
+      }
+      if (!LibcCopy.tryCopy(own, 0, pages.address() + at, bytes, true)) {
+        outOf.add(at);
+      }
+      ofArray += LibcCopy.tryCopy(array, 0, pages.address() + at, bytes, true) ? 0 : 1;
+    }
+    assertThat(into).containsExactly(8, 16, 24);
+    assertThat(outOf).containsExactly(4072, 4080, 4088);
+    assertThat(ofArray).isEqualTo(3);
+  }
+
   private static void linkTheCLibrary() {
-    MemorySegment target = Arena.global().allocate(1 << 20);
-    byte[] source = new byte[1 << 20];
+    MemorySegment target = Arena.global().allocate(1 << 20, 4096);
+    MemorySegment source = Arena.global().allocate(1 << 20, 4096);
     int copies = 0;
-    while (!LibcCopy.tryCopy(source, 0, target.address(), source.length, false)) {
+    while (!LibcCopy.tryCopy(source, 0, target.address(), source.byteSize(), false)) {
       assertThat(++copies).isLessThan(2000);
     }
   }
