@@ -3,7 +3,10 @@ package org.jmca.itests.ending;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.nio.IntBuffer;
+import java.nio.file.Path;
+import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
+import mpi.File;
 import mpi.Intercomm;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -33,6 +36,7 @@ public final class Interrupted {
     Intercomm parent = Intercomm.getParent();
     if (parent.isNull()) {
       communicate(world);
+      write();
       join(world);
       if (!storm) {
         waitWithoutSpinning(world);
@@ -93,6 +97,7 @@ public final class Interrupted {
     }
     other.barrier();
     other.disconnect();
+    requireOnlyOwnThreadsInGroup();
   }
 
   /** A virtual thread and the first waits of any other park, which a set flag would cut short. */
@@ -117,8 +122,29 @@ public final class Interrupted {
   private static void spawn(Intracomm world, String mode) throws MPIException {
     String[] words = {Interrupted.class.getName(), mode};
     Intercomm children = world.spawn("java", words, 1, MPI.INFO_NULL, 0, null);
+    requireOnlyOwnThreadsInGroup();
     children.barrier();
     children.disconnect();
+  }
+
+  private static void write() throws MPIException {
+    Path path = Path.of(System.getProperty("java.io.tmpdir"), "jmca-" + UUID.randomUUID());
+    File file =
+        new File(
+            MPI.COMM_SELF,
+            path.toString(),
+            MPI.MODE_CREATE | MPI.MODE_RDWR | MPI.MODE_DELETE_ON_CLOSE);
+    file.iWriteAt(0, MPI.newIntBuffer(LONG_MESSAGE), LONG_MESSAGE, MPI.INT).waitFor();
+    requireOnlyOwnThreadsInGroup();
+    require(file.getSize() == 4L * LONG_MESSAGE, "the file is written");
+    file.close();
+  }
+
+  private static void requireOnlyOwnThreadsInGroup() {
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      boolean inReach = thread.getThreadGroup() == Thread.currentThread().getThreadGroup();
+      require(!inReach || !thread.getName().startsWith("jmca-"), thread + " is out of reach");
+    }
   }
 
   private static void require(boolean holds, String claim) {

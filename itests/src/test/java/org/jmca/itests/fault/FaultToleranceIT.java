@@ -54,6 +54,11 @@ class FaultToleranceIT {
   }
 
   @Test
+  void aSendRecvThatItsSessionEndsWithdrawsItsSend() {
+    tolerant(2, ClosedInExchange.class).run().assertClean();
+  }
+
+  @Test
   void thePoolRunsTheTasksOfDeadWorkersAgain() {
     assertSurvived(
         tolerant(5, PoolScenes.class, "aWorkerDiesInAMap", "aTaskKillsItsWorkers", "rankZeroDies")

@@ -33,6 +33,7 @@ import org.jmca.runtime.route.LostPeers;
 import org.jmca.runtime.route.PeerDoorbells;
 import org.jmca.runtime.route.Peers;
 import org.jmca.runtime.route.Router;
+import org.jmca.runtime.route.TransportChoice;
 import org.jmca.runtime.route.TransportLeases;
 import org.jmca.runtime.swap.BtlSwap;
 import org.jmca.runtime.swap.JobSwapRule;
@@ -67,7 +68,7 @@ final class MessagingLayers {
   final FaultResponse faults;
   final Joins joins;
   final JoinedFinalize joinedFinalize;
-  final Quiescence quiescence;
+
   final List<JobSwapRule> swapRules;
   private final GuestCards guestCards;
 
@@ -137,7 +138,7 @@ final class MessagingLayers {
     joinedFinalize =
         new JoinedFinalize(
             peers, router, control, progress, disconnects, () -> pml.module().pending());
-    quiescence = new Quiescence(router, progress, service);
+    Quiescence quiescence = new Quiescence(router, progress, service);
     swapRules =
         List.of(
             new BtlSwap.Rule(btls, btlQuery, peers, pml, guestCards, leases, quiescence),
@@ -149,7 +150,7 @@ final class MessagingLayers {
             lost.areSurvived(),
             control.address(),
             sleepers.address(),
-            Router.addresses(router.transports())));
+            TransportChoice.addresses(router.transports())));
     chooseBackoff(params, cpus);
     launcher.learnHosts();
     checkAgainstFirstRank();

@@ -1,5 +1,7 @@
 package org.jmca.runtime;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,7 +14,6 @@ import java.util.function.Predicate;
 import org.jmca.base.Components;
 import org.jmca.base.Context;
 import org.jmca.base.Mca;
-import org.jmca.base.McaException;
 import org.jmca.base.Query;
 import org.jmca.base.Scope;
 import org.jmca.base.container.Container;
@@ -157,7 +158,9 @@ public final class Rank implements AutoCloseable {
       // So that a bad coll setting fails Init, and not some later call.
       communicators.world().collectives().tableSwitch().selectNow();
       windows = layers.newWindows(mca, messaging);
-      checkParams(mpi);
+      if (job().rank() == 0) {
+        RankParams.check(mca, mpi);
+      }
       if (mpi.get(RankParams.PRECONNECT_ALL)) {
         layers.connectAll();
       }
@@ -170,7 +173,15 @@ public final class Rank implements AutoCloseable {
       ControlChannel control = messaging.own(layers.control);
       swaps =
           messaging.own(
-              new Swaps(container, mca, job(), self(), control, layers.quiescence, collectives));
+              new Swaps(
+                  container,
+                  mca,
+                  job(),
+                  self(),
+                  control,
+                  layers.router,
+                  layers.progress,
+                  collectives));
       dynamics = scope.own(openDynamics(options));
       otherCallers =
           new OtherCallers(
@@ -224,7 +235,10 @@ public final class Rank implements AutoCloseable {
     } catch (MpiError failure) {
       throw failure;
     } catch (IOException | RuntimeException failure) {
-      throw new MpiError(ErrorClass.OTHER, "Init failed: " + failure.getMessage(), failure);
+      throw new MpiError(
+          ErrorClass.OTHER,
+          "Init failed: " + requireNonNullElse(failure.getMessage(), failure),
+          failure);
     }
   }
 
@@ -421,26 +435,12 @@ public final class Rank implements AutoCloseable {
       ending.abort(
           loss.errorClass().code(),
           "found in Finalize that an access had failed unnoticed: " + loss.getMessage());
-      throw new MpiError(loss.errorClass(), loss.detail(), loss.getCause());
+      throw loss.again();
     }
   }
 
   private boolean isThread() {
     return layers.view.sharedWithThreads() != null;
-  }
-
-  private void checkParams(Context mpi) throws IOException {
-    if (job().rank() == 0) {
-      if (mca.isWantedAtStart(PlmComponent.FRAMEWORK)) {
-        try {
-          var _ = mca.register(PlmComponent.FRAMEWORK); // so that the names under it are judged
-        } catch (McaException _) {
-          // The launcher may have a plm that this rank lacks. A spawn would report that.
-        }
-      }
-      mca.reportParamMistakes();
-      ShownParams.show(mca, mpi);
-    }
   }
 
   private DynamicProcesses openDynamics(RankOptions options) {
@@ -498,7 +498,7 @@ public final class Rank implements AutoCloseable {
     hooks.openIfWanted(mpi);
     ending.beforeHalt(hooks::beforeHalt);
     if (ownsJvm()) {
-      Thread main = mainThreadOr(caller);
+      Thread main = LibraryGroup.mainThreadOr(caller);
       layers.service.executeAfter(main, () -> mainHasReturned(main, each -> !each.isDaemon()));
     }
     layers.control.start();
@@ -524,15 +524,6 @@ public final class Rank implements AutoCloseable {
     if (clock != null) {
       clock.start();
     }
-  }
-
-  private static Thread mainThreadOr(Thread other) {
-    for (Thread thread : LibraryGroup.platformThreads()) {
-      if (thread.getName().equals("main")) {
-        return thread;
-      }
-    }
-    return other;
   }
 
   private Path containerFolder(RankOptions options) throws IOException {

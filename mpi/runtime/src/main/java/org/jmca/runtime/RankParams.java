@@ -8,6 +8,7 @@ import java.util.List;
 import org.jmca.base.Context;
 import org.jmca.base.Framework;
 import org.jmca.base.Mca;
+import org.jmca.base.McaException;
 import org.jmca.base.Param;
 import org.jmca.base.Setting;
 import org.jmca.runtime.control.ListenSettings;
@@ -133,5 +134,18 @@ public final class RankParams {
 
   static Path sharedMemory() {
     return Path.of("/dev/shm");
+  }
+
+  /** One rank of a job reports mistakes in the parameters, and shows those that were asked for. */
+  static void check(Mca mca, Context mpi) throws IOException {
+    if (mca.isWantedAtStart(PlmComponent.FRAMEWORK)) {
+      try {
+        var _ = mca.register(PlmComponent.FRAMEWORK); // so that the names under it are judged
+      } catch (McaException _) {
+        // The launcher may have a plm that this rank lacks. A spawn would report that.
+      }
+    }
+    mca.reportParamMistakes();
+    ShownParams.show(mca, mpi);
   }
 }

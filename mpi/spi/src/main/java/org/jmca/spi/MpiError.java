@@ -27,4 +27,16 @@ public final class MpiError extends RuntimeException {
   public String detail() {
     return detail;
   }
+
+  /** The same failure, with the caller's stack. */
+  public MpiError again() {
+    return new MpiError(errorClass, detail, getCause());
+  }
+
+  /** The failure itself if it is one of these, or else one of class OTHER that it has caused. */
+  public static MpiError of(Throwable failure) {
+    return failure instanceof MpiError known
+        ? known
+        : new MpiError(ErrorClass.OTHER, failure.toString(), failure);
+  }
 }

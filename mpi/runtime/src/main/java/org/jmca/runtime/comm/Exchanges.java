@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jmca.runtime.coll.CollCall;
+import org.jmca.runtime.coll.Gathers;
 import org.jmca.runtime.coll.Operand;
 import org.jmca.runtime.request.Messages;
 import org.jmca.spi.Communicator;
@@ -62,12 +63,7 @@ final class Exchanges {
   }
 
   static long[] allGather(OpenCommunicator comm, long... own) {
-    long[] all = new long[own.length * comm.view().size()];
-    CollCall call = comm.collectives().call(Collective.ALLGATHER, 0, false);
-    call.send().set(own, 0, own.length, TypeMap.LONG);
-    call.receive().set(all, 0, own.length, TypeMap.LONG);
-    call.run();
-    return all;
+    return new Gathers(comm.collectives(), comm.view().size(), CollCall::run).longs(own);
   }
 
   /** Sends each rank its block, and returns the blocks for this one, joined in rank order. */

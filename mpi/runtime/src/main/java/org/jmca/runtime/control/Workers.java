@@ -6,7 +6,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.jmca.support.thread.Deadline;
 import org.jmca.support.thread.LibraryGroup;
+import org.jmca.support.thread.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
 /** The channel's threads and time limits. Nothing runs before it is needed. */
@@ -48,20 +50,8 @@ final class Workers implements AutoCloseable {
         timer.shutdownNow();
       }
     }
-    boolean interrupted = Thread.interrupted();
-    long deadline = System.nanoTime() + JOIN.toNanos();
-    try {
-      for (Thread thread : threads) {
-        if (thread != Thread.currentThread()) {
-          TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
-        }
-      }
-    } catch (InterruptedException again) {
-      interrupted = true;
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    Deadline deadline = Deadline.after(JOIN);
+    threads.forEach(thread -> Uninterruptible.join(thread, deadline));
   }
 
   private synchronized Future<?> schedule(Connection link, Duration time) {

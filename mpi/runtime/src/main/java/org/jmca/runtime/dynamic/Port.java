@@ -84,7 +84,7 @@ final class Port implements AutoCloseable {
       }
       MpiError closed = closedBecause;
       if (closed != null) {
-        throw new MpiError(closed.errorClass(), closed.detail());
+        throw closed.again();
       }
       if (group != null) {
         group.requireCollectives();

@@ -19,6 +19,7 @@ import org.jmca.spi.plm.PlmModule;
 import org.jmca.spi.plm.Program;
 import org.jmca.spi.plm.SpawnedJob;
 import org.jmca.support.launch.Shutdown;
+import org.jmca.support.thread.LibraryGroup;
 import org.jmca.support.thread.Uninterruptible;
 
 /** Starts jobs, and ties their ends to this rank's: a failure of either ends both. */
@@ -65,7 +66,7 @@ public final class Spawner implements AutoCloseable {
             await(job, port, decided);
           }
         };
-    Thread.ofPlatform().name("jmca-spawned").daemon().start(watch);
+    Thread.ofPlatform().group(LibraryGroup.current()).name("jmca-spawned").daemon().start(watch);
     try {
       RemoteRoot root = port.accept(null);
       if (decided.getAndSet(true)) {

@@ -9,6 +9,7 @@ import java.util.function.LongSupplier;
 import org.jmca.runtime.request.Messages;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress;
+import org.jmca.support.thread.LibraryGroup;
 import org.jspecify.annotations.Nullable;
 
 /** Runs non-blocking accesses in order, on a thread that exists while there are any. */
@@ -32,7 +33,7 @@ final class AccessQueue implements AutoCloseable {
             IDLE_SECONDS,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            Thread.ofPlatform().name("jmca-io").daemon().factory());
+            Thread.ofPlatform().group(LibraryGroup.current()).name("jmca-io").daemon().factory());
   }
 
   synchronized FileRequest start(LongSupplier access) {
@@ -78,7 +79,7 @@ final class AccessQueue implements AutoCloseable {
     try {
       bytes = access.getAsLong();
     } catch (RuntimeException | Error e) {
-      failure = FileMembers.asError(e);
+      failure = MpiError.of(e);
       failed.removeIf(FileRequest::isSeen);
       // A file that has lost a member can still be closed, and the job goes on.
       if (failed.size() < MOST_QUEUED && !failure.errorClass().isFault()) {

@@ -8,13 +8,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import org.jmca.runtime.coll.CollCall;
+import org.jmca.runtime.coll.Gathers;
 import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.runtime.request.Messages;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
-import org.jmca.spi.coll.Collective;
 import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.io.FileGroup;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +75,7 @@ final class FileMembers implements FileGroup {
     } catch (RuntimeException | Error e) {
       failure = e;
     }
-    long failureClass = failure == null ? -1 : asError(failure).errorClass().ordinal();
+    long failureClass = failure == null ? -1 : MpiError.of(failure).errorClass().ordinal();
     long[][] said = allGather(step.ordinal(), common, failureClass, result);
     requireSame(said, STEP, step);
     throwAnyFailure(said, failure);
@@ -109,11 +108,7 @@ final class FileMembers implements FileGroup {
 
   @Override
   public long[][] allGather(long... own) {
-    long[] all = new long[own.length * comm().size()];
-    CollCall call = comm.collectives().call(Collective.ALLGATHER, 0, false);
-    call.send().set(own, 0, own.length, TypeMap.LONG);
-    call.receive().set(all, 0, own.length, TypeMap.LONG);
-    waits.meet(call);
+    long[] all = gathers().longs(own);
     long[][] each = new long[comm().size()][];
     Arrays.setAll(each, i -> Arrays.copyOfRange(all, i * own.length, (i + 1) * own.length));
     return each;
@@ -121,17 +116,7 @@ final class FileMembers implements FileGroup {
 
   @Override
   public byte[][] allGatherBytes(byte[] own) {
-    int[] lengths = Arrays.stream(allGather(own.length)).mapToInt(one -> (int) one[0]).toArray();
-    byte[] all = new byte[Math.toIntExact(Arrays.stream(lengths).asLongStream().sum())];
-    CollCall call = comm.collectives().call(Collective.ALLGATHERV, 0, false);
-    call.send().set(own, 0, own.length, TypeMap.BYTE);
-    call.receive().setConsecutive(all, 0, lengths, TypeMap.BYTE);
-    waits.meet(call);
-    byte[][] each = new byte[lengths.length][];
-    for (int rank = 0, at = 0; rank < each.length; at += lengths[rank++]) {
-      each[rank] = Arrays.copyOfRange(all, at, at + lengths[rank]);
-    }
-    return each;
+    return gathers().bytes(own);
   }
 
   @Override
@@ -156,16 +141,10 @@ final class FileMembers implements FileGroup {
                     (_, _, _, _) -> in));
   }
 
-  static MpiError asError(Throwable failure) {
-    return failure instanceof MpiError error
-        ? error
-        : new MpiError(ErrorClass.OTHER, failure.toString(), failure);
-  }
-
   private void throwAnyFailure(long[][] said, @Nullable Throwable own) {
     for (int rank = 0; rank < said.length; rank++) {
       if (said[rank][FAILURE] >= 0) {
-        String told = own != null && rank == comm().rank() ? asError(own).detail() : "";
+        String told = own != null && rank == comm().rank() ? MpiError.of(own).detail() : "";
         byte[] detail = allGatherBytes(told.getBytes(UTF_8))[rank];
         if (own instanceof Error error) {
           throw error;
@@ -194,5 +173,9 @@ final class FileMembers implements FileGroup {
 
   private static String call(long[] words) {
     return CollectiveStep.values()[(int) words[STEP]].call;
+  }
+
+  private Gathers gathers() {
+    return new Gathers(comm.collectives(), comm().size(), waits::meet);
   }
 }

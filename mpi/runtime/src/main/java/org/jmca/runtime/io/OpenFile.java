@@ -322,7 +322,7 @@ public final class OpenFile {
     }
     MpiError failure = loss;
     if (failure != null) {
-      throw new MpiError(failure.errorClass(), failure.detail(), failure.getCause());
+      throw failure.again();
     }
   }
 

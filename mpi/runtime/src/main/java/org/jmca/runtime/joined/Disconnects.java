@@ -1,5 +1,6 @@
 package org.jmca.runtime.joined;
 
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,8 @@ import org.jmca.spi.coll.Withdrawal;
 import org.jmca.spi.pml.Pending;
 import org.jmca.spi.pml.PmlModule;
 import org.jmca.support.thread.Deadline;
+import org.jmca.support.thread.LibraryGroup;
+import org.jmca.support.thread.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +53,7 @@ public final class Disconnects implements AutoCloseable {
 
   private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
   private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(10);
-  private static final long JOIN_NANOS = TimeUnit.SECONDS.toNanos(5);
+  private static final Duration JOIN = Duration.ofSeconds(5);
 
   /** A guest that cannot be reached so many times in a row has ended. */
   private static final int MOST_SILENCES = 3;
@@ -95,9 +98,7 @@ public final class Disconnects implements AutoCloseable {
   /** Sets about parting from these guests. It waits for nothing. */
   synchronized void begin(List<Peer> dismissed) {
     if (!dismissed.isEmpty() && !stopped && progress.failure() == null) {
-      Thread thread = new Thread(null, () -> partFrom(dismissed), "jmca-parting", 0, false);
-      thread.setDaemon(true);
-      thread.setContextClassLoader(null);
+      Thread thread = LibraryGroup.newThread("jmca-parting", () -> partFrom(dismissed));
       threads.add(thread);
       thread.start();
     }
@@ -113,18 +114,8 @@ public final class Disconnects implements AutoCloseable {
   public void close() {
     stop();
     threads.forEach(Thread::interrupt);
-    boolean interrupted = Thread.interrupted();
-    long end = System.nanoTime() + JOIN_NANOS;
-    try {
-      for (Thread thread : threads) {
-        TimeUnit.NANOSECONDS.timedJoin(thread, end - System.nanoTime());
-      }
-    } catch (InterruptedException _) {
-      interrupted = true;
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    Deadline deadline = Deadline.after(JOIN);
+    threads.forEach(thread -> Uninterruptible.join(thread, deadline));
   }
 
   private void partFrom(List<Peer> dismissed) {

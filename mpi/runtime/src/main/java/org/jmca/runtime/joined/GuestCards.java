@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jmca.runtime.control.ControlChannel;
 import org.jmca.runtime.control.ControlException;
 import org.jmca.runtime.control.Reply;
@@ -37,7 +36,6 @@ public final class GuestCards {
       new Topic<>("joined.stop", SentCount.class, Long.class);
 
   private static final long HOLD_NANOS = TimeUnit.SECONDS.toNanos(1);
-  private static final long REST_NANOS = 100_000;
 
   private record Edition(long number, Card card) {}
 
@@ -224,16 +222,8 @@ public final class GuestCards {
 
   /** Waits until so many fragments have come. */
   void drain(PeerRoute route, long fragments, Deadline deadline) {
-    while (progress.callFirst(() -> received(route)) < fragments) {
-      if (deadline.hasPassed()) {
-        throw new ControlException("what " + route.peer() + " sent did not arrive in " + deadline);
-      }
-      LockSupport.parkNanos(REST_NANOS);
+    if (!router.awaitReceived(route, fragments, deadline)) {
+      throw new ControlException("what " + route.peer() + " sent did not arrive in " + deadline);
     }
-  }
-
-  private long received(PeerRoute route) {
-    progress.drain();
-    return route.received();
   }
 }

@@ -2,16 +2,14 @@ package org.jmca.runtime.osc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jmca.runtime.coll.CollCall;
+import org.jmca.runtime.coll.Gathers;
 import org.jmca.runtime.comm.OpenCommunicator;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
-import org.jmca.spi.coll.Collective;
 import org.jmca.spi.datatype.ElementKind;
-import org.jmca.spi.datatype.TypeMap;
 import org.jmca.spi.osc.Flavor;
 
 /** The members of a communicator, telling each other what making a window takes. */
@@ -27,7 +25,7 @@ final class WindowMembers {
   }
 
   WindowShape agreeOnShape(Flavor flavor, long bytes, long unit, int number, ElementKind kind) {
-    long[] all = gather(flavor.ordinal(), bytes, unit, number, kind.ordinal());
+    long[] all = gathers().longs(flavor.ordinal(), bytes, unit, number, kind.ordinal());
     WindowShape shape =
         new WindowShape(
             flavor, new long[size], new long[size], new int[size], new ElementKind[size]);
@@ -50,30 +48,12 @@ final class WindowMembers {
 
   /** Every member's text, in the order of their ranks. */
   List<String> exchange(String own) {
-    byte[] told = own.getBytes(UTF_8);
-    int[] lengths = Arrays.stream(gather(told.length)).mapToInt(Math::toIntExact).toArray();
-    byte[] heard = new byte[Arrays.stream(lengths).sum()];
-    if (heard.length > 0) {
-      CollCall call = comm.collectives().call(Collective.ALLGATHERV, 0, false);
-      call.send().set(told, 0, told.length, TypeMap.BYTE);
-      call.receive().setConsecutive(heard, 0, lengths, TypeMap.BYTE);
-      call.run();
-    }
-    List<String> texts = new ArrayList<>();
-    int at = 0;
-    for (int length : lengths) {
-      texts.add(new String(heard, at, length, UTF_8));
-      at += length;
-    }
-    return texts;
+    return Stream.of(gathers().bytes(own.getBytes(UTF_8)))
+        .map(text -> new String(text, UTF_8))
+        .toList();
   }
 
-  private long[] gather(long... own) {
-    long[] all = new long[own.length * size];
-    CollCall call = comm.collectives().call(Collective.ALLGATHER, 0, false);
-    call.send().set(own, 0, own.length, TypeMap.LONG);
-    call.receive().set(all, 0, own.length, TypeMap.LONG);
-    call.run();
-    return all;
+  private Gathers gathers() {
+    return new Gathers(comm.collectives(), size, CollCall::run);
   }
 }

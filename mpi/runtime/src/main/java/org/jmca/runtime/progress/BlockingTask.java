@@ -30,7 +30,7 @@ public final class BlockingTask {
     if (task.state() == FutureTask.State.FAILED) {
       Throwable cause = task.exceptionNow();
       throw cause instanceof MpiError error
-          ? new MpiError(error.errorClass(), error.detail(), error.getCause())
+          ? error.again()
           : new MpiError(ErrorClass.INTERN, cause.toString(), cause);
     }
     return task.resultNow();

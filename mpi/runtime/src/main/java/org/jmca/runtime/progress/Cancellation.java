@@ -78,7 +78,7 @@ public final class Cancellation {
     }
     MpiError why = cause;
     if (why != null) {
-      throw new MpiError(why.errorClass(), why.detail());
+      throw why.again();
     }
   }
 

@@ -345,7 +345,7 @@ public sealed class ProgressEngine implements Progress permits TimedProgress {
   public void checkAlive() {
     MpiError cause = failure.get();
     if (cause != null) {
-      throw new MpiError(cause.errorClass(), cause.detail(), cause.getCause());
+      throw cause.again();
     }
   }
 

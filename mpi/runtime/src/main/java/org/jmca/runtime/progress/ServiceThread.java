@@ -1,12 +1,15 @@
 package org.jmca.runtime.progress;
 
+import java.time.Duration;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
+import org.jmca.support.thread.Deadline;
 import org.jmca.support.thread.HeapHeadroom;
+import org.jmca.support.thread.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class ServiceThread implements Executor, AutoCloseable {
   private static final long SHORTEST_REST_NANOS = 20_000;
   private static final long LONGEST_REST_NANOS = 50_000_000;
-  private static final long JOIN_MILLIS = 5_000;
+  private static final Duration JOIN = Duration.ofSeconds(5);
 
   private record ThreadWatch(Thread over, Runnable afterwards) {}
 
@@ -70,17 +73,7 @@ public final class ServiceThread implements Executor, AutoCloseable {
   public void close() {
     closed = true;
     LockSupport.unpark(thread);
-    boolean interrupted = Thread.interrupted();
-    try {
-      if (Thread.currentThread() != thread) {
-        thread.join(JOIN_MILLIS);
-      }
-    } catch (InterruptedException again) {
-      interrupted = true;
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    Uninterruptible.join(thread, Deadline.after(JOIN));
   }
 
   private void serve() {

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.concurrent.Executor;
 import org.jmca.runtime.progress.Cancellation;
 import org.jmca.runtime.progress.ProgressEngine;
-import org.jmca.spi.ErrorClass;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.Progress.Condition;
 import org.jmca.spi.Request;
@@ -146,10 +145,7 @@ public final class Futures implements AutoCloseable {
     try {
       progress.await(new AnyOpen());
     } catch (RuntimeException | Error failure) {
-      MpiError lost =
-          failure instanceof MpiError known
-              ? known
-              : new MpiError(ErrorClass.OTHER, failure.toString(), failure);
+      MpiError lost = MpiError.of(failure);
       open.values().forEach(completion -> due.add(() -> completion.ended(lost)));
       open.clear();
     }

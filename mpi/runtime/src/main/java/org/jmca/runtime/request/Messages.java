@@ -195,7 +195,6 @@ public final class Messages {
         if (failure.errorClass() == ErrorClass.PROC_FAILED) {
           linger(request);
         }
-
         cancelLocked(request);
         if (progress.failure() == null) {
           // A receive that has matched goes on, and must not fill its buffer after the call.
@@ -376,7 +375,7 @@ public final class Messages {
   public static void checkOutcome(Request request) {
     MpiError error = request.error();
     if (error != null) {
-      throw new MpiError(error.errorClass(), error.detail(), error.getCause());
+      throw error.again();
     }
   }
 
@@ -413,7 +412,7 @@ public final class Messages {
   }
 
   private void withdrawIfOtherHalfFails(SendRequest send, ReceiveRequest receive) {
-    progress.await(new Completions(this, new Request[] {send, receive}, true).allOrFault());
+    awaitBeside(send, new Completions(this, new Request[] {send, receive}, true).allOrFault());
     MpiError fault = receive.error();
     if (!send.isMet() && fault != null) {
       linger(send);
@@ -428,7 +427,19 @@ public final class Messages {
    */
   private void linger(Transfer half) {
     Deadline deadline = Deadline.after(LINGERING);
-    progress.await(() -> half.isMet() || deadline.hasPassed());
+    awaitBeside(half, () -> half.isMet() || deadline.hasPassed());
+  }
+
+  /** A wait that is cancelled withdraws only the transfer that is its very condition. */
+  private void awaitBeside(Transfer half, Condition condition) {
+    try {
+      progress.await(condition);
+    } catch (MpiError cancelled) {
+      if (progress.failure() == null) {
+        withdraw(half);
+      }
+      throw cancelled;
+    }
   }
 
   private ReceiveRequest takeReceive() {

@@ -2,22 +2,16 @@ package org.jmca.runtime.route;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.nio.file.NoSuchFileException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
-import org.jmca.base.Identity;
+import java.util.concurrent.locks.LockSupport;
 import org.jmca.base.Log;
-import org.jmca.base.NotAvailableException;
 import org.jmca.base.Selected;
 import org.jmca.runtime.progress.MissingComponent;
 import org.jmca.runtime.progress.ProgressEngine;
@@ -33,12 +27,12 @@ import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.btl.FragmentHandler;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.btl.Routes;
-import org.jmca.support.SharedFile;
+import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the route to a peer when it is first needed, and connects it on the service thread. */
 public final class Router implements Routes {
-  private static final Duration NOTICE_OF_DEATH = Duration.ofMillis(500);
+  private static final long REST_NANOS = 50_000;
 
   private static final FragmentHandler UNHANDLED =
       (from, tag, _, _, _) -> {
@@ -51,7 +45,7 @@ public final class Router implements Routes {
   private final ProgressEngine progress;
   private final Executor service;
   private final PeerDoorbells bells;
-  private final Log log;
+  private final TransportChoice choice;
   private final FragmentHandler[] handlers = new FragmentHandler[Route.TAGS];
   private final Map<Integer, PeerRoute> routes = new ConcurrentHashMap<>();
   private final List<PartingListener> listeners = new CopyOnWriteArrayList<>();
@@ -61,9 +55,6 @@ public final class Router implements Routes {
   // Under the rank's lock. Stranded routes wait for a transport that a container has stopped.
   private final List<Progress.Source> stranded = new ArrayList<>();
   private boolean paused;
-
-  // Under this monitor.
-  private boolean hasWaitedInVain;
 
   public Router(
       Peers peers,
@@ -76,7 +67,7 @@ public final class Router implements Routes {
     this.progress = progress;
     this.service = service;
     this.bells = bells;
-    this.log = log;
+    this.choice = new TransportChoice(peers, lost, progress, log);
     this.lost = lost;
     Arrays.fill(handlers, UNHANDLED);
   }
@@ -109,17 +100,6 @@ public final class Router implements Routes {
 
   public void useTransports(List<Selected<BtlModule>> modules) {
     transports = List.copyOf(modules);
-  }
-
-  /** The transports' addresses, for a {@link Card}. */
-  public static Map<String, String> addresses(List<Selected<BtlModule>> modules) {
-    Map<String, String> addresses = new LinkedHashMap<>();
-    for (Selected<BtlModule> transport : modules) {
-      addresses.put(
-          Card.protocol(transport.instance().identity()),
-          Base64.getEncoder().encodeToString(transport.module().address()));
-    }
-    return addresses;
   }
 
   /**
@@ -209,6 +189,31 @@ public final class Router implements Routes {
         });
   }
 
+  /**
+   * Waits, without the lock, until so many fragments have come on a route or its peer is lost.
+   * Returns false if the time runs out first.
+   */
+  public boolean awaitReceived(PeerRoute route, long fragments, Deadline deadline) {
+    while (!hasReceived(route, fragments)) {
+      progress.checkAlive();
+      if (deadline.hasPassed()) {
+        return false;
+      }
+      LockSupport.parkNanos(REST_NANOS);
+    }
+    return true;
+  }
+
+  private boolean hasReceived(PeerRoute route, long fragments) {
+    progress.lockFirst();
+    try {
+      progress.drain();
+      return route.received() >= fragments || lost.contains(route.peer().index());
+    } finally {
+      progress.unlock();
+    }
+  }
+
   /** Ends one suspension. With a card that differs, the route chooses its transport anew. */
   public synchronized void resume(PeerRoute route, @Nullable Card card) {
     boolean changed = card != null && !card.equals(peers.update(route.peer(), card));
@@ -242,11 +247,6 @@ public final class Router implements Routes {
     routes.values().forEach(route -> route.pause(pause));
   }
 
-  /** Whether one of the modules could reach a peer that has this card. */
-  public static boolean reaches(List<Selected<BtlModule>> modules, Peer peer, Card card) {
-    return best(modules, peer, card) != null;
-  }
-
   /**
    * The connection that a route would have after a swap: the one it has, if that is still the best.
    *
@@ -254,10 +254,9 @@ public final class Router implements Routes {
    */
   public synchronized Connection plan(
       Peer peer, Connection now, List<Selected<BtlModule>> modules, Card card) {
-    boolean stays =
-        now.transport().equals(best(modules, peer, card))
-            && now.address().equals(addressOf(now.transport(), card));
-    return stays ? now : choose(peer, modules, card);
+    return TransportChoice.isBest(now, modules, peer, card)
+        ? now
+        : choice.choose(peer, modules, card);
   }
 
   /**
@@ -321,10 +320,12 @@ public final class Router implements Routes {
     Peer peer = route.peer();
     Card card = peers.card(peer);
     MissingComponent missing = absence;
-    boolean waits = missing != null && !reaches(transports, peer, card);
+    boolean waits = missing != null && !TransportChoice.reaches(transports, peer, card);
     // Only this monitor's holder changes a connection; a swap may have made it meanwhile.
     Connection connection =
-        waits || route.connection() != null ? route.connection() : choose(peer, transports, card);
+        waits || route.connection() != null
+            ? route.connection()
+            : choice.choose(peer, transports, card);
     progress.lockFirst();
     try {
       if (waits) {
@@ -338,87 +339,5 @@ public final class Router implements Routes {
     } finally {
       progress.unlock();
     }
-  }
-
-  private static @Nullable Selected<BtlModule> best(
-      List<Selected<BtlModule>> modules, Peer peer, Card card) {
-    for (Selected<BtlModule> transport : modules) {
-      byte[] address = card.address(transport.instance().identity());
-      if (address != null && transport.module().reaches(peer, address)) {
-        return transport;
-      }
-    }
-    return null;
-  }
-
-  private static @Nullable String addressOf(Selected<BtlModule> transport, Card card) {
-    return card.transports().get(Card.protocol(transport.instance().identity()));
-  }
-
-  private Connection choose(Peer peer, List<Selected<BtlModule>> modules, Card card) {
-    List<String> passedOver = new ArrayList<>();
-    String failed = "";
-    for (Selected<BtlModule> transport : modules) {
-      Identity identity = transport.instance().identity();
-      byte[] address = card.address(identity);
-      if (address == null) {
-        passedOver.add("the peer has no " + Card.protocol(identity));
-      } else if (!transport.module().reaches(peer, address)) {
-        passedOver.add(identity + " does not reach it");
-      } else {
-        try {
-          return connected(peer, transport, address, passedOver, failed);
-        } catch (IOException failure) {
-          passedOver.add(identity + " failed: " + failure.getMessage());
-          failed = identity + " cannot connect some ranks: " + SharedFile.reason(failure);
-          // The peer may just have died. Its report should then come without our warning.
-          if ((lost.areSurvived() || failure instanceof NoSuchFileException) && diesSoon(peer)) {
-            break;
-          }
-        } catch (NotAvailableException told) {
-          passedOver.add(identity + " failed: " + told.getMessage());
-        }
-      }
-    }
-    throw new MpiError(
-        lost.areSurvived() && !failed.isEmpty() ? ErrorClass.PROC_ABORTED : ErrorClass.OTHER,
-        "no transport reaches %s from %s: %s"
-            .formatted(peer, peers.self(), String.join("; ", passedOver)));
-  }
-
-  /** Only one wait may be in vain. */
-  private boolean diesSoon(Peer peer) {
-    boolean dies = lost.await(peer.index(), hasWaitedInVain ? Duration.ZERO : NOTICE_OF_DEATH);
-    hasWaitedInVain |= !dies;
-    return dies;
-  }
-
-  private Connection connected(
-      Peer peer,
-      Selected<BtlModule> transport,
-      byte[] address,
-      List<String> passedOver,
-      String failure)
-      throws IOException {
-    Identity identity = transport.instance().identity();
-    String reason =
-        "exclusivity "
-            + transport.priority()
-            + (passedOver.isEmpty() ? "" : "; " + String.join("; ", passedOver));
-    Connection connection =
-        new Connection(
-            transport.module().connect(peer, address),
-            transport,
-            Base64.getEncoder().encodeToString(address),
-            reason);
-    // The peers of a job that has failed may be gone, which is no news.
-    if (!failure.isEmpty() && progress.failure() == null) {
-      // It names no rank, so that the job gives it once.
-      log.warn(failure + "; using " + identity + " where that happens");
-    }
-    if (log.isInfoEnabled()) {
-      log.info("%s reaches %s over %s (%s)".formatted(peers.self(), peer, identity, reason));
-    }
-    return connection;
   }
 }

@@ -84,10 +84,10 @@ public final class TransportLeases {
       Peer peer = peers.get(members.peer(member));
       if (!peer.self()) {
         Card card = peers.card(peer);
-        if (!Router.reaches(List.of(transport), peer, card)) {
+        if (!TransportChoice.reaches(List.of(transport), peer, card)) {
           return false;
         }
-        isChoice |= !Router.reaches(all.subList(0, all.indexOf(transport)), peer, card);
+        isChoice |= !TransportChoice.reaches(all.subList(0, all.indexOf(transport)), peer, card);
       }
     }
     return isChoice;

@@ -26,6 +26,7 @@ import org.jmca.runtime.route.PeerRoute;
 import org.jmca.runtime.route.PeerRoute.Connection;
 import org.jmca.runtime.route.Peers;
 import org.jmca.runtime.route.Router;
+import org.jmca.runtime.route.TransportChoice;
 import org.jmca.runtime.route.TransportLeases;
 import org.jmca.spi.Peer;
 import org.jmca.spi.btl.BtlComponent;
@@ -168,7 +169,7 @@ public final class BtlSwap implements JobSwap {
             .thenComparing(transport -> transport.instance().identity().name()));
     return rule.peers()
         .card(rule.peers().self())
-        .with(rule.pml().protocol(), Router.addresses(after));
+        .with(rule.pml().protocol(), TransportChoice.addresses(after));
   }
 
   private Quiescence.Counts pause() {
@@ -178,7 +179,7 @@ public final class BtlSwap implements JobSwap {
   }
 
   private void requireRoute(Peer peer, Card card) {
-    if (!Router.reaches(after, peer, card)) {
+    if (!TransportChoice.reaches(after, peer, card)) {
       throw new ControlException(
           "%s is the last route to %s: no other transport would reach it"
               .formatted(change.component(), peer.self() ? "the rank itself" : peer));
@@ -209,7 +210,7 @@ public final class BtlSwap implements JobSwap {
           if (now != null
               && card != null
               && !route.isRetired()
-              && Router.reaches(after, route.peer(), card)) {
+              && TransportChoice.reaches(after, route.peer(), card)) {
             planned.put(route, router.plan(route.peer(), now, after, card));
           }
         });

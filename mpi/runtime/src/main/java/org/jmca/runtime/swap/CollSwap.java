@@ -1,16 +1,23 @@
 package org.jmca.runtime.swap;
 
 import static java.util.Objects.requireNonNull;
+import static org.jmca.runtime.swap.CollSteps.AGREE;
+import static org.jmca.runtime.swap.CollSteps.CHOOSE;
+import static org.jmca.runtime.swap.CollSteps.FILL;
+import static org.jmca.runtime.swap.CollSteps.HOLD;
+import static org.jmca.runtime.swap.CollSteps.OFFER;
+import static org.jmca.runtime.swap.CollSteps.PROPOSE;
+import static org.jmca.runtime.swap.CollSteps.RESUME;
+import static org.jmca.runtime.swap.CollSteps.UNPROVIDED;
+import static org.jmca.runtime.swap.CollSteps.VACATE;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -25,14 +32,15 @@ import org.jmca.runtime.coll.TableSwitch;
 import org.jmca.runtime.comm.Communicators;
 import org.jmca.runtime.control.ControlException;
 import org.jmca.runtime.control.Handlers;
-import org.jmca.runtime.control.Nothing;
-import org.jmca.runtime.control.Topic;
 import org.jmca.runtime.progress.MissingComponent;
 import org.jmca.runtime.route.Card;
+import org.jmca.runtime.swap.CollSteps.Choices;
+import org.jmca.runtime.swap.CollSteps.Gaps;
+import org.jmca.runtime.swap.CollSteps.Held;
+import org.jmca.runtime.swap.CollSteps.Offered;
 import org.jmca.spi.Communicator;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.coll.CollComponent;
-import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,57 +79,6 @@ public final class CollSwap implements JobSwap {
     }
   }
 
-  /** How a refusal ends that may not hold a little later. */
-  static final String HALF_MADE = "some ranks have had a communicator that others have yet to make";
-
-  /** The thread that gave the container's command may be the very one that will make it. */
-  private static final Duration FORCED_PATIENCE = Duration.ofSeconds(2);
-
-  /** The components that a rank will have. */
-  private record Offered(Set<String> protocols) {}
-
-  /** For each component that some ranks have, the ranks that do not. */
-  private record Gaps(Map<String, Set<Integer>> ranksWithout) {}
-
-  /** See {@link CollSelector.Census} for the balance. The vacant ones have no modules. */
-  private record Held(long balance, boolean metFault, Positions positions, Positions vacant) {
-    /**
-     * A fault can leave a communicator half made for good, and takes a dead rank's share out of the
-     * balance. From then on only a communicator that is in use, and that some member lacks, counts.
-     */
-    boolean isSettled() {
-      return metFault ? positions.areComplete() : balance == 0;
-    }
-  }
-
-  /** The modules that a rank would use, by the key of each communicator. */
-  private record Choices(Map<String, String> modules) {}
-
-  /** The keys of the communicators whose members have no modules, or not the same ones. */
-  private record Unserved(Set<String> keys) {}
-
-  private static final Topic<Nothing, Offered> OFFER = JobSwap.step("offer", Offered.class);
-  private static final Topic<Gaps, Nothing> CHOOSE =
-      new Topic<>("choose", Gaps.class, Nothing.class);
-  private static final Topic<Positions, Held> HOLD =
-      new Topic<>(PAUSE, Positions.class, Held.class);
-  private static final Topic<Nothing, Nothing> RESUME = JobSwap.step("resume", Nothing.class);
-  private static final Topic<Positions, Choices> AGREE =
-      new Topic<>("agree", Positions.class, Choices.class);
-  private static final Topic<Unserved, Nothing> VACATE =
-      new Topic<>("vacate", Unserved.class, Nothing.class);
-  private static final Topic<Positions, Choices> PROPOSE =
-      new Topic<>("propose", Positions.class, Choices.class);
-
-  static final String FILL_STEP = "fill";
-
-  private static final Topic<Positions, Nothing> FILL =
-      new Topic<>(FILL_STEP, Positions.class, Nothing.class);
-  private static final String UNPROVIDED = "none";
-  private static final int CATCH_UPS = 8;
-  private static final long CATCH_UP_NANOS = 500_000;
-  private static final long RETRY_NANOS = 50_000_000;
-
   private final Change change;
   private final CollSelector selector;
   private final Duration limit;
@@ -141,24 +98,7 @@ public final class CollSwap implements JobSwap {
 
   @Override
   public void lead(Rounds rounds) {
-    rounds.run(CHOOSE, lacking(rounds.run(OFFER)));
-    Deadline deadline = Deadline.after(change.isForced() ? FORCED_PATIENCE : limit);
-    Held all = hold(rounds);
-    while (!all.isSettled()) {
-      fillVacancies(rounds, all.vacant());
-      rounds.run(RESUME);
-      if (deadline.hasPassed()) {
-        throw new ControlException("for " + deadline + ", " + HALF_MADE);
-      }
-      LockSupport.parkNanos(RETRY_NANOS);
-      all = hold(rounds);
-    }
-    Positions furthest = all.positions();
-    furthest.dropIncomplete();
-    Set<String> keys = disagreements(rounds.run(AGREE, furthest), mayLeaveGaps());
-    if (!keys.isEmpty()) {
-      rounds.run(VACATE, new Unserved(keys));
-    }
+    new CollSwapLead(change, limit, mayLeaveGaps()).lead(rounds);
   }
 
   @Override
@@ -213,50 +153,6 @@ public final class CollSwap implements JobSwap {
         roster().stream().map(one -> Card.protocol(one.identity())).collect(Collectors.toSet()));
   }
 
-  private static Gaps lacking(Map<Integer, Offered> offers) {
-    Set<String> all = new HashSet<>();
-    offers.values().forEach(offer -> all.addAll(offer.protocols()));
-    Map<String, Set<Integer>> gaps = new HashMap<>();
-    for (Map.Entry<Integer, Offered> offer : offers.entrySet()) {
-      for (String protocol : all) {
-        if (!offer.getValue().protocols().contains(protocol)) {
-          gaps.computeIfAbsent(protocol, _ -> new HashSet<>()).add(offer.getKey());
-        }
-      }
-    }
-    return new Gaps(gaps);
-  }
-
-  /** It is not settled if some communicator is half made after those behind have had time. */
-  private static Held hold(Rounds rounds) {
-    Positions furthest = new Positions();
-    for (int attempt = 1; ; attempt++) {
-      Collection<Held> reports = rounds.run(HOLD, furthest).values();
-      furthest = new Positions();
-      Positions vacant = new Positions();
-      long balance = 0;
-      for (Held report : reports) {
-        balance += report.balance();
-        furthest.merge(report.positions());
-        vacant.merge(report.vacant());
-      }
-      Held all = new Held(balance, reports.stream().anyMatch(Held::metFault), furthest, vacant);
-      if (all.isSettled() || attempt == CATCH_UPS) {
-        return all;
-      }
-      LockSupport.parkNanos(CATCH_UP_NANOS);
-    }
-  }
-
-  /** Such a communicator keeps its new modules even if the change is then refused. */
-  private void fillVacancies(Rounds rounds, Positions vacant) {
-    vacant.dropIncomplete();
-    if (!vacant.entries().isEmpty() && !change.writes()) {
-      vacant.entries().keySet().removeAll(disagreements(rounds.run(PROPOSE, vacant), true));
-      rounds.deliver(FILL, vacant);
-    }
-  }
-
   private boolean isUnserved(TableSwitch comm) {
     return unserved.contains(Positions.keyOf(comm.comm()));
   }
@@ -268,27 +164,6 @@ public final class CollSwap implements JobSwap {
         comm.switchAt(position, requireNonNull(tables.remove(comm)));
       }
     }
-  }
-
-  private static Set<String> disagreements(Map<Integer, Choices> choices, boolean tolerated) {
-    Map<String, String> first = new HashMap<>();
-    Set<String> unserved = new HashSet<>();
-    for (Map.Entry<Integer, Choices> ofRank : choices.entrySet()) {
-      for (Map.Entry<String, String> choice : ofRank.getValue().modules().entrySet()) {
-        String modules = choice.getValue();
-        String others = first.computeIfAbsent(choice.getKey(), _ -> modules);
-        if (modules.equals(others) && !modules.equals(UNPROVIDED)) {
-          continue;
-        }
-        if (!tolerated) {
-          throw new ControlException(
-              "on one communicator, rank %d would use %s and another member %s"
-                  .formatted(ofRank.getKey(), modules, others));
-        }
-        unserved.add(choice.getKey());
-      }
-    }
-    return unserved;
   }
 
   private void choose(Gaps gaps) {

@@ -180,7 +180,7 @@ final class ContainerFollower implements ContainerListener, AutoCloseable {
     try {
       follow(order, detail);
     } catch (ControlException refused) {
-      if (String.valueOf(refused.getMessage()).endsWith(CollSwap.HALF_MADE)) {
+      if (String.valueOf(refused.getMessage()).endsWith(CollSwapLead.HALF_MADE)) {
         return false;
       }
       onEnd.run();

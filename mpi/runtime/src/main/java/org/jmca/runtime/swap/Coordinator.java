@@ -26,6 +26,7 @@ import org.jmca.runtime.control.Nothing;
 import org.jmca.runtime.control.Reply;
 import org.jmca.runtime.control.Topic;
 import org.jmca.support.launch.RankSet;
+import org.jmca.support.thread.LibraryGroup;
 
 /**
  * Runs one change at a time, on the first living rank. Each has a thread of its own and runs to its
@@ -76,7 +77,8 @@ final class Coordinator implements AutoCloseable {
       if (!turn.tryAcquire(2 * step.toSeconds(), TimeUnit.SECONDS)) {
         throw new ControlException("refused: change " + number + " is still waiting for a rank");
       }
-      Thread thread = new Thread(null, () -> run(order, result), "jmca-swap", 0, false);
+      Thread thread =
+          new Thread(LibraryGroup.current(), () -> run(order, result), "jmca-swap", 0, false);
       thread.setDaemon(true);
       thread.setContextClassLoader(null);
       thread.start();

@@ -134,7 +134,7 @@ final class Participant implements AutoCloseable {
 
   private byte[] take(Step step) {
     // It is delivered until all have taken it, so a rank that has failed must not refuse it.
-    if (!step.name().equals(CollSwap.FILL_STEP) || progress.failure() == null) {
+    if (!step.name().equals(CollSteps.FILL_STEP) || progress.failure() == null) {
       requireUndecided(step.number());
     }
     if (step.name().equals(JobSwap.PAUSE) && pausedAt == 0) {

@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Executor;
-import java.util.concurrent.locks.LockSupport;
 import org.jmca.runtime.control.ControlException;
 import org.jmca.runtime.control.Nothing;
 import org.jmca.runtime.control.Topic;
@@ -20,7 +19,6 @@ public record Quiescence(Router router, ProgressEngine progress, Executor servic
 
   static final Topic<Nothing, Counts> PAUSE = JobSwap.step(JobSwap.PAUSE, Counts.class);
   static final Topic<Counts, Nothing> DRAIN = new Topic<>("drain", Counts.class, Nothing.class);
-  private static final long REST_NANOS = 50_000;
 
   /** Tells each rank how many fragments each of the others has sent to it. */
   static void lead(JobSwap.Rounds rounds) {
@@ -50,13 +48,9 @@ public record Quiescence(Router router, ProgressEngine progress, Executor servic
     Deadline deadline = Deadline.after(limit);
     for (Map.Entry<Integer, Long> count : expected.byPeer().entrySet()) {
       PeerRoute route = router.route(count.getKey());
-      while (!hasReceived(route, count.getValue())) {
-        progress.checkAlive();
-        if (deadline.hasPassed()) {
-          throw new ControlException(
-              "what " + route.peer() + " had sent did not arrive within " + deadline);
-        }
-        LockSupport.parkNanos(REST_NANOS);
+      if (!router.awaitReceived(route, count.getValue(), deadline)) {
+        throw new ControlException(
+            "what " + route.peer() + " had sent did not arrive within " + deadline);
       }
     }
   }
@@ -82,15 +76,5 @@ public record Quiescence(Router router, ProgressEngine progress, Executor servic
       }
     }
     return byReceiver;
-  }
-
-  private boolean hasReceived(PeerRoute route, long fragments) {
-    progress.lockFirst();
-    try {
-      progress.drain();
-      return route.received() >= fragments || router.lost().contains(route.peer().index());
-    } finally {
-      progress.unlock();
-    }
   }
 }

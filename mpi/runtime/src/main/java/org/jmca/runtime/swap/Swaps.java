@@ -19,6 +19,8 @@ import org.jmca.runtime.control.ControlException;
 import org.jmca.runtime.control.Nothing;
 import org.jmca.runtime.control.ToolVerbs;
 import org.jmca.runtime.control.Topic;
+import org.jmca.runtime.progress.ProgressEngine;
+import org.jmca.runtime.route.Router;
 import org.jmca.spi.Peer;
 import org.jmca.spi.hook.SwapRecord;
 import org.jmca.spi.ptl.JobInfo;
@@ -56,7 +58,8 @@ public final class Swaps implements AutoCloseable {
   private final Mca mca;
   private final JobInfo job;
   private final ControlChannel control;
-  private final Quiescence traffic;
+  private final Router router;
+  private final ProgressEngine progress;
   private final CollSelector selector;
   private final Map<String, JobSwapRule> rules = new LinkedHashMap<>();
   private final FrameworkLookup frameworks;
@@ -72,13 +75,15 @@ public final class Swaps implements AutoCloseable {
       JobInfo job,
       Peer self,
       ControlChannel control,
-      Quiescence traffic,
+      Router router,
+      ProgressEngine progress,
       CollSelector selector) {
     this.container = container;
     this.mca = mca;
     this.job = job;
     this.control = control;
-    this.traffic = traffic;
+    this.router = router;
+    this.progress = progress;
     this.selector = selector;
     Log log = mca.context("mpi").log();
     frameworks =
@@ -88,12 +93,12 @@ public final class Swaps implements AutoCloseable {
             () -> rules.values().stream().<Framework<?>>map(JobSwapRule::framework).toList(),
             List::of,
             scope.child("the frameworks for tools"));
-    participant = scope.own(new Participant(this::prepare, traffic.progress(), history, log));
+    participant = scope.own(new Participant(this::prepare, progress, history, log));
     follower =
         new ContainerFollower(
             self,
-            traffic.progress(),
-            traffic.router(),
+            progress,
+            router,
             framework -> rules.containsKey(framework) && rules.get(framework).drainsAfterStop(),
             selector::closeDrained,
             this::submit,
@@ -102,7 +107,7 @@ public final class Swaps implements AutoCloseable {
     control.serve(Participant.TOPIC, participant::answer);
     control.serve(REPLACED, _ -> awaitReplacements());
     control.serve(Inventory.TOPIC, _ -> new Inventory.Rows(inventory()));
-    orders = new Orders(control, traffic.router().lost(), participant, history, this::limit);
+    orders = new Orders(control, router.lost(), participant, history, this::limit);
     orders.standBy(job.rank(), scope);
     control.serveTool(ToolVerbs.LIST, _ -> list());
     control.serveTool(ToolVerbs.INSTALL, jar -> install(jar.origin(), jar.content()));
@@ -136,12 +141,7 @@ public final class Swaps implements AutoCloseable {
 
   /** This rank's own rows of {@link #list}, each of which begins with its section's name. */
   public List<List<String>> inventory() {
-    return Inventory.take(
-            frameworks.openAll(),
-            container.candidates(),
-            traffic.router(),
-            traffic.progress(),
-            selector)
+    return Inventory.take(frameworks.openAll(), container.candidates(), router, progress, selector)
         .all();
   }
 
@@ -199,8 +199,8 @@ public final class Swaps implements AutoCloseable {
     return Uninterruptible.call(
             "jmca-swap", () -> control.askAll(REPLACED, Nothing.NOTHING, limit()))
         .stream()
-        .filter(reply -> reply.refusal() != null && traffic.progress().failure() == null)
-        .filter(reply -> !traffic.router().lost().contains(reply.rank()))
+        .filter(reply -> reply.refusal() != null && progress.failure() == null)
+        .filter(reply -> !router.lost().contains(reply.rank()))
         .findFirst()
         .map(reply -> "%s, but on rank %d: %s".formatted(outcome, reply.rank(), reply.refusal()))
         .orElse(outcome);

@@ -10,8 +10,11 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import org.jmca.support.thread.Deadline;
+import org.jmca.support.thread.Uninterruptible;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +31,7 @@ public final class SharedFileServer implements AutoCloseable {
   private static final int REQUEST_BYTES = Integer.BYTES + 2 * Long.BYTES;
   private static final int BACKLOG = 1024;
   private static final long RETRY_NANOS = 100_000_000;
-  private static final long JOIN_MILLIS = 5_000;
+  private static final Duration JOIN = Duration.ofSeconds(5);
 
   /** A descriptor that this process holds until it is closed. */
   public record Received(int descriptor) implements AutoCloseable {
@@ -77,15 +80,7 @@ public final class SharedFileServer implements AutoCloseable {
     }
     if (thread != null) {
       thread.interrupt();
-      boolean interrupted = Thread.interrupted();
-      try {
-        thread.join(JOIN_MILLIS);
-      } catch (InterruptedException _) {
-        interrupted = true;
-      }
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+      Uninterruptible.join(thread, Deadline.after(JOIN));
       Files.deleteIfExists(socketIn(jobFolder));
     }
   }

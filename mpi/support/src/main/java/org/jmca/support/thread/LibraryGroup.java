@@ -71,4 +71,14 @@ public final class LibraryGroup extends ThreadGroup {
       }
     }
   }
+
+  /** The JVM's main thread, or the other one if that has ended. */
+  public static Thread mainThreadOr(Thread other) {
+    for (Thread thread : platformThreads()) {
+      if (thread.getName().equals("main")) {
+        return thread;
+      }
+    }
+    return other;
+  }
 }

@@ -2,6 +2,8 @@ package org.jmca.support.thread;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -53,10 +55,17 @@ public final class Uninterruptible<T> implements Runnable {
 
   /** Waits for the end of a thread, unless that is the caller. Interrupts are kept for later. */
   public static void join(Thread thread) {
-    boolean interrupted = false;
     while (thread.isAlive() && thread != Thread.currentThread()) {
+      join(thread, Deadline.after(Duration.ofDays(1)));
+    }
+  }
+
+  /** As {@link #join(Thread)}, but no longer than until the deadline. */
+  public static void join(Thread thread, Deadline deadline) {
+    boolean interrupted = false;
+    while (thread.isAlive() && thread != Thread.currentThread() && !deadline.hasPassed()) {
       try {
-        thread.join();
+        TimeUnit.NANOSECONDS.timedJoin(thread, deadline.left().toNanos());
       } catch (InterruptedException _) {
         interrupted = true;
       }
