@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jmca.itests.harness.Cases;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
@@ -12,6 +14,8 @@ import org.jmca.itests.harness.Manual;
 import org.jmca.itests.harness.Needs;
 import org.jmca.itests.harness.Outcome;
 import org.jmca.itests.harness.Running;
+import org.jmca.itests.ofi.Libfabrics;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +47,16 @@ class FaultToleranceIT {
             "nothingIsLeftOver");
 
     assertSurvived(job.options((Object[]) options.split(" ", -1)).run(), 3, 6);
+  }
+
+  @Tag("soak")
+  @ParameterizedTest
+  @ValueSource(strings = {"tcp;ofi_rxm", "shm"})
+  void theSameOverLibfabric(String provider) {
+    callsThatNeedADeadRankFailAndTheRestGoOn(
+        Stream.of(Libfabrics.options(provider))
+            .map(String::valueOf)
+            .collect(Collectors.joining(" ")));
   }
 
   @Test

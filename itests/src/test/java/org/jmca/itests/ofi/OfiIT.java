@@ -2,6 +2,8 @@ package org.jmca.itests.ofi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
+import java.io.FilenameFilter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -92,6 +94,21 @@ class OfiIT {
 
       assertThat(job.await().assertStatus(137).err())
           .matches("jmca: rank 1 on .* was killed by signal 9 .*\n");
+    }
+  }
+
+  @Test
+  void killedRanksLeaveNoFileOfTheProviderShm() {
+    try (Running job =
+        Launch.job(2, Traffic.class, folder.resolve("stop"))
+            .options(Libfabrics.options("shm"))
+            .start()) {
+      long[] pids = pids(job);
+      FilenameFilter ofRanks = (_, name) -> name.matches("(" + pids[0] + "|" + pids[1] + "):.*");
+      assertThat(new File("/dev/shm").list(ofRanks)).hasSize(2);
+      job.signal("KILL", pids);
+      job.await().assertStatus(137);
+      assertThat(new File("/dev/shm").list(ofRanks)).isEmpty();
     }
   }
 

@@ -2,6 +2,7 @@ package org.jmca.btl.ofi;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.jmca.btl.ofi.Constants.FI_ADDR_UNSPEC;
 import static org.jmca.btl.ofi.Constants.FI_AV_TABLE;
 import static org.jmca.btl.ofi.Constants.FI_CQ_FORMAT_MSG;
@@ -15,7 +16,10 @@ import static org.jmca.btl.ofi.Constants.ROOM_FOR_ATTRIBUTES;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.jmca.base.Scope;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An open endpoint, with its queue of completions and its peers' addresses. The calls that move
@@ -25,6 +29,7 @@ final class Endpoint {
   static final long BUSY = -FI_EAGAIN;
 
   private static final int LONGEST_NAME = 512;
+  private static final String SHM_SCHEME = "fi_shm://";
 
   final Libfabric library;
   final Provider provider;
@@ -180,5 +185,15 @@ final class Endpoint {
     long object = result.get(JAVA_LONG, 0);
     scope.onClose(() -> close(object));
     return object;
+  }
+
+  /** The file that the provider shm keeps for this endpoint, and deletes only when that closes. */
+  @Nullable Path sharedFile() {
+    String text = new String(name, ISO_8859_1);
+    if (!text.startsWith(SHM_SCHEME)) {
+      return null;
+    }
+    Path file = Path.of("/dev/shm", text.substring(SHM_SCHEME.length()).split("\0", -1)[0]);
+    return Files.isRegularFile(file) ? file : null;
   }
 }

@@ -5,6 +5,7 @@ import static org.jmca.btl.ofi.Constants.FI_ATOMIC;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.net.ProtocolException;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,6 +20,7 @@ import org.jmca.spi.btl.BtlContext;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.btl.RemoteAccess;
+import org.jmca.support.launch.Leftovers;
 import org.jmca.support.wire.Decoder;
 import org.jspecify.annotations.Nullable;
 
@@ -42,11 +44,16 @@ final class OfiModule implements BtlModule, Progress.Source {
     progress = context.rank().progress();
     Arena arena = scope.own(Arena.ofShared());
     Scope exposedMemory = scope.child("the memory that btl/ofi exposes");
+    Scope outlastingEndpoint = scope.child("the note of the provider's file");
     Endpoint endpoint;
     try (JvmSignals _ = new JvmSignals()) {
       int operations = settings.sendBuffers() + settings.receiveBuffers();
       endpoint =
           new Endpoint(library, provider, scope, arena, context.rank().worldSize(), operations);
+    }
+    Path file = endpoint.sharedFile();
+    if (file != null) {
+      outlastingEndpoint.own(Leftovers.note(context.rank().jobFolder(), file));
     }
     fabric = new Fabric(context, settings, endpoint, arena);
     inbox = new Inbox(fabric, context, arena);
