@@ -52,6 +52,7 @@ import org.jmca.runtime.request.Futures;
 import org.jmca.runtime.request.Messages;
 import org.jmca.runtime.request.ProgramObservers;
 import org.jmca.runtime.route.LauncherConnection;
+import org.jmca.runtime.route.Router;
 import org.jmca.runtime.swap.CollSwap;
 import org.jmca.runtime.swap.DrainingSwap;
 import org.jmca.runtime.swap.JobSwapRule;
@@ -142,6 +143,7 @@ public final class Rank implements AutoCloseable {
       CommonCollectives common = new CommonCollectives(launcher, colls);
       layers = new MessagingLayers(mca, launcher, ending, messaging);
       ProgressEngine progress = layers.progress;
+      Router router = layers.router;
       progress.waits().setFirstCaller(caller);
       whenIdle(ending::keepWatch);
       if (ending instanceof SharedJvm shared) {
@@ -166,22 +168,14 @@ public final class Rank implements AutoCloseable {
       }
       finalizeProtocol =
           new FinalizeProtocol(
-              self(), progress, layers.pml, layers.router, collectives, launcher, mpi.log());
+              self(), progress, layers.pml, router, collectives, launcher, mpi.log());
 
       Scope ofHooks = messaging.child("the rank's hooks");
       // After the rest, so that handlers have ended before any of it closes.
       ControlChannel control = messaging.own(layers.control);
       swaps =
           messaging.own(
-              new Swaps(
-                  container,
-                  mca,
-                  job(),
-                  self(),
-                  control,
-                  layers.router,
-                  layers.progress,
-                  collectives));
+              new Swaps(container, mca, job(), self(), control, router, progress, collectives));
       dynamics = scope.own(openDynamics(options));
       otherCallers =
           new OtherCallers(
