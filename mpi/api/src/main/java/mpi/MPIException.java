@@ -28,6 +28,9 @@ public final class MPIException extends Exception {
 
   MPIException(MpiError error) {
     this(error.errorClass().code(), error.getMessage(), error.getCause());
+    for (Throwable later : error.getSuppressed()) {
+      addSuppressed(later);
+    }
   }
 
   /** The failure of a call that completes several requests. The first that failed is its cause. */

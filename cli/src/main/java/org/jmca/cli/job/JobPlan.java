@@ -30,7 +30,6 @@ public record JobPlan(
     OutputStyle output,
     List<Place> places,
     Duration termGrace) {
-
   public static final int NO_RANK = -1;
   public static final int EVERY_RANK = -2;
 
@@ -63,7 +62,6 @@ public record JobPlan(
       Map<String, String> variables,
       Set<String> unset,
       boolean hasShim) {
-
     /** A rank that the helper on its host has planned. */
     public static Rank elsewhere(int appNumber) {
       return new Rank(appNumber, List.of(), Path.of(""), Map.of(), Set.of(), false);

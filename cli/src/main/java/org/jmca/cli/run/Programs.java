@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a segment's program, in any of its forms, into the command that starts a rank. */
 final class Programs {
-
   private static final int NOT_EXECUTABLE = 126;
 
   private final Installation installation;
@@ -107,7 +106,6 @@ final class Programs {
 
   /** The JVM of a program that is no executable. */
   RankJvm jvm(int jvms) throws IOException {
-
     String program = segment.words.getFirst();
     if (!segment.isJava() && !segment.namesJava() && !launcher.findsClass(program)) {
       throw findExecutable(program) == null

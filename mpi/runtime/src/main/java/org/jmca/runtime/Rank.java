@@ -86,7 +86,6 @@ import org.jspecify.annotations.Nullable;
  * facades; nothing in the layers below knows of it.
  */
 public final class Rank implements AutoCloseable {
-
   private final Scope scope = new Scope("the rank");
   private final AtomicBoolean closed = new AtomicBoolean();
   private final CallingThreads callers = new CallingThreads();

@@ -27,7 +27,6 @@ import org.jmca.support.net.PortRange;
 
 /** The runtime's own parameters, whose names begin with {@code mpi_}. */
 public final class RankParams {
-
   /** Every framework that a rank may open. */
   public static final List<Framework<?>> FRAMEWORKS =
       List.of(

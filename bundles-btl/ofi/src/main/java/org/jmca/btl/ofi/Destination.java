@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A peer's endpoint: sends messages to it in order, and caps the buffers that it can hold up. */
 final class Destination extends RetryQueue.Retry implements Buffer.Owner {
-
   /** Less than any rank polls before it sleeps. */
   private static final long BETWEEN_NUDGES_NANOS = 300_000;
 

@@ -65,7 +65,6 @@ final class Outlet extends RetryQueue.Retry implements BtlEndpoint {
   }
 
   void onReply(Buffer reply) {
-
     intake = reply.word(Wire.FIRST);
     creditBack = Math.max(creditBack, reply.word(Wire.SECOND));
     if (creditBack >= doubted) {

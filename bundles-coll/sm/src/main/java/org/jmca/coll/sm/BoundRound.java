@@ -103,7 +103,6 @@ final class BoundRound implements BoundCollective {
 
   private void foldMany(Object input, Object output, int bytes, TypeMap type, Predefined op) {
     if (function == Collective.REDUCE) {
-
       Memory.copy(input, 0, own, 0, bytes);
     }
     long count = bytes / type.size();

@@ -103,7 +103,6 @@ final class SmModule implements CollModule {
   private void planWithoutLanes(Call call, Schedule schedule, Planner next) {
     // The agreement makes members wait for each other, which a bcast or a reduce need not do.
     if (!attempted && call.number() >= callsBeforeUse && !call.collective().hasRoot()) {
-
       schedule.aside("sm", () -> attachment.plan(schedule, this::use));
     }
     if (call.collective().reduces() && suits(call) && InOrder.matters(call)) {

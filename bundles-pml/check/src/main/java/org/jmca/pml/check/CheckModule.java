@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows the program's calls to the checks. The library's own messages pass unchecked. */
 final class CheckModule extends ForwardingPmlModule implements ProgramObserver {
-
   private final RankView rank;
   private final Log log;
   private final boolean synchronous;

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The start of the conversation, in which a rank learns its place and meets the others. */
 final class PmiInit {
-
   record Joined(JobInfo job, FolderHold hold) {}
 
   private final PmiClient launcher;

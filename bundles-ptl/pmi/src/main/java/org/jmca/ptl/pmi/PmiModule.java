@@ -102,7 +102,6 @@ final class PmiModule implements PtlModule, AutoCloseable {
 
   @Override
   public void put(String key, byte[] value) {
-
     try {
       attached().store().put(job().rank(), key, value);
     } catch (IOException e) {

@@ -64,9 +64,12 @@ final class PmixModule implements PtlModule, AutoCloseable {
     int app = requireNonNullElse(pmix.get(self, "pmix.appnum", Structs::numberIn), 0);
     JobMeeting.Exchange exchange =
         new JobMeeting.Exchange() {
+          private boolean hasValues;
+
           @Override
           public void put(String key, byte[] value) throws IOException {
             pmix.put(key, value);
+            hasValues = true;
           }
 
           @Override
@@ -76,7 +79,9 @@ final class PmixModule implements PtlModule, AutoCloseable {
 
           @Override
           public void awaitOthers() throws IOException {
-            awaitFence(self, size);
+            // All ranks put before the same fences, so they agree on which collect.
+            awaitFence(self, size, hasValues);
+            hasValues = false;
           }
         };
     JobMeeting.Met met = JobMeeting.meet(exchange, self.rank(), environment);
@@ -118,7 +123,6 @@ final class PmixModule implements PtlModule, AutoCloseable {
 
   @Override
   public void put(String key, byte[] value) {
-
     try {
       pmix.put(PREFIX + key, value);
     } catch (IOException e) {
@@ -200,13 +204,13 @@ final class PmixModule implements PtlModule, AutoCloseable {
     }
   }
 
-  private void awaitFence(Name self, int size) throws IOException {
+  private void awaitFence(Name self, int size, boolean collects) throws IOException {
     InitWatchdog late =
         new InitWatchdog(InitWatchdog.Daemon.OPEN_MPI, environment, self.rank(), size, initSeconds);
     FutureTask<Name> fence =
         new FutureTask<>(
             () -> {
-              pmix.fence(self.namespace(), true);
+              pmix.fence(self.namespace(), collects);
               return self;
             });
     Thread.ofPlatform().name("jmca-ptl-pmix").daemon().start(fence);

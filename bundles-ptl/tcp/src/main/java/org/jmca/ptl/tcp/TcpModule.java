@@ -140,7 +140,6 @@ final class TcpModule implements PtlModule, AutoCloseable {
 
   @Override
   public void put(String key, byte[] value) {
-
     call("a put", new Put(key, value));
   }
 

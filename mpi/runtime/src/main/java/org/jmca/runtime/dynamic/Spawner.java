@@ -24,7 +24,6 @@ import org.jmca.support.thread.Uninterruptible;
 
 /** Starts jobs, and ties their ends to this rank's: a failure of either ends both. */
 public final class Spawner implements AutoCloseable {
-
   /** A job, and the scope of the module that has started it. */
   private record Started(SpawnedJob job, Scope scope) {}
 

@@ -220,8 +220,9 @@ public final class GuestCards {
     }
   }
 
-  /** Waits until so many fragments have come. */
+  /** Waits until so many fragments have come, or the guest is lost. */
   void drain(PeerRoute route, long fragments, Deadline deadline) {
+    progress.checkAlive();
     if (!router.awaitReceived(route, fragments, deadline)) {
       throw new ControlException("what " + route.peer() + " sent did not arrive in " + deadline);
     }

@@ -5,6 +5,8 @@ import static org.jmca.spi.Communicator.ANY_TAG;
 import static org.jmca.spi.Communicator.PROC_NULL;
 
 import java.time.Duration;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.function.LongSupplier;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.spi.Communicator;
@@ -51,6 +53,9 @@ public final class Messages {
   private final SendRequest sent = new SendRequest();
   private boolean ownSendTaken;
   private boolean ownReceiveTaken;
+
+  // Under the lock. See awaitBeside.
+  private final Map<Condition, Condition> awaitedBeside = new IdentityHashMap<>();
 
   public Messages(ProgressEngine progress, PmlSlot pml, boolean survivesFailures) {
     this.survivesFailures = survivesFailures;
@@ -430,15 +435,13 @@ public final class Messages {
     awaitBeside(half, () -> half.isMet() || deadline.hasPassed());
   }
 
-  /** A wait that is cancelled withdraws only the transfer that is its very condition. */
+  /** A wait that withdraws this transfer if it is cancelled. */
   private void awaitBeside(Transfer half, Condition condition) {
+    awaitedBeside.put(condition, half);
     try {
       progress.await(condition);
-    } catch (MpiError cancelled) {
-      if (progress.failure() == null) {
-        withdraw(half);
-      }
-      throw cancelled;
+    } finally {
+      awaitedBeside.remove(condition);
     }
   }
 
@@ -478,7 +481,8 @@ public final class Messages {
   }
 
   /** A transfer that has matched goes on, and the call must not leave it with the buffer. */
-  private void withdraw(Condition abandoned) {
+  private void withdraw(Condition cancelled) {
+    Condition abandoned = awaitedBeside.getOrDefault(cancelled, cancelled);
     if (abandoned instanceof Transfer transfer) {
       cancelLocked(transfer);
       // Not for ever, as the pml that would end it may be gone.

@@ -16,7 +16,6 @@ import java.util.Map;
  * @param quotas for each of its cgroups that has a quota, how many processors that is worth
  */
 record CpuAllowance(BitSet cpus, Map<String, Integer> quotas) {
-
   /** {@code root} is the folder that holds {@code proc} and {@code sys}. */
   static CpuAllowance read(Path root) throws IOException {
     BitSet cpus = CpuLists.allowed(root.resolve("proc/self/status"));
