@@ -23,6 +23,11 @@ class PartingIT {
     serve(btl, 15, 1, 1);
   }
 
+  @Test
+  void ranksThatWaitInTheirOwnFinalizeCostAServerNothing() {
+    serve("tcp", 2, 3, 0);
+  }
+
   @Tag("soak")
   @ParameterizedTest
   @ValueSource(strings = {"sm,tcp", "tcp"})

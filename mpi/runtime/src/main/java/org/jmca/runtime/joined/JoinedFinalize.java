@@ -67,6 +67,8 @@ public final class JoinedFinalize {
     for (Peer guest : peers.guests().all()) {
       if (peers.guests().isHeld(guest) || router.isInUse(guest)) {
         BlockingTask.run(progress, "jmca-finalize", () -> finishWith(guest));
+        // This job may take long to end, and the guest would keep a thread and a socket for it.
+        control.hangUp(guest.index());
       }
     }
   }
