@@ -3,6 +3,7 @@ package org.jmca.support;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.foreign.Arena;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jmca.support.launch.OutsideFiles;
 import org.jmca.support.linux.LinuxAbi;
 import org.jmca.support.linux.Namespaces;
 import org.jmca.support.linux.SharedFileServer;
@@ -61,6 +63,13 @@ public final class SharedFile implements AutoCloseable {
     boolean nameless = Files.isDirectory(OWN_PROCESS.resolve("fd"));
     long stamp = ThreadLocalRandom.current().nextLong();
     Path path = (nameless ? directory : jobFolder).resolve(SharedFileServer.nameOf(stamp));
+    try (Closeable _ = OutsideFiles.expect(jobFolder, path)) {
+      return create(path, stamp, nameless, jobFolder);
+    }
+  }
+
+  private static SharedFile create(Path path, long stamp, boolean nameless, Path jobFolder)
+      throws IOException {
     if (nameless) {
       Files.createFile(
           path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));

@@ -20,7 +20,7 @@ import org.jmca.spi.btl.BtlContext;
 import org.jmca.spi.btl.BtlEndpoint;
 import org.jmca.spi.btl.BtlModule;
 import org.jmca.spi.btl.RemoteAccess;
-import org.jmca.support.launch.Leftovers;
+import org.jmca.support.launch.OutsideFiles;
 import org.jmca.support.wire.Decoder;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +53,7 @@ final class OfiModule implements BtlModule, Progress.Source {
     }
     Path file = endpoint.sharedFile();
     if (file != null) {
-      outlastingEndpoint.own(Leftovers.note(context.rank().jobFolder(), file));
+      outlastingEndpoint.own(OutsideFiles.note(context.rank().jobFolder(), file));
     }
     fabric = new Fabric(context, settings, endpoint, arena);
     inbox = new Inbox(fabric, context, arena);

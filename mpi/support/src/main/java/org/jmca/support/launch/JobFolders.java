@@ -146,7 +146,7 @@ public final class JobFolders {
 
   /** Removes a folder with all that it holds. Others may be removing or filling it meanwhile. */
   public static synchronized void remove(Path path) throws IOException {
-    Leftovers.removeTargetOf(path);
+    OutsideFiles.removeTargetOf(path);
     for (int attempt = 1; ; attempt++) {
       for (Path child : list(path, "")) {
         remove(child);

@@ -9,7 +9,7 @@ import java.nio.file.StandardCopyOption;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class LeftoversTest {
+class OutsideFilesTest {
   @TempDir Path temp;
 
   @Test
@@ -18,9 +18,11 @@ class LeftoversTest {
     Path left = Files.createFile(temp.resolve("left"));
     Path reused = Files.createFile(temp.resolve("reused"));
     Path unnoted = Files.createFile(temp.resolve("unnoted"));
-    var _ = Leftovers.note(job, left);
-    var _ = Leftovers.note(job, reused);
-    Leftovers.note(job, unnoted).close();
+    var _ = OutsideFiles.note(job, left);
+    var _ = OutsideFiles.note(job, reused);
+    OutsideFiles.note(job, unnoted).close();
+    var _ = OutsideFiles.expect(job, temp.resolve("expected"));
+    Files.createFile(temp.resolve("expected"));
     Files.move(
         Files.createFile(temp.resolve("later")), reused, StandardCopyOption.REPLACE_EXISTING);
 
