@@ -6,7 +6,6 @@ import static org.jmca.spi.Communicator.PROC_NULL;
 
 import java.time.Duration;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.function.LongSupplier;
 import org.jmca.runtime.progress.ProgressEngine;
 import org.jmca.spi.Communicator;
@@ -55,7 +54,7 @@ public final class Messages {
   private boolean ownReceiveTaken;
 
   // Under the lock. See awaitBeside.
-  private final Map<Condition, Condition> awaitedBeside = new IdentityHashMap<>();
+  private final IdentityHashMap<Condition, Condition> awaitedBeside = new IdentityHashMap<>();
 
   public Messages(ProgressEngine progress, PmlSlot pml, boolean survivesFailures) {
     this.survivesFailures = survivesFailures;
