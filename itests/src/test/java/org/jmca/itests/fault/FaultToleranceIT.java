@@ -199,6 +199,8 @@ class FaultToleranceIT {
             .clearedByNextJob();
     try (RoundsJob job = new RoundsJob(4, folder.resolve("stop"), 1, start::args)) {
       job.kill(0);
+      // Rank 1 claims the warning, prints it, and then tells the others. It is to die in the last.
+      job.running.awaitThat("the warning", () -> job.running.err().contains("rank 0 has been"));
       job.kill(1);
       job.awaitShrunk(2);
 
