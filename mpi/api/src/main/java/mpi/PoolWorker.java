@@ -211,11 +211,15 @@ final class PoolWorker implements PoolStatus {
         if (batches.isEmpty()) {
           LockSupport.park(this);
         }
-        Thread.sleep(LOOK_MILLIS);
+        try {
+          Thread.sleep(LOOK_MILLIS);
+        } catch (InterruptedException _) {
+          // The program has interrupted its whole thread group, which is no reason to stop.
+        }
         batches.values().forEach(this::giveBackIfSlow);
       }
-    } catch (InterruptedException | MpiError _) {
-      // The pool goes on unbalanced, or the thread that takes orders meets the same failure.
+    } catch (MpiError _) {
+      // The thread that takes orders meets the same failure.
     }
   }
 
