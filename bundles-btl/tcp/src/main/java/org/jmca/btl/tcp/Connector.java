@@ -11,13 +11,17 @@ import java.util.List;
 import org.jmca.spi.MpiError;
 import org.jmca.support.net.EventLoop;
 import org.jmca.support.net.Handshake;
+import org.jmca.support.net.PathProbe;
 import org.jmca.support.net.PendingHandshake;
 import org.jmca.support.net.ProvenConnection;
 import org.jmca.support.net.Sockets;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The effort to reach one peer, on the event loop. Its places are tried in order, each with a short
- * head start on the next, so one that swallows packets costs only that head start.
+ * head start on the next, so one that swallows packets costs only that head start. Between hosts
+ * the effort is for one of the {@link Sentinels}, and a second follows at the place that has
+ * answered.
  */
 final class Connector {
   /** A handshake fails for passing reasons too: either end was paused, or had too many callers. */
@@ -52,13 +56,15 @@ final class Connector {
   }
 
   private boolean isOver() {
-    return answered || link.isReleased() || (!hello.sentinel() && links.isConnected(link));
+    return answered || link.isReleased() || links.isConnected(link);
   }
 
   /** The tries at one place. */
   private final class Attempt implements PendingHandshake.Listener, Tiebreak.Side {
     private final InetSocketAddress place;
     private int tries;
+    private boolean isSentinel;
+    private @Nullable PathProbe probe;
 
     Attempt(InetSocketAddress place) {
       this.place = place;
@@ -101,7 +107,7 @@ final class Connector {
 
     @Override
     public boolean chooses() {
-      return links.choosesFor(link.peer().id());
+      return hello.sentinel() || links.choosesFor(link.peer().id());
     }
 
     @Override
@@ -111,21 +117,25 @@ final class Connector {
 
     @Override
     public void use(ProvenConnection connection) throws IOException {
-      links.opened(link, connection, hello.sentinel());
-      answered = true;
-      if (!hello.sentinel() && !link.peer().sameHost()) {
-        Hello second = new Hello(true, hello.id(), hello.caller(), hello.called(), hello.host());
-        new Connector(links, link, second, List.of(place)).proceed();
+      if (hello.sentinel()) {
+        links.guard(link, connection.socket(), probe);
+        isSentinel = true;
+        new Connector(links, link, hello.forTraffic(), List.of(place)).proceed();
+      } else {
+        links.opened(link, connection, true);
       }
+      answered = true;
     }
 
     @Override
     public void spare() {
+      stopProbing();
       answered = true;
     }
 
     @Override
     public void failed(String reason) {
+      stopProbing();
       if (tries < TRIES) {
         links.loop().after(BETWEEN_TRIES, this::connect);
       } else {
@@ -142,7 +152,11 @@ final class Connector {
             return;
           }
           if (!link.peer().sameHost()) {
-            links.sockets().keepAlive(channel);
+            links.sockets().keepAlive().applyTo(channel);
+          }
+          if (hello.sentinel()) {
+            probe =
+                PathProbe.start(links.loop(), place, links.sockets().keepAlive(), this::fellSilent);
           }
           byte[] secret = links.rank().secret(link.peer().id());
           Handshake handshake =
@@ -162,7 +176,21 @@ final class Connector {
       }
     }
 
+    private void fellSilent(String reason) {
+      // A connection to another of its places may serve the link.
+      if (isSentinel || !isOver()) {
+        links.pathDied(link, reason);
+      }
+    }
+
+    private void stopProbing() {
+      if (probe != null) {
+        probe.cancel();
+      }
+    }
+
     private void hangUp(SocketChannel channel, IOException failure) {
+      stopProbing();
       Sockets.close(channel);
       deadPath |= !(failure instanceof ConnectException);
       giveUp(String.valueOf(failure.getMessage()));
@@ -173,7 +201,7 @@ final class Connector {
       if (failures.size() < places.size()) {
         proceed();
       } else if (!isOver()) {
-        links.unreachable(link, hello.sentinel(), deadPath, String.join(", ", failures));
+        links.unreachable(link, deadPath, String.join(", ", failures));
       }
     }
   }

@@ -1,6 +1,7 @@
 package org.jmca.btl.tcp;
 
 import java.net.ProtocolException;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jmca.spi.btl.Route;
 import org.jmca.spi.datatype.ModuleMemory;
@@ -15,11 +16,14 @@ import org.jmca.spi.datatype.ModuleMemory;
  * +-----------+-------+--------+----------+-------------------------+
  * </pre>
  *
- * <p>The last frame is {@link #GOODBYE}. A connection that ends without it is broken.
+ * <p>The last frame is {@link #GOODBYE}. A connection that ends without it is broken, once any
+ * frame has passed. Between hosts each end sends a {@link #GREETING}, so that this holds for an
+ * idle link too.
  */
 final class FragmentFrames {
   static final int HEADER = 8;
   static final int MAX_FRAGMENT = 1 << 23;
+  static final int GREETING = 0xFE;
   static final int GOODBYE = 0xFF;
 
   private static final long MARKER = 0x6A_6D_63;
@@ -33,13 +37,19 @@ final class FragmentFrames {
   }
 
   static void putHeader(ModuleMemory to, long at, int tag, int length) {
-    to.putLong(at, littleEndian(MARKER << 40 | (long) tag << 32 | length));
+    to.putLong(at, littleEndian(headerOf(tag, length)));
+  }
+
+  static ByteBuffer greeting() {
+    return ByteBuffer.allocate(HEADER)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .putLong(0, headerOf(GREETING, 0));
   }
 
   /** Reads a header, and refuses one that no sender writes. */
   static long header(ModuleMemory from, long at) throws ProtocolException {
     long header = littleEndian(from.getLong(at));
-    if (header >>> 40 != MARKER || (tag(header) >= Route.TAGS && tag(header) != GOODBYE)) {
+    if (header >>> 40 != MARKER || (tag(header) >= Route.TAGS && tag(header) < GREETING)) {
       throw new ProtocolException("it sent bytes that are no frame");
     }
     if (Integer.compareUnsigned(length(header), MAX_FRAGMENT) > 0) {
@@ -56,6 +66,10 @@ final class FragmentFrames {
 
   static int length(long header) {
     return (int) header;
+  }
+
+  private static long headerOf(int tag, int length) {
+    return MARKER << 40 | (long) tag << 32 | length;
   }
 
   private static long littleEndian(long word) {

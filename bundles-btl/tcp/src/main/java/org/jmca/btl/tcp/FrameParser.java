@@ -39,7 +39,7 @@ final class FrameParser {
     spool.taken(FragmentFrames.size(length));
     if (FragmentFrames.tag(header) == FragmentFrames.GOODBYE) {
       saidGoodbye = true;
-    } else {
+    } else if (FragmentFrames.tag(header) != FragmentFrames.GREETING) {
       route.deliver(
           FragmentFrames.tag(header), spool.memory(), start + FragmentFrames.HEADER, length);
     }

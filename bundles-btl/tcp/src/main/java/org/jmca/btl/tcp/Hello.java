@@ -9,17 +9,22 @@ import org.jmca.support.wire.Encoder;
 /**
  * What a caller says of itself in the handshake.
  *
- * @param sentinel whether the connection is to stay idle, so that keep-alive can watch the path
+ * @param sentinel whether the connection is to be one of the {@link Sentinels}
  * @param caller the {@linkplain Address#module number} of the module that calls
  * @param called that of the module that it means to reach
  */
 record Hello(boolean sentinel, PeerId id, long caller, long called, String host) {
-  static final int WIRE_VERSION = 3;
+  static final int WIRE_VERSION = 4;
 
   static Protocol protocol(boolean encrypts) {
     return new Protocol(
         "jmca-btl-tcp/" + WIRE_VERSION,
         encrypts ? Protocol.Proof.CHALLENGE : Protocol.Proof.CHALLENGE_ONLY);
+  }
+
+  /** For the call that follows a sentinel's. */
+  Hello forTraffic() {
+    return new Hello(false, id, caller, called, host);
   }
 
   byte[] encode() {

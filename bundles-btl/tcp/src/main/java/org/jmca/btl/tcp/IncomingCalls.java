@@ -49,17 +49,21 @@ record IncomingCalls(LinkTable links) implements Acceptor.Owner {
 
     @Override
     public boolean chooses() {
-      return links.choosesFor(hello.id());
+      return !hello.sentinel() && links.choosesFor(hello.id());
     }
 
     @Override
     public boolean takes() {
-      return hello.sentinel() || !links.isConnected(link());
+      return !links.isConnected(link());
     }
 
     @Override
     public void use(ProvenConnection connection) throws IOException {
-      links.opened(link(), connection, hello.sentinel());
+      if (hello.sentinel()) {
+        links.guard(link(), connection.socket(), null);
+      } else {
+        links.opened(link(), connection, false);
+      }
     }
 
     @Override

@@ -97,6 +97,13 @@ final class Link implements BtlEndpoint {
   void attach(ProvenConnection connected) {
     connection = connected;
     ending = null;
+    if (!peer.sameHost()) {
+      try {
+        var _ = connected.stream().write(FragmentFrames.greeting()); // A new socket has room.
+      } catch (IOException _) {
+        // The next read tells what has happened.
+      }
+    }
     flush();
   }
 

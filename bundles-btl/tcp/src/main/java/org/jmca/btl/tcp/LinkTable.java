@@ -2,11 +2,8 @@ package org.jmca.btl.tcp;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
-import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -21,9 +18,11 @@ import org.jmca.spi.PeerId;
 import org.jmca.spi.Progress;
 import org.jmca.spi.RankView;
 import org.jmca.support.net.EventLoop;
+import org.jmca.support.net.PathProbe;
 import org.jmca.support.net.Protocol;
 import org.jmca.support.net.ProvenConnection;
 import org.jmca.support.net.Sockets;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the table of links, gives each its connection, and fails the rank when one is lost. It
@@ -57,7 +56,7 @@ final class LinkTable {
   private final Map<Key, Link> links = new ConcurrentHashMap<>();
   private final Set<Link> called = new HashSet<>();
   private final Set<Link> connected = new HashSet<>();
-  private final Map<SocketChannel, Link> sentinels = new HashMap<>();
+  private final Sentinels sentinels;
 
   LinkTable(TcpModule.Setup setup, EventLoop loop, Poller poller, Link.Shared shared) {
     this.setup = setup;
@@ -65,6 +64,7 @@ final class LinkTable {
     this.loop = loop;
     this.poller = poller;
     this.shared = shared;
+    this.sentinels = new Sentinels(loop, this::pathDied);
   }
 
   RankView rank() {
@@ -115,25 +115,33 @@ final class LinkTable {
 
   void call(Link link, long module, List<InetSocketAddress> places) {
     if (!link.isReleased() && called.add(link)) {
-      Hello hello = new Hello(false, rank.self().id(), module(), module, setup.host());
+      Hello hello =
+          new Hello(!link.peer().sameHost(), rank.self().id(), module(), module, setup.host());
       new Connector(this, link, hello, places).proceed();
     }
   }
 
-  void opened(Link link, ProvenConnection connection, boolean sentinel) throws IOException {
+  /** Takes a sentinel, with the probe of this end if that has called. */
+  void guard(Link link, SocketChannel channel, @Nullable PathProbe probe) throws IOException {
+    sockets().keepAlive().applyTo(channel);
+    sentinels.add(link, channel, probe);
+    if (link.isReleased()) {
+      sentinels.closeAll(link);
+    }
+  }
+
+  /** Takes the connection for a link's traffic. */
+  void opened(Link link, ProvenConnection connection, boolean byOwnCall) throws IOException {
     SocketChannel channel = connection.socket();
     if (link.isReleased()) {
       Sockets.close(channel);
       return;
     }
     if (!link.peer().sameHost()) {
-      sockets().keepAlive(channel);
+      sockets().keepAlive().applyTo(channel);
     }
-    if (sentinel) {
-      loop.watch(channel, SelectionKey.OP_READ, () -> sentinelEnded(link, channel));
-      sentinels.put(channel, link);
-      locked(link::insist);
-      return;
+    if (!byOwnCall) {
+      sentinels.closeOwn(link);
     }
     if (log().isInfoEnabled()) {
       String place = Address.show((InetSocketAddress) channel.getRemoteAddress());
@@ -171,29 +179,29 @@ final class LinkTable {
   private void forget(Link link) {
     called.remove(link);
     connected.remove(link);
-    for (SocketChannel channel : List.copyOf(sentinels.keySet())) {
-      if (sentinels.remove(channel, link)) {
-        Sockets.close(channel);
-      }
-    }
+    sentinels.closeAll(link);
   }
 
   /** {@code deadPath} says that some place did not even refuse, as a live host would. */
-  void unreachable(Link link, boolean sentinel, boolean deadPath, String failures) {
+  void unreachable(Link link, boolean deadPath, String failures) {
     String reason = "it cannot be reached at " + failures;
     // The peer's own call may yet come through.
     afterGrace(
         () -> {
-          if (sentinel || !isConnected(link)) {
+          if (!isConnected(link)) {
             if (deadPath) {
               link.insist();
             }
             failUnlessHarmless(link, reason);
-            if (!sentinel) {
-              link.end(reason);
-            }
+            link.end(reason);
           }
         });
+  }
+
+  /** The peer's host has fallen silent, which counts even if nothing was sent. */
+  void pathDied(Link link, String reason) {
+    locked(link::insist);
+    lost(link, reason);
   }
 
   /** Under the lock. */
@@ -218,22 +226,6 @@ final class LinkTable {
               .formatted(rank.self(), setup.host(), link, reason);
       rank.cannotReach(link.peer(), new MpiError(ErrorClass.PROC_ABORTED, detail));
     }
-  }
-
-  /**
-   * The kernel probes only a connection with nothing in flight, and retries any other for many
-   * minutes. So a link between hosts has a second one, on which nothing is ever sent.
-   */
-  private void sentinelEnded(Link link, SocketChannel channel) {
-    try {
-      if (channel.read(ByteBuffer.allocate(1)) == 0) {
-        return;
-      }
-    } catch (IOException failure) {
-      lost(link, String.valueOf(failure.getMessage()));
-    }
-    sentinels.remove(channel);
-    Sockets.close(channel);
   }
 
   private void afterGrace(Runnable action) {

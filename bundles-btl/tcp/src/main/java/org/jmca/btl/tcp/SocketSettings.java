@@ -5,7 +5,7 @@ import java.net.StandardSocketOptions;
 import java.nio.channels.NetworkChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
-import org.jmca.support.net.Sockets;
+import org.jmca.support.net.KeepAlive;
 
 /**
  * How sockets are set up.
@@ -31,14 +31,11 @@ record SocketSettings(int sendBuffer, int receiveBuffer, boolean nagle, Duration
     }
   }
 
-  /**
-   * Has the kernel probe the connection while it is idle. The peer's kernel answers, so a peer that
-   * is merely stopped, or collecting garbage, is not taken for dead.
-   */
-  void keepAlive(SocketChannel channel) throws IOException {
+  /** Gives a host up after {@link #peerTimeout}. */
+  KeepAlive keepAlive() {
     int seconds = (int) peerTimeout.toSeconds();
     int interval = Math.max(1, seconds / (2 * PROBES));
     int probes = Math.min(PROBES, seconds - 1);
-    Sockets.keepAlive(channel, seconds - probes * interval, interval, probes);
+    return new KeepAlive(seconds - probes * interval, interval, probes);
   }
 }

@@ -11,7 +11,8 @@ import org.jmca.support.net.Sockets;
 
 /**
  * Two ranks may call each other at once, and at several addresses. One of the two chooses for both:
- * it uses the first connection that is proven, and calls the others spare.
+ * it uses the first connection that is proven, and calls the others spare. Among the {@link
+ * Sentinels}, that is always the caller.
  *
  * <pre>
  * caller                               called

@@ -8,7 +8,10 @@ import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.channels.ByteChannel;
 import java.nio.channels.SocketChannel;
+import org.jmca.support.net.EventLoop;
 import org.jmca.support.net.Handshake;
+import org.jmca.support.net.KeepAlive;
+import org.jmca.support.net.PathProbe;
 import org.jmca.support.net.Protocol;
 import org.jmca.support.net.ProvenConnection;
 import org.jmca.support.net.Sockets;
@@ -23,10 +26,7 @@ final class Connection implements AutoCloseable {
   /** The most bytes in a request or a reply. */
   static final int MAX_BYTES = 64 << 20;
 
-  // A silent host is given up after 5 + 5 * 2 seconds.
-  private static final int IDLE_SECONDS = 5;
-  private static final int PROBE_SECONDS = 2;
-  private static final int PROBES = 5;
+  static final KeepAlive KEEP_ALIVE = new KeepAlive(5, 2, 5);
 
   /** The hello of the handshake: a proof for one rank opens no other. */
   record Hello(String callersJob, int calledRank) {}
@@ -55,7 +55,7 @@ final class Connection implements AutoCloseable {
   static void tune(SocketChannel channel) throws IOException {
     if (channel.getLocalAddress() instanceof InetSocketAddress) {
       channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
-      Sockets.keepAlive(channel, IDLE_SECONDS, PROBE_SECONDS, PROBES);
+      KEEP_ALIVE.applyTo(channel);
     }
   }
 
@@ -68,6 +68,12 @@ final class Connection implements AutoCloseable {
         Handshake.call(channel, protocol, words, secret.getBytes(UTF_8), !sameHost);
     var _ = handshake.advance();
     stream = handshake.stream();
+  }
+
+  /** Closes this if the other host falls silent, even with bytes in flight. For TCP only. */
+  PathProbe probePath(EventLoop loop) throws IOException {
+    InetSocketAddress place = (InetSocketAddress) channel.getRemoteAddress();
+    return PathProbe.start(loop, place, KEEP_ALIVE, _ -> close());
   }
 
   void request(String topic, byte[] body) throws IOException {

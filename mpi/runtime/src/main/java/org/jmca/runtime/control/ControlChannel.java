@@ -53,8 +53,9 @@ public final class ControlChannel implements AutoCloseable {
     scope = owner.child("the control channel");
     Workers workers = scope.own(new Workers("jmca-control-" + job.rank()));
     this.others = others;
-    client = scope.own(new ControlClient(job, addressOf, others, workers));
-    server = scope.own(new ControlServer(workers));
+    server = new ControlServer(workers);
+    client = scope.own(new ControlClient(job, addressOf, others, workers, server.loop()));
+    scope.own(server);
 
     List<ServerSocketChannel> listeners = listening.open(scope);
     address = listening.addressOf(listeners);

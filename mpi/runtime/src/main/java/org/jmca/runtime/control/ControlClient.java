@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,8 @@ import java.util.function.Supplier;
 import org.jmca.runtime.control.Connection.Hello;
 import org.jmca.spi.MpiError;
 import org.jmca.spi.ptl.JobInfo;
+import org.jmca.support.net.EventLoop;
+import org.jmca.support.net.PathProbe;
 import org.jmca.support.thread.Deadline;
 import org.jspecify.annotations.Nullable;
 
@@ -25,23 +29,37 @@ final class ControlClient implements AutoCloseable {
   // Once one rank has used up the time, the others still get this long to be asked or read.
   private static final Duration GRACE = Duration.ofSeconds(2);
 
+  /** A peer by its index here, and by its rank in its own job. */
+  private record Callee(int index, String address, boolean sameHost, int rank, String secret) {
+    List<InetSocketAddress> places() throws IOException {
+      return Addresses.parse(address, sameHost);
+    }
+  }
+
   private final JobInfo job;
   private final IntFunction<String> addressOf;
   private final OtherJobs others;
 
   private final Workers workers;
+  private final EventLoop loop;
   private final Map<Integer, Connection> idle = new HashMap<>();
   private final Map<Connection, Integer> open = new HashMap<>();
   private final Set<Integer> lost = ConcurrentHashMap.newKeySet();
   private boolean closed;
 
-  ControlClient(JobInfo job, IntFunction<String> addressOf, OtherJobs others, Workers workers) {
+  ControlClient(
+      JobInfo job,
+      IntFunction<String> addressOf,
+      OtherJobs others,
+      Workers workers,
+      EventLoop loop) {
 
     this.job = job;
     this.addressOf = addressOf;
     this.others = others;
 
     this.workers = workers;
+    this.loop = loop;
   }
 
   /** Sends a request. The result, which must be called once, waits for the reply. */
@@ -63,8 +81,20 @@ final class ControlClient implements AutoCloseable {
   /** The result ends the watch. */
   Runnable watch(int rank, Deadline deadline, Consumer<String> onLoss) {
     Connection link = null;
+    List<PathProbe> probes = new ArrayList<>();
     try {
-      Connection watched = dial(rank, deadline);
+      Callee callee = callee(rank);
+      Duration silence = Collections.min(List.of(left(deadline), Connection.KEEP_ALIVE.limit()));
+      Connection watched =
+          Dialer.dial(
+              callee.places(),
+              Deadline.after(silence),
+              call -> {
+                if (!callee.sameHost()) {
+                  probes.add(call.probePath(loop));
+                }
+                introduce(call, callee, deadline);
+              });
       link = watched;
       // Any reply shows that the rank has this connection among those that it takes leave of.
       try (var _ = limit(watched, deadline)) {
@@ -76,6 +106,9 @@ final class ControlClient implements AutoCloseable {
     } catch (IOException | ControlException | MpiError failure) {
       reportLoss(link, failure, onLoss);
       return () -> {};
+    } finally {
+      // With the reply, nothing is in flight any more.
+      probes.forEach(PathProbe::cancel);
     }
   }
 
@@ -142,52 +175,40 @@ final class ControlClient implements AutoCloseable {
   }
 
   private Connection dial(int rank, Deadline deadline) throws IOException {
+    Callee callee = callee(rank);
+    return Dialer.dial(
+        callee.places(), Deadline.after(left(deadline)), link -> introduce(link, callee, deadline));
+  }
+
+  private Callee callee(int rank) throws IOException {
     if (lost.contains(rank)) {
       throw new IOException(Reply.LOST);
     }
     if (rank < job.size()) {
-      List<InetSocketAddress> places = Addresses.parse(addressOf.apply(rank), job.isLocal(rank));
-      return dial(
-          rank,
-          places,
-          deadline,
-          link ->
-              link.introduce(
-                  Connection.PROTOCOL, new Hello(job.id(), rank), job.secret(), job.isLocal(rank)));
+      return new Callee(rank, addressOf.apply(rank), job.isLocal(rank), rank, job.secret());
     }
     OtherJobs.Callee guest = others.callee(rank);
     String shared = requireNonNull(others.secretWith(guest.id().job()));
-    return dial(
-        rank,
-        Addresses.parse(guest.address(), guest.sameHost()),
-        deadline,
-        link ->
-            link.introduce(
-                Connection.PROTOCOL,
-                new Hello(job.id(), guest.id().rank()),
-                shared,
-                guest.sameHost()));
+    return new Callee(rank, guest.address(), guest.sameHost(), guest.id().rank(), shared);
   }
 
-  private Connection dial(
-      int rank, List<InetSocketAddress> places, Deadline deadline, Dialer.Introduction proof)
-      throws IOException {
-    return Dialer.dial(
-        places,
-        deadline.hasPassed() ? Deadline.after(GRACE) : deadline,
-        link -> {
-          enlist(link, rank);
-          try (var _ = limit(link, deadline)) {
-            proof.check(link);
-          } catch (IOException failure) {
-            discard(link);
-            throw failure;
-          }
-        });
+  private void introduce(Connection link, Callee callee, Deadline deadline) throws IOException {
+    enlist(link, callee.index());
+    try (var _ = limit(link, deadline)) {
+      Hello hello = new Hello(job.id(), callee.rank());
+      link.introduce(Connection.PROTOCOL, hello, callee.secret(), callee.sameHost());
+    } catch (IOException failure) {
+      discard(link);
+      throw failure;
+    }
   }
 
   private Workers.Limit limit(Connection link, Deadline deadline) {
-    return workers.limit(link, deadline.hasPassed() ? GRACE : deadline.left());
+    return workers.limit(link, left(deadline));
+  }
+
+  private static Duration left(Deadline deadline) {
+    return deadline.hasPassed() ? GRACE : deadline.left();
   }
 
   private synchronized void enlist(Connection link, int rank) throws IOException {

@@ -57,6 +57,10 @@ final class ControlServer implements AutoCloseable {
     }
   }
 
+  EventLoop loop() {
+    return loop;
+  }
+
   /** Until now, callers have waited in the kernel's queue. */
   void start() {
     loop.start(

@@ -54,7 +54,10 @@ final class Dialer implements AutoCloseable {
   }
 
   private Connection firstProven(Deadline deadline, Introduction check) throws IOException {
-    while (!trying.isEmpty() && !deadline.hasPassed() && !Thread.currentThread().isInterrupted()) {
+    boolean late = false;
+    while (!trying.isEmpty() && !late && !Thread.currentThread().isInterrupted()) {
+      // Read first: after a pause of this process, an answer that has come is not late.
+      late = deadline.hasPassed();
       for (SocketChannel channel : List.copyOf(trying.keySet())) {
         try {
           if (channel.finishConnect()) {
@@ -69,7 +72,7 @@ final class Dialer implements AutoCloseable {
           giveUp(channel, failure);
         }
       }
-      if (!trying.isEmpty()) {
+      if (!trying.isEmpty() && !late) {
         selector.select(_ -> {}, deadline.left().plus(Duration.ofMillis(1)).toMillis());
       }
     }
