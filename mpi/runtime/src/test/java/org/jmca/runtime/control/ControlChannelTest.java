@@ -19,8 +19,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jmca.base.Log;
 import org.jmca.base.Scope;
@@ -33,6 +37,8 @@ import org.jmca.support.wire.RecordCodec;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
@@ -192,6 +198,28 @@ class ControlChannelTest {
     assertThat(lost.join()).isNotBlank();
     scope.close();
     assertThat(orderly).isNotDone();
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "other kernels refuse when the queue is full")
+  void aWatchInItsHandshakeTellsASilentHostFromAPausedRank() throws Exception {
+    // Neither accepts. The first has room for the watch's call, and then answers no other.
+    ServerSocket silent = scope.own(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+    ServerSocket paused = scope.own(new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
+    scope.own(SocketChannel.open(silent.getLocalSocketAddress()));
+    JobInfo job = new JobInfo("id", "my job", SECRET, 0, 3, List.of(0), 0, 3, folder);
+    IntFunction<String> addressOf = peer -> "" + (peer == 1 ? silent : paused).getLocalPort();
+    ControlChannel watcher =
+        new ControlChannel(
+            job, addressOf, new Guests(job), ListenSettings.LOOPBACK, false, scope, log);
+    watcher.start();
+    BlockingQueue<Integer> lost = new LinkedBlockingQueue<>();
+    for (int rank : List.of(2, 1)) {
+      Thread.startVirtualThread(
+          () -> watcher.watch(rank, ControlChannel.NO_LIMIT, _ -> lost.add(rank)));
+    }
+    assertThat(lost.take()).isEqualTo(1);
+    assertThat(lost.poll(500, TimeUnit.MILLISECONDS)).isNull();
   }
 
   @Test
