@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -171,11 +172,17 @@ class DiscoveryTest {
     Bundles.build(Bulb.class, bulb);
     Files.writeString(folder.resolve("mca-lamp-torch.jar"), "no zip");
     Set<String> warned = ConcurrentHashMap.newKeySet();
+    BiConsumer<String, Runnable> onceInJob =
+        (text, give) -> {
+          if (warned.add(text)) {
+            give.run();
+          }
+        };
     try (Container container = boot()) {
       List<Mca> ranks =
           IntStream.range(0, 256)
               .mapToObj(
-                  i -> container.newMca(sources.with("lamp_globe_colour", "" + i % 2), warned::add))
+                  i -> container.newMca(sources.with("lamp_globe_colour", "" + i % 2), onceInJob))
               .toList();
       List<String> lights = ranks.parallelStream().map(DiscoveryTest::light).toList();
       for (int i = 0; i < ranks.size(); i++) {

@@ -49,7 +49,8 @@ record Inventory(List<Found> components, List<ParamInfo> params, List<CounterInf
           if (instance.state() == ComponentState.SKIPPED
               && framework.onRequest().contains(name)
               && !instance.reason().startsWith("not available")) {
-            try (Mca asking = container.newMca(sources.with(framework.name(), name), _ -> false)) {
+            try (Mca asking =
+                container.newMca(sources.with(framework.name(), name), (_, _) -> {})) {
               findings = tryOut(asking, framework, name, params);
             }
           }

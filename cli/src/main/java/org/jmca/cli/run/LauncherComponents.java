@@ -67,6 +67,6 @@ public final class LauncherComponents implements AutoCloseable {
 
   private <C extends Component> Components<C> open(Framework<C> framework) {
     Container container = scope.own(Container.embedded(sources, jobFolder, framework));
-    return container.newMca(sources, new JobWarnings(jobFolder)).open(framework);
+    return container.newMca(sources, new JobWarnings(jobFolder)::once).open(framework);
   }
 }

@@ -199,13 +199,12 @@ class FaultToleranceIT {
             .clearedByNextJob();
     try (RoundsJob job = new RoundsJob(4, folder.resolve("stop"), 1, start::args)) {
       job.kill(0);
-      // Rank 1 claims the warning, prints it, and then tells the others. It is to die in the last.
-      job.running.awaitThat("the warning", () -> job.running.err().contains("rank 0 has been"));
       job.kill(1);
       job.awaitShrunk(2);
 
+      // Rank 1 may die between giving the first warning and noting that it has.
       assertThat(job.finish(2).err())
-          .containsOnlyOnce("rank 0 has been lost")
+          .contains("rank 0 has been lost")
           .containsOnlyOnce("rank 1 has been lost");
     }
   }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jmca.base.Candidate;
 import org.jmca.base.Framework;
@@ -81,18 +81,18 @@ public sealed class Container implements AutoCloseable permits ForeignContainer 
 
   /** A rank with no framework open. It gives each warning once. */
   public Mca newMca(ParamSources sources) {
-    return newMca(sources, _ -> true);
+    return newMca(sources, (_, give) -> give.run());
   }
 
   /**
    * A rank that leaves a warning out if another rank of its job has given it.
    *
-   * @param isNewInJob answers true once for each text, as a shared set's add does
+   * @param onceInJob runs the action that comes with a text, unless that text has come before
    */
-  public Mca newMca(ParamSources sources, Predicate<String> isNewInJob) {
+  public Mca newMca(ParamSources sources, BiConsumer<String, Runnable> onceInJob) {
     Scope rankScope = scope.child("the rank");
     try {
-      return new OpenMca(catalog, sources.resolve(catalog::property), isNewInJob, rankScope);
+      return new OpenMca(catalog, sources.resolve(catalog::property), onceInJob, rankScope);
     } catch (RuntimeException e) {
       rankScope.close();
       throw e;

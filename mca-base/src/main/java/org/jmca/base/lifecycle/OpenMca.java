@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Predicate;
+import java.util.function.BiConsumer;
 import org.jmca.base.Component;
 import org.jmca.base.Components;
 import org.jmca.base.ContainerListener;
@@ -47,14 +47,17 @@ public final class OpenMca implements Mca {
 
   /** The rank closes with the scope, and closes it. */
   public OpenMca(
-      Catalog catalog, Assignments assignments, Predicate<String> isNewInJob, Scope scope) {
+      Catalog catalog,
+      Assignments assignments,
+      BiConsumer<String, Runnable> onceInJob,
+      Scope scope) {
     this.catalog = catalog;
     this.scope = scope;
     services =
         new Services(
             new ParamStore(assignments),
             new Meters(),
-            new Warnings(isNewInJob),
+            new Warnings(onceInJob),
             assignments.valueOf(BaseParams.GUARD),
             assignments.valueOf(BaseParams.SHOW_LOAD_ERRORS));
     base = OwnerContext.ofBase("mca", "mca_base_", services, scope.child("mca"));

@@ -4,29 +4,24 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.BiConsumer;
 import org.jmca.base.Scope;
 
 /** Lets each of a rank's warnings through once, unless another rank of its job has given it. */
 final class Warnings {
   private static final int MOST_REMEMBERED = 1000;
 
-  private final Predicate<String> isNewInJob;
+  private final BiConsumer<String, Runnable> onceInJob;
   private final Set<String> given = new HashSet<>();
   private final List<Runnable> held = new ArrayList<>();
   private int holds;
 
-  Warnings(Predicate<String> isNewInJob) {
-    this.isNewInJob = isNewInJob;
+  Warnings(BiConsumer<String, Runnable> onceInJob) {
+    this.onceInJob = onceInJob;
   }
 
   void give(String text, Runnable print) {
-    Runnable printIfNew =
-        () -> {
-          if (isNewInJob.test(text)) {
-            print.run();
-          }
-        };
+    Runnable printIfNew = () -> onceInJob.accept(text, print);
     synchronized (this) {
       if (given.size() < MOST_REMEMBERED ? !given.add(text) : given.contains(text)) {
         return;

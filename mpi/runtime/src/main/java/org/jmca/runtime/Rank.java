@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jmca.base.Components;
 import org.jmca.base.Context;
@@ -109,7 +110,7 @@ public final class Rank implements AutoCloseable {
   private final boolean underJmcaRun;
   private final boolean hasLauncher;
   // Until the job is known there is nobody to share a warning with.
-  private volatile Predicate<String> isNewWarning = _ -> true;
+  private volatile BiConsumer<String, Runnable> onceInJob = (_, give) -> give.run();
 
   private Rank(RankOptions options, Thread caller) throws IOException {
     ending = options.ownsJvm() ? new OwnedJvm(caller, callers) : new SharedJvm();
@@ -123,7 +124,7 @@ public final class Rank implements AutoCloseable {
           given != null
               ? given
               : scope.own(Container.embedded(options.sources(), containerFolder(options)));
-      mca = scope.own(container.newMca(options.sources(), warning -> isNewWarning.test(warning)));
+      mca = scope.own(container.newMca(options.sources(), this::warnOnce));
       Scope starting = new Scope("the rank's start");
       mca.holdContainerEvents(starting);
       try (Scope linking = new Scope("the rank's linking")) {
@@ -132,7 +133,7 @@ public final class Rank implements AutoCloseable {
         linked = true;
         hasLauncher =
             !launcher.selection().modules().getLast().instance().identity().answersTo("singleton");
-        isNewWarning = new JobWarnings(job().folder());
+        onceInJob = new JobWarnings(job().folder())::once;
       }
 
       Context mpi = mca.context("mpi");
@@ -208,6 +209,10 @@ public final class Rank implements AutoCloseable {
   public static Rank start(RankOptions options) {
     Thread caller = Thread.currentThread();
     return Uninterruptible.call("jmca-init", () -> open(options, caller));
+  }
+
+  private void warnOnce(String warning, Runnable give) {
+    onceInJob.accept(warning, give);
   }
 
   private static String describe(Throwable failure) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jmca.base.util.ResourceShortages;
@@ -67,7 +68,12 @@ public final class OwnedJvm implements JobEnding, UncaughtExceptions.Policy {
   @Override
   public void failedToLink(String reason) {
     FolderHold shared = containerFolder;
-    if (shared != null && !new JobWarnings(shared.folder()).test(reason)) {
+    if (shared == null) {
+      return;
+    }
+    AtomicBoolean isFirst = new AtomicBoolean();
+    new JobWarnings(shared.folder()).once(reason, () -> isFirst.set(true));
+    if (!isFirst.get()) {
       try {
         Thread.sleep(FIRST_FAILURE_MILLIS);
       } catch (InterruptedException _) {

@@ -35,7 +35,7 @@ final class ContainerParams {
    * An MCA with the components and parameters that the next rank would have. It gives no warning.
    */
   Mca probe() {
-    return container.newMca(sources(configuration.read()), _ -> false);
+    return container.newMca(sources(configuration.read()), (_, _) -> {});
   }
 
   /**
