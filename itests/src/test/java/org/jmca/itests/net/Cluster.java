@@ -2,6 +2,7 @@ package org.jmca.itests.net;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.jmca.itests.harness.Distribution;
 import org.jmca.itests.harness.Launch;
 import org.jmca.itests.harness.Needs;
@@ -86,8 +87,20 @@ final class Cluster implements AutoCloseable {
 
   /** A job under Hydra. {@code places} names each rank's host, with blanks between. */
   Launch job(String places, Class<?> main, Object... args) {
+    return underHydra(List.of(), ON_RANKS_HOST, places, main, args);
+  }
+
+  /** As {@link #job}, but Hydra does not end it when a rank is killed. */
+  Launch unsupervisedJob(String places, Class<?> main, Object... args) {
+    String script = "trap '' USR1; (" + ON_RANKS_HOST + "); exit";
+    return underHydra(List.of("-disable-auto-cleanup"), script, places, main, args);
+  }
+
+  private Launch underHydra(
+      List<String> options, String script, String places, Class<?> main, Object... args) {
     return inside(Needs.program("mpiexec.hydra"), "-hosts", "127.0.0.1")
-        .args("-n", places.split(" ", -1).length, "sh", "-c", ON_RANKS_HOST, "sh")
+        .args(options.toArray())
+        .args("-n", places.split(" ", -1).length, "sh", "-c", script, "sh")
         .args(Distribution.bin("jmca"), "java", "-cp", Distribution.TEST_CLASSES, main.getName())
         .args(args)
         .env("PLACES", places);

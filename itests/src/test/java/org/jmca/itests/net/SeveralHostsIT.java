@@ -75,6 +75,17 @@ class SeveralHostsIT {
   }
 
   @Test
+  void aRankThatIsKilledOnAnIdleLinkIsNamed() {
+    Launch launch = cluster.unsupervisedJob("alpha beta", Waiting.class).clearedByNextJob();
+    try (Running job = launch.mca("btl_base_verbose", 10).start()) {
+      String pid = job.awaitLines("waiting 1 ", 1).getFirst().replaceAll(".* ", "");
+      job.awaitThat("both ends of the link", () -> connections(job.err()).size() == 2);
+      job.signal("KILL", Long.parseLong(pid));
+      job.await().assertFailed("rank 0 on alpha has no TCP connection to rank 1 on beta");
+    }
+  }
+
+  @Test
   void componentsAreSwappedAcrossHostsUnderTraffic() {
     Launch launch =
         cluster.job("alpha beta beta", Exchanges.class, "endless").mca("btl_base_verbose", 10);

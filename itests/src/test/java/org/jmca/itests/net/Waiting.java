@@ -13,7 +13,7 @@ public final class Waiting {
     System.setProperty("jmca.mpi_detect_deadlocks", "false");
     MPI.Init(args);
     Intracomm world = MPI.COMM_WORLD;
-    System.out.println("waiting");
+    System.out.println("waiting " + world.getRank() + " " + ProcessHandle.current().pid());
     world.recv(new int[1], 1, MPI.INT, MPI.ANY_SOURCE, 0);
     MPI.Finalize();
   }

@@ -7,10 +7,12 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jmca.spi.MpiError;
 import org.jmca.support.net.EventLoop;
 import org.jmca.support.net.Handshake;
+import org.jmca.support.net.KeepAlive;
 import org.jmca.support.net.PathProbe;
 import org.jmca.support.net.PendingHandshake;
 import org.jmca.support.net.ProvenConnection;
@@ -29,6 +31,10 @@ final class Connector {
 
   private static final Duration HEAD_START = Duration.ofMillis(250);
   private static final Duration BETWEEN_TRIES = Duration.ofMillis(100);
+
+  /** Soon after, the kernel gives up, with the same exception as for a refusal. */
+  private static final Duration LONGEST_CALL = Duration.ofSeconds(120);
+
   private static final Duration NO_LIMIT = Duration.ofDays(365);
 
   private final LinkTable links;
@@ -63,6 +69,7 @@ final class Connector {
   private final class Attempt implements PendingHandshake.Listener, Tiebreak.Side {
     private final InetSocketAddress place;
     private int tries;
+    private EventLoop.@Nullable Timer deadline;
     private boolean isSentinel;
     private @Nullable PathProbe probe;
 
@@ -83,21 +90,18 @@ final class Connector {
         giveUp(String.valueOf(failure.getMessage()));
         return;
       }
-      Duration limit = links.sockets().peerTimeout();
-      IOException silence = new IOException("silent for " + limit.toSeconds() + " s");
-      EventLoop.Timer deadline = links.loop().after(limit, () -> hangUp(channel, silence));
       try {
         links.sockets().sizeWindow(channel);
         links.sockets().configure(channel);
-        if (channel.connect(place)) {
-          greet(channel, deadline);
-        } else {
-          links.loop().watch(channel, SelectionKey.OP_CONNECT, () -> greet(channel, deadline));
-        }
+        channel.connect(place);
+        links.loop().watch(channel, SelectionKey.OP_CONNECT, () -> lookForAnswer(channel));
       } catch (IOException failure) {
-        links.loop().cancel(deadline);
         hangUp(channel, failure);
+        return;
       }
+      Duration limit = Collections.min(List.of(links.sockets().peerTimeout(), LONGEST_CALL));
+      deadline = links.loop().after(limit, () -> timeIsUp(channel, limit));
+      lookForAnswer(channel);
     }
 
     @Override
@@ -143,36 +147,51 @@ final class Connector {
       }
     }
 
-    private void greet(SocketChannel channel, EventLoop.Timer deadline) {
+    /** After a pause of this process, the answer may have come unseen. */
+    private void timeIsUp(SocketChannel channel, Duration limit) {
+      lookForAnswer(channel);
+      if (channel.isOpen() && !channel.isConnected()) {
+        hangUp(channel, new IOException("silent for " + limit.toSeconds() + " s"));
+      }
+    }
+
+    private void lookForAnswer(SocketChannel channel) {
       try {
         if (channel.finishConnect()) {
-          links.loop().cancel(deadline);
-          if (link.isReleased()) {
-            Sockets.close(channel);
-            return;
-          }
-          if (!link.peer().sameHost()) {
-            links.sockets().keepAlive().applyTo(channel);
-          }
-          if (hello.sentinel()) {
-            probe =
-                PathProbe.start(links.loop(), place, links.sockets().keepAlive(), this::fellSilent);
-          }
-          byte[] secret = links.rank().secret(link.peer().id());
-          Handshake handshake =
-              Handshake.call(
-                  channel, links.protocol(), hello.encode(), secret, !link.peer().sameHost());
-          // Its host has taken the call, so a silent peer is only paused, and must not count as
-          // dead.
-          Duration patience = links.rank().survivesFailures() ? NO_LIMIT : links.patience();
-          var _ = new PendingHandshake(links.loop(), channel, handshake, patience, this);
+          dropDeadline();
+          greet(channel);
         }
       } catch (MpiError forgotten) {
-        links.loop().cancel(deadline);
         hangUp(channel, new IOException(forgotten.detail(), forgotten));
       } catch (IOException failure) {
-        links.loop().cancel(deadline);
         hangUp(channel, failure);
+      }
+    }
+
+    private void greet(SocketChannel channel) throws IOException {
+      if (link.isReleased()) {
+        Sockets.close(channel);
+        return;
+      }
+      KeepAlive keepAlive = links.sockets().keepAlive();
+      if (!link.peer().sameHost()) {
+        keepAlive.applyTo(channel);
+      }
+      if (hello.sentinel()) {
+        probe = PathProbe.start(links.loop(), place, keepAlive, this::fellSilent);
+      }
+      byte[] secret = links.rank().secret(link.peer().id());
+      Handshake handshake =
+          Handshake.call(
+              channel, links.protocol(), hello.encode(), secret, !link.peer().sameHost());
+      // Its host has taken the call, so a silent peer is only paused, and must not count as dead.
+      Duration patience = links.rank().survivesFailures() ? NO_LIMIT : links.patience();
+      var _ = new PendingHandshake(links.loop(), channel, handshake, patience, this);
+    }
+
+    private void dropDeadline() {
+      if (deadline != null) {
+        links.loop().cancel(deadline);
       }
     }
 
@@ -190,6 +209,7 @@ final class Connector {
     }
 
     private void hangUp(SocketChannel channel, IOException failure) {
+      dropDeadline();
       stopProbing();
       Sockets.close(channel);
       deadPath |= !(failure instanceof ConnectException);

@@ -143,11 +143,7 @@ final class LinkTable {
     if (!byOwnCall) {
       sentinels.closeOwn(link);
     }
-    if (log().isInfoEnabled()) {
-      String place = Address.show((InetSocketAddress) channel.getRemoteAddress());
-      String how = connection.isEncrypted() ? ", encrypted" : "";
-      log().info("%s is connected to %s at %s%s".formatted(rank.self(), link, place, how));
-    }
+    InetSocketAddress place = (InetSocketAddress) channel.getRemoteAddress();
     Progress progress = rank.progress();
     progress.lock();
     try {
@@ -161,6 +157,10 @@ final class LinkTable {
     }
     connected.add(link);
     progress.wake();
+    if (log().isInfoEnabled()) {
+      String at = Address.show(place) + (connection.isEncrypted() ? ", encrypted" : "");
+      log().info("%s is connected to %s at %s".formatted(rank.self(), link, at));
+    }
   }
 
   /** On any thread, under the lock. */

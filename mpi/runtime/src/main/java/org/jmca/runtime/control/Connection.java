@@ -8,6 +8,7 @@ import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.channels.ByteChannel;
 import java.nio.channels.SocketChannel;
+import java.util.function.Consumer;
 import org.jmca.support.net.EventLoop;
 import org.jmca.support.net.Handshake;
 import org.jmca.support.net.KeepAlive;
@@ -71,9 +72,16 @@ final class Connection implements AutoCloseable {
   }
 
   /** Closes this if the other host falls silent, even with bytes in flight. For TCP only. */
-  PathProbe probePath(EventLoop loop) throws IOException {
+  PathProbe probePath(EventLoop loop, Consumer<String> onSilence) throws IOException {
     InetSocketAddress place = (InetSocketAddress) channel.getRemoteAddress();
-    return PathProbe.start(loop, place, KEEP_ALIVE, _ -> close());
+    return PathProbe.start(
+        loop,
+        place,
+        KEEP_ALIVE,
+        reason -> {
+          onSilence.accept(reason);
+          close();
+        });
   }
 
   void request(String topic, byte[] body) throws IOException {

@@ -1,6 +1,7 @@
 package org.jmca.runtime.control;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -82,6 +84,7 @@ final class ControlClient implements AutoCloseable {
   Runnable watch(int rank, Deadline deadline, Consumer<String> onLoss) {
     Connection link = null;
     List<PathProbe> probes = new ArrayList<>();
+    AtomicReference<String> silent = new AtomicReference<>();
     try {
       Callee callee = callee(rank);
       Duration silence = Collections.min(List.of(left(deadline), Connection.KEEP_ALIVE.limit()));
@@ -91,7 +94,7 @@ final class ControlClient implements AutoCloseable {
               Deadline.after(silence),
               call -> {
                 if (!callee.sameHost()) {
-                  probes.add(call.probePath(loop));
+                  probes.add(call.probePath(loop, silent::set));
                 }
                 introduce(call, callee, deadline);
               });
@@ -104,7 +107,7 @@ final class ControlClient implements AutoCloseable {
       workers.start(() -> awaitLoss(watched, onLoss));
       return () -> discard(watched);
     } catch (IOException | ControlException | MpiError failure) {
-      reportLoss(link, failure, onLoss);
+      reportLoss(link, failure, why -> onLoss.accept(requireNonNullElse(silent.get(), why)));
       return () -> {};
     } finally {
       // With the reply, nothing is in flight any more.

@@ -213,12 +213,12 @@ class ControlChannelTest {
         new ControlChannel(
             job, addressOf, new Guests(job), ListenSettings.LOOPBACK, false, scope, log);
     watcher.start();
-    BlockingQueue<Integer> lost = new LinkedBlockingQueue<>();
+    BlockingQueue<String> lost = new LinkedBlockingQueue<>();
     for (int rank : List.of(2, 1)) {
       Thread.startVirtualThread(
-          () -> watcher.watch(rank, ControlChannel.NO_LIMIT, _ -> lost.add(rank)));
+          () -> watcher.watch(rank, ControlChannel.NO_LIMIT, why -> lost.add(rank + " is " + why)));
     }
-    assertThat(lost.take()).isEqualTo(1);
+    assertThat(lost.take()).startsWith("1 is silent for ");
     assertThat(lost.poll(500, TimeUnit.MILLISECONDS)).isNull();
   }
 

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.UUID;
@@ -29,20 +31,32 @@ public final class JobWarnings {
   /** Runs {@code give}, unless another process has done so for this text. */
   public void once(String warning, Runnable give) {
     UUID digest = UUID.nameUUIDFromBytes(warning.getBytes(StandardCharsets.UTF_8));
-    boolean due = true;
-    // No channel's operation that an interrupt would break is used.
-    try (RandomAccessFile mark =
-        new RandomAccessFile(jobFolder.resolve("warned-" + digest).toFile(), "rw")) {
+    Path file = jobFolder.resolve("warned-" + digest);
+    boolean undecided = true;
+    // An interrupt would break the reads and writes of a channel.
+    try (RandomAccessFile mark = new RandomAccessFile(file.toFile(), "rw")) {
       boolean claimed = claim(mark);
-      due = false;
+      undecided = false;
       if (claimed) {
         give.run();
-        mark.write(1);
+        mark.setLength(1); // This needs no room on the disk.
       }
     } catch (IOException _) {
-      if (due) {
-        give.run(); // Better twice than never.
+      if (undecided && claimForGood(file)) {
+        give.run();
       }
+    }
+  }
+
+  /** For a file system that has no locks. */
+  private static boolean claimForGood(Path file) {
+    try {
+      Files.createFile(file.resolveSibling(file.getFileName() + "-unlocked"));
+      return true;
+    } catch (FileAlreadyExistsException _) {
+      return false;
+    } catch (IOException _) {
+      return true; // Better twice than never.
     }
   }
 

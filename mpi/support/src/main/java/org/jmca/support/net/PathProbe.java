@@ -1,5 +1,7 @@
 package org.jmca.support.net;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
@@ -20,13 +22,17 @@ public final class PathProbe {
   /** Most handshakes are over by then, and whatever they sent has been acknowledged. */
   private static final Duration DELAY = Duration.ofSeconds(1);
 
+  /** Less than the kernel's own limit, whose exception could not be told from a refusal. */
+  private static final Duration ONE_CALL = Duration.ofSeconds(2);
+
   private final EventLoop loop;
   private final InetSocketAddress place;
   private final KeepAlive keepAlive;
   private final Consumer<String> onSilence;
   private @Nullable SocketChannel channel;
-  private EventLoop.@Nullable Timer nextCall;
-  private EventLoop.@Nullable Timer deadline;
+  private EventLoop.@Nullable Timer timer;
+  // Summed over calls, so that a pause of this process is not held against the other.
+  private Duration silence = Duration.ZERO;
   private boolean endsWhenAnswered;
   private boolean ended;
 
@@ -65,56 +71,69 @@ public final class PathProbe {
   private void callLater() {
     hangUp();
     if (!ended) {
-      nextCall = loop.after(DELAY, this::call);
+      timer = loop.after(DELAY, this::call);
     }
   }
 
   private void call() {
-    if (deadline == null) {
-      Duration limit = keepAlive.limit();
-      deadline = loop.after(limit, () -> report("silent for " + limit.toSeconds() + " s"));
-    }
+    SocketChannel call;
     try {
-      SocketChannel call = SocketChannel.open(Sockets.family(place.getAddress()));
-      channel = call;
-      call.configureBlocking(false);
-      if (call.connect(place)) {
-        answered(call);
-      } else {
-        loop.watch(call, SelectionKey.OP_CONNECT, () -> answered(call));
-      }
-    } catch (IOException failure) {
-      failed(failure);
-    }
-  }
-
-  private void answered(SocketChannel call) {
-    try {
-      if (!call.finishConnect()) {
-        return;
-      }
-      if (endsWhenAnswered) {
-        end();
-        return;
-      }
-      dropDeadline();
-      // Each further call would stay in the queue of a paused peer, so this one is kept.
-      keepAlive.applyTo(call);
-      loop.watch(call, SelectionKey.OP_READ, () -> closed(call));
-    } catch (IOException failure) {
-      failed(failure);
-    }
-  }
-
-  private void failed(IOException failure) {
-    if (failure instanceof ConnectException) {
-      end(); // The host lives, and resets the connections of a peer that has gone.
+      call = SocketChannel.open(Sockets.family(place.getAddress()));
+    } catch (IOException noSocket) {
+      callLater(); // That says nothing of the other host.
       return;
     }
-    if (channel == null) {
-      dropDeadline(); // Having no socket says nothing of the other host.
+    channel = call;
+    try {
+      call.configureBlocking(false);
+      call.connect(place);
+      loop.watch(call, SelectionKey.OP_CONNECT, () -> lookForAnswer(call));
+    } catch (ConnectException refused) {
+      end();
+      return;
+    } catch (IOException noRoute) {
+      Sockets.close(call);
     }
-    callLater();
+    timer = loop.after(ONE_CALL, () -> timeIsUp(call));
+    lookForAnswer(call);
+  }
+
+  /** Returns whether the host has answered. */
+  private boolean lookForAnswer(SocketChannel call) {
+    try {
+      if (!call.finishConnect()) {
+        return false;
+      }
+      silence = Duration.ZERO;
+      if (endsWhenAnswered) {
+        end();
+      } else {
+        // Each further call would stay in the queue of a paused peer, so this one is kept.
+        keepAlive.applyTo(call);
+        loop.watch(call, SelectionKey.OP_READ, () -> closed(call));
+        loop.cancel(requireNonNull(timer));
+      }
+      return true;
+    } catch (ConnectException refused) {
+      end(); // The host lives, and resets the connections of a peer that has gone.
+      return true;
+    } catch (IOException noRoute) {
+      Sockets.close(call);
+      return false;
+    }
+  }
+
+  private void timeIsUp(SocketChannel call) {
+    if (lookForAnswer(call)) {
+      return;
+    }
+    hangUp();
+    silence = silence.plus(ONE_CALL);
+    if (silence.compareTo(keepAlive.limit()) < 0) {
+      call();
+    } else {
+      report("silent for " + silence.toSeconds() + " s");
+    }
   }
 
   private void closed(SocketChannel call) {
@@ -137,23 +156,15 @@ public final class PathProbe {
   private void end() {
     ended = true;
     hangUp();
-    dropDeadline();
   }
 
   private void hangUp() {
-    if (nextCall != null) {
-      loop.cancel(nextCall);
+    if (timer != null) {
+      loop.cancel(timer);
     }
     if (channel != null) {
       Sockets.close(channel);
       channel = null;
-    }
-  }
-
-  private void dropDeadline() {
-    if (deadline != null) {
-      loop.cancel(deadline);
-      deadline = null;
     }
   }
 }

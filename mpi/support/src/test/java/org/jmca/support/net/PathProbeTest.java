@@ -19,7 +19,7 @@ import org.junit.jupiter.api.condition.OS;
 /** A listener whose queue is full answers no call, like a dead host. */
 @Timeout(60)
 class PathProbeTest {
-  private static final KeepAlive ONE_SECOND = new KeepAlive(1, 1, 0);
+  private static final KeepAlive THREE_SECONDS = new KeepAlive(1, 1, 2);
   private static final KeepAlive PATIENT = new KeepAlive(1, 1, 30);
 
   @AutoClose private final EventLoop loop = new EventLoop();
@@ -38,8 +38,8 @@ class PathProbeTest {
   void aHostThatDoesNotAnswerIsReportedEvenAfterTheLastWord() throws Exception {
     try (var _ = SocketChannel.open(place);
         var _ = SocketChannel.open(place)) {
-      PathProbe.start(loop, place, ONE_SECOND, reports::add).endWhenAnswered();
-      assertThat(reports.take()).isEqualTo("silent for 1 s");
+      PathProbe.start(loop, place, THREE_SECONDS, reports::add).endWhenAnswered();
+      assertThat(reports.take()).isEqualTo("silent for 4 s");
     }
   }
 
