@@ -33,7 +33,7 @@ final class Connector {
   private static final Duration BETWEEN_TRIES = Duration.ofMillis(100);
 
   /** Soon after, the kernel gives up, with the same exception as for a refusal. */
-  private static final Duration LONGEST_CALL = Duration.ofSeconds(120);
+  private static final Duration LONGEST_CALL = Duration.ofMinutes(2);
 
   private static final Duration NO_LIMIT = Duration.ofDays(365);
 
