@@ -74,12 +74,14 @@ public final class Scenes {
 
   /** Rank 0 fails, rank 1 waits for it, and any other computes for ever. */
   private static void fail(Intracomm world, int rank, String how) throws MPIException {
-    world.barrier();
-    if (rank == 1) {
-      try {
+    try {
+      world.barrier(); // Rank 0 may leave it, and fail, while the others are still inside.
+      if (rank == 1) {
         world.recv(new int[1], 1, MPI.INT, 0, 0);
-      } catch (MPIException e) {
-        System.out.println("rank 1 caught " + e.getErrorClass());
+      }
+    } catch (MPIException e) {
+      if (rank <= 1) {
+        System.out.println("rank " + rank + " caught " + e.getErrorClass());
         throw e;
       }
     }
