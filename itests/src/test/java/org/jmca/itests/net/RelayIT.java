@@ -19,6 +19,7 @@ import org.jmca.itests.harness.Outcome;
 import org.jmca.itests.harness.Running;
 import org.jmca.itests.launch.Churn;
 import org.jmca.itests.net.Relay.Damage;
+import org.jmca.support.launch.JobIds;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -99,11 +100,13 @@ class RelayIT {
     order(Relay.CONTROL, Damage.CHANGE, WITHIN_A_JAR);
     Path jar = Distribution.component("pml/ob1");
     Launch launch = relayed(cluster.job("alpha beta", Churn.class, folder.resolve("stop")));
+    // The hosts are shared, and an earlier test's killed rank holds its folder until it is reaped.
+    launch.env(JobIds.NAME_VARIABLE, "trusting");
     try (Running job = launch.mca("btl_tcp_encrypt", false).start()) {
       job.awaitLines(Churn.RUNNING, 2);
       assertThat(tap()).as("ints of rank 1").contains("\1\0\0\0".repeat(100));
       cluster
-          .on("alpha", Distribution.bin("jmca"), "ctl", "update", jar)
+          .on("alpha", Distribution.bin("jmca"), "ctl", "--job", "trusting", "update", jar)
           .run()
           .assertFailed("rank 1");
       Files.createFile(folder.resolve("stop"));
